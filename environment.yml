@@ -1,0 +1,34 @@
+# Everything that editgauge builds, tests and lints with. `make` installs it outside the checkout.
+name: editgauge
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Libraries
+  - libtorch=2.10.*=cpu_mkl*
+  - libopencv=4.13.*=headless*
+  - yaml-cpp=0.8.*
+  - libboost-headers=1.91.*
+  - fmt=12.1.*
+  - nlohmann_json=3.12.*
+  - cli11=2.7.*
+  - libcurl=8.*
+  - openssl=3.*
+  - xxhash=0.8.*
+  - zlib=1.3.*
+  # Tests
+  - doctest=2.5.*
+  - rapidcheck=2023.4.13
+  - cpp-httplib=0.43.*
+  # Build
+  - cxx-compiler=2.0.*
+  - gxx=15.*
+  - cmake=4.4.*
+  - ninja=1.13.*
+  - ccache=4.*
+  # Lint
+  - clang=22.1.*
+  - clang-tools=22.1.*
+  - python=3.11.*
+  - ruff=0.16.*
+  - mypy=2.3.*
