@@ -1,0 +1,94 @@
+#include "config/bind.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "weights/hub_id.hpp"
+
+namespace editgauge {
+namespace {
+
+bool read_boolean(const Setting& setting) {
+  const std::string text = lower_case(setting.text("true or false"));
+  if (text == "true" || text == "yes" || text == "on") return true;
+  if (text == "false" || text == "no" || text == "off") return false;
+  setting.reject("true or false");
+}
+
+template <class Number>
+Number read_number(const Setting& setting, const Range& range, std::string_view kind) {
+  const std::string expected(trim(fmt::format("{} {}", kind, describe(range))));
+  const std::optional<Number> number = parse_number<Number>(setting.text(expected));
+  if (!number) setting.reject(expected);
+  const auto value = static_cast<double>(*number);
+  if (!std::isfinite(value) || value < range.lowest || value > range.highest) setting.reject(expected);
+  return *number;
+}
+
+/// Meta's config names look like relative paths, and so do Hub ids. A file that is there wins.
+std::string read_path_or_name(const Setting& setting) {
+  const std::string& text = setting.text("a path or a name");
+  const std::filesystem::path path = setting.path();
+  const bool is_name = is_hub_id(text) || (text.ends_with(".yaml") && !text.starts_with('.') && !text.starts_with('~'));
+  return is_name && !is_present(path) ? text : path.string();
+}
+
+Json read_value(const Option& option, const Setting& setting) {
+  switch (option.type) {
+    case OptionType::boolean:
+      return read_boolean(setting);
+    case OptionType::integer:
+      return read_number<std::int64_t>(setting, option.range, "a whole number");
+    case OptionType::number:
+      return read_number<double>(setting, option.range, "a number");
+    case OptionType::numbers: {
+      Json numbers = Json::array();
+      for (const Setting& item : setting.items())
+        numbers.push_back(read_number<double>(item, option.range, "a number"));
+      return numbers;
+    }
+    case OptionType::path:
+      return setting.path().string();
+    case OptionType::path_or_name:
+      return read_path_or_name(setting);
+    default:
+      return option.choices.empty() ? setting.text() : option.choices[setting.choice(option.choices)];
+  }
+}
+
+Json bind_option(const Option& option, std::span<const Setting> layers) {
+  if (option.type == OptionType::group) {
+    std::vector<Setting> inner;
+    for (const Setting& layer : layers) inner.push_back(layer[option.name]);
+    return bind_options(option.members, inner).json();
+  }
+  for (const Setting& layer : layers) {
+    if (const Setting setting = layer[option.name]; !setting.empty()) return read_value(option, setting);
+  }
+  if (option.required) layers.front()[option.name].reject(fmt::format("set ({})", option.help));
+  return option.default_value;
+}
+
+}  // namespace
+
+Options bind_options(std::span<const Option> declared, std::span<const Setting> layers) {
+  std::vector<std::string> names(declared.size());
+  std::ranges::transform(declared, names.begin(), &Option::name);
+  for (const Setting& layer : layers) layer.allow_only(names);
+
+  Json values = Json::object();
+  for (const Option& option : declared) values[option.name] = bind_option(option, layers);
+  return Options(std::move(values));
+}
+
+std::string describe(const Range& range) {
+  const bool has_lowest = std::isfinite(range.lowest);
+  const bool has_highest = std::isfinite(range.highest);
+  if (has_lowest && has_highest) return fmt::format("from {} to {}", range.lowest, range.highest);
+  if (has_lowest) return fmt::format("from {} up", range.lowest);
+  return has_highest ? fmt::format("up to {}", range.highest) : "";
+}
+
+}  // namespace editgauge

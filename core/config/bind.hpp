@@ -1,0 +1,18 @@
+#pragma once
+
+#include <editgauge/options.hpp>
+#include <span>
+#include <string>
+
+#include "config/setting.hpp"
+
+namespace editgauge {
+
+/// Checks settings against declared options. Of `layers`, the first that has a value for an option gives it, at any
+/// depth; the others' values for that option are not even resolved.
+Options bind_options(std::span<const Option> declared, std::span<const Setting> layers);
+
+/// "from 0 to 1", "from 1 up", or nothing for an open range.
+std::string describe(const Range& range);
+
+}  // namespace editgauge

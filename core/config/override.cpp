@@ -1,0 +1,57 @@
+#include "config/override.hpp"
+
+#include <algorithm>
+#include <editgauge/error.hpp>
+
+#include "config/substitution.hpp"
+#include "config/yaml.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+struct Override {
+  Substitution substitution;
+  NodePointer value;
+  bool may_add_keys = false;
+
+  /// A copy of `node` with the value at the end of `steps`.
+  NodePointer apply(const NodePointer& node, std::span<const std::string> steps) {
+    if (steps.empty()) return value;
+    const std::string& key = steps.front();
+    Node copy = *substitution.follow(node);
+    if (copy.kind == Node::Kind::scalar || copy.kind == Node::Kind::list) {
+      throw Error("{}: '{}' would go inside {}, which has no keys; set that value as a whole", value->origin.place, key,
+                  copy.describe());
+    }
+    copy.kind = Node::Kind::mapping;
+    if (copy.find(key) == nullptr) {
+      if (!may_add_keys) throw Error("{}: unknown key '{}'. {}", value->origin.place, key, suggest(key, copy.keys()));
+      copy.members.push_back({key, value->origin, std::make_shared<Node>(Node{.origin = value->origin})});
+    }
+    Member& member = *std::ranges::find(copy.members, key, &Member::key);
+    member.value = apply(member.value, steps.subspan(1));
+    return std::make_shared<Node>(std::move(copy));
+  }
+};
+
+}  // namespace
+
+NodePointer apply_override(const NodePointer& root, const std::string& assignment,
+                           std::span<const std::string> checked_keys) {
+  const Origin origin{"--set " + assignment, std::filesystem::current_path()};
+  const std::size_t equals = assignment.find('=');
+  const std::vector<std::string> steps = split(trim(std::string_view(assignment).substr(0, equals)), '.');
+  if (equals == std::string::npos || std::ranges::any_of(steps, &std::string::empty)) {
+    throw Error("{}: write it as KEY.KEY=VALUE", origin.place);
+  }
+  if (steps.front() == "_base_") {
+    throw Error("{}: the bases are loaded already; set a value inside one, as NAME.KEY=VALUE", origin.place);
+  }
+  Override change{.substitution = Substitution(root),
+                  .value = parse_yaml_value(assignment.substr(equals + 1), origin, true),
+                  .may_add_keys = std::ranges::find(checked_keys, steps.front()) != checked_keys.end()};
+  return change.apply(root, steps);
+}
+
+}  // namespace editgauge

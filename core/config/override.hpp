@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "config/node.hpp"
+
+namespace editgauge {
+
+/// `root` with one `--set a.b.c=VALUE` applied. Other places that alias or refer to a value inside the path keep
+/// theirs. New keys may appear only below `checked_keys`: anywhere else, nothing would notice a misspelt one.
+NodePointer apply_override(const NodePointer& root, const std::string& assignment,
+                           std::span<const std::string> checked_keys);
+
+}  // namespace editgauge

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <editgauge/error.hpp>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "config/node.hpp"
+#include "config/substitution.hpp"
+
+namespace editgauge {
+
+/// A value of a config as its reader sees it: references are followed on the way to it, a missing key is an empty
+/// value, and every complaint says where the value was written.
+class Setting {
+ public:
+  explicit Setting(const NodePointer& root);
+
+  [[nodiscard]] bool empty() const { return node_->kind == Node::Kind::empty; }
+  [[nodiscard]] const Origin& origin() const { return node_->origin; }
+
+  // An empty value passes for an empty mapping. Any other wrong kind throws.
+  [[nodiscard]] Setting operator[](const std::string& key) const;
+  [[nodiscard]] const std::vector<Member>& members() const;
+  void allow_only(std::span<const std::string> keys) const;
+
+  [[nodiscard]] std::vector<Setting> items() const;
+  [[nodiscard]] const std::string& text(std::string_view expected = "text") const;
+  [[nodiscard]] std::filesystem::path path() const;
+
+  /// The index of the text among `choices`.
+  [[nodiscard]] std::size_t choice(std::span<const std::string> choices) const;
+
+  /// "PLACE: NAME must be EXPECTED, but is VALUE"
+  [[noreturn]] void reject(std::string_view expected) const;
+
+ private:
+  Setting(std::shared_ptr<Substitution> substitution, const NodePointer& node, std::string name);
+
+  std::shared_ptr<Substitution> substitution_;
+  NodePointer node_;
+  std::string name_;  ///< such as metric_configs.iou.scope
+};
+
+}  // namespace editgauge

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <editgauge/checkpoint.hpp>
+#include <editgauge/model.hpp>
+#include <editgauge/options.hpp>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace editgauge {
+
+struct ModelRequest {
+  std::optional<Checkpoint> checkpoint;             ///< none if the config names a back end and no weights
+  std::optional<std::filesystem::path> hub_config;  ///< the config.json of a model in the Hub's layout
+  Options options;                                  ///< see model_options()
+  int threads = 1;
+};
+
+/// What a request comes to. Requests for the same weights with equal plans share one model.
+struct ModelPlan {
+  std::string architecture;  ///< tells apart all networks that the same weights could be loaded into
+  std::string device = "cpu";
+  std::string precision = "fp32";
+};
+
+/// Makes models of one interface. Its library is opened only when a config needs it.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// Settles what `auto` means, and throws for a request that cannot be met. Reads no tensor.
+  [[nodiscard]] virtual ModelPlan plan(const ModelRequest& request) const = 0;
+
+  [[nodiscard]] virtual std::unique_ptr<Model> load(const ModelRequest& request) const = 0;
+};
+
+}  // namespace editgauge

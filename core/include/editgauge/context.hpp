@@ -1,0 +1,59 @@
+#pragma once
+
+#include <concepts>
+#include <editgauge/model.hpp>
+#include <editgauge/options.hpp>
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace editgauge {
+
+/// The options that name a model: `model_path`, `revision`, `model_cfg`, `backend`, `device` and `precision`.
+std::vector<Option> model_options();
+
+/// The run's side of a ModelHandle.
+class ModelSlot {
+ public:
+  virtual ~ModelSlot() = default;
+  [[nodiscard]] virtual const Model& model() = 0;
+  [[nodiscard]] virtual std::shared_ptr<const Embedding> embedding(const Image& image) = 0;
+};
+
+/// A model that the run owns and shares among pipes. Holding a handle loads nothing.
+template <std::derived_from<Model> Interface>
+class ModelHandle {
+ public:
+  explicit ModelHandle(std::shared_ptr<ModelSlot> slot) : slot_(std::move(slot)) {}
+
+  const Interface* operator->() const { return &dynamic_cast<const Interface&>(slot_->model()); }
+
+  /// Encodes the image, unless some pipe has lately asked this model about the same pixels.
+  [[nodiscard]] std::shared_ptr<const Embedding> embedding(const Image& image) const
+    requires std::derived_from<Interface, ImageEncoder>
+  {
+    return slot_->embedding(image);
+  }
+
+ private:
+  std::shared_ptr<ModelSlot> slot_;
+};
+
+/// What the run offers a pipe. It outlives the pipe.
+class Context {
+ public:
+  virtual ~Context() = default;
+
+  /// `options` were declared with model_options(). Ask in the pipe's constructor, and use the model only when scoring:
+  /// that way `editgauge fetch` learns what to download without loading it.
+  template <std::derived_from<Model> Interface>
+  [[nodiscard]] ModelHandle<Interface> model(const Options& options) {
+    return ModelHandle<Interface>(request_model(Interface::interface_name, options));
+  }
+
+ private:
+  virtual std::shared_ptr<ModelSlot> request_model(std::string_view interface, const Options& options) = 0;
+};
+
+}  // namespace editgauge

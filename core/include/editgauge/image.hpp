@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <string>
+
+namespace editgauge {
+
+/// An 8-bit RGB picture that never changes. Copies are cheap and share their pixels.
+class Image {
+ public:
+  /// Shares the matrix where it can, so the caller must not write to it afterwards.
+  /// Throws unless it is a non-empty CV_8UC3.
+  static Image from_rgb(const cv::Mat& pixels);
+
+  /// Red, green, blue: not OpenCV's usual order. Rows follow each other without gaps.
+  [[nodiscard]] const cv::Mat3b& rgb() const;
+  [[nodiscard]] cv::Size size() const;
+
+  /// Equal for equal pixels, whichever file they came from.
+  [[nodiscard]] const std::string& digest() const;
+
+ private:
+  struct State;
+  explicit Image(std::shared_ptr<State> state);
+
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace editgauge

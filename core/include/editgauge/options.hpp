@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <editgauge/json.hpp>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace editgauge {
+
+/// Both ends count as inside.
+struct Range {
+  double lowest = -std::numeric_limits<double>::infinity();
+  double highest = std::numeric_limits<double>::infinity();
+};
+
+enum class OptionType : std::uint8_t {
+  boolean,
+  integer,
+  number,
+  numbers,  ///< a list of numbers, such as a colour
+  text,
+  path,          ///< arrives absolute
+  path_or_name,  ///< arrives absolute if it is a path, and as written if it is a name such as a Hub id
+  group,         ///< a mapping of further options
+};
+
+/// One key that a config may set. Validation and `editgauge pipes` both come from this.
+struct Option {
+  std::string name;
+  OptionType type = OptionType::text;
+  std::string help;
+  Json default_value;  ///< null: there is none, and the option may stay unset
+  bool required = false;
+  Range range;                       ///< for numbers
+  std::vector<std::string> choices;  ///< for text; empty allows any
+  std::vector<Option> members;       ///< for a group
+};
+
+/// Checked values for a list of declared options, with the defaults filled in.
+class Options {
+ public:
+  Options() = default;
+  /// `values` has a key for every declared option: null if it is unset.
+  explicit Options(Json values);
+
+  [[nodiscard]] bool has(std::string_view name) const;
+
+  /// Throws if the option was not declared, or is unset.
+  template <class Value>
+  [[nodiscard]] Value get(std::string_view name) const {
+    return value(name).template get<Value>();
+  }
+
+  template <class Value>
+  [[nodiscard]] Value get_or(std::string_view name, Value fallback) const {
+    return has(name) ? get<Value>(name) : fallback;
+  }
+
+  [[nodiscard]] Options group(std::string_view name) const;
+  [[nodiscard]] const Json& json() const { return values_; }
+
+ private:
+  [[nodiscard]] const Json& value(std::string_view name) const;
+
+  Json values_ = Json::object();
+};
+
+}  // namespace editgauge

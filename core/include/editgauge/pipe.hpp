@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <editgauge/geometry.hpp>
+#include <editgauge/image.hpp>
+#include <editgauge/options.hpp>
+#include <editgauge/score.hpp>
+#include <string>
+#include <vector>
+
+namespace editgauge {
+
+/// Which way is better.
+enum class Direction : std::uint8_t { higher, lower, none };
+
+/// The part of the picture that an entry asks about.
+enum class Scope : std::uint8_t { all, edit_area, unedit_area };
+
+struct Metric {
+  std::string name;
+  std::vector<std::string> aliases;
+  std::string help;
+  Direction direction = Direction::higher;
+  Range range;
+  int version = 1;              ///< raise it whenever the metric's values change
+  bool needs_boxes = false;     ///< the pipe is not asked about a pair that has no usable box
+  bool uses_scope = false;      ///< the pipe is not asked about an empty scope; without this the scope is always `all`
+  std::vector<Option> options;  ///< the entry's `runtime_params`
+};
+
+/// One pair, and what is asked about it.
+struct Request {
+  Image ref;
+  Image edited;                   ///< of the reference's size
+  std::vector<Box> boxes;         ///< as the user gave them: see Box::defect
+  std::vector<Box> edited_boxes;  ///< where the same objects are after the edit, if the pair says
+  std::string instruction;
+  std::string metric;  ///< its declared name, never an alias
+  Options options;     ///< the metric's
+  Scope scope = Scope::all;
+};
+
+/// Scores pairs. It is made once, from `(const Options&, Context&)` or from nothing.
+class Pipe {
+ public:
+  virtual ~Pipe() = default;
+
+  /// Called from several threads at once. Whatever it throws costs this pair and entry a `failed` null.
+  [[nodiscard]] virtual Score score(const Request& request) const = 0;
+};
+
+struct PipeDeclaration {
+  std::string key;  ///< the config's `pipe_name`
+  std::string help;
+  std::vector<Option> options;  ///< the entry's `init_config`
+  std::vector<Metric> metrics;
+};
+
+}  // namespace editgauge

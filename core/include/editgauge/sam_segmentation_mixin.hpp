@@ -1,0 +1,37 @@
+#pragma once
+
+#include <editgauge/context.hpp>
+#include <editgauge/segmenter.hpp>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace editgauge {
+
+/// Gives a pipe a segmenter. Derive from it or hold it, and declare model_options() among the pipe's options.
+class SamSegmentationMixin {
+ public:
+  SamSegmentationMixin(const Options& options, Context& context);
+
+  /// One answer for each prompt. A prompt that cannot be answered, such as a box outside the image, gets a
+  /// Segmentation that says why. Prompts given together are decoded together, which is faster than one at a time.
+  [[nodiscard]] std::vector<Segmentation> segment(const Image& image, std::span<const Prompt> prompts) const;
+  [[nodiscard]] std::vector<Segmentation> segment_boxes(const Image& image, std::span<const Box> boxes) const;
+
+  [[nodiscard]] std::optional<Mask> best_mask_in_bbox(const Image& image, const Box& box) const;
+  [[nodiscard]] std::optional<Mask> best_mask_at_points(const Image& image, std::vector<Click> clicks) const;
+
+  /// The box's object alone on `background` (RGB), cropped to the box and centred in a square.
+  /// An odd pixel of padding goes to the bottom or the right.
+  [[nodiscard]] std::optional<Image> isolate_subject(const Image& image, const Box& box,
+                                                     const cv::Vec3b& background = {255, 255, 255}) const;
+
+  /// See Segmenter::features.
+  [[nodiscard]] cv::Mat features(const Image& image) const;
+  [[nodiscard]] SegmenterAbilities abilities() const;
+
+ private:
+  ModelHandle<Segmenter> segmenter_;
+};
+
+}  // namespace editgauge

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <editgauge/geometry.hpp>
+#include <editgauge/json.hpp>
+#include <editgauge/mask.hpp>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace editgauge {
+
+/// What a pipe found in one image. `facts` is an object of whatever else is worth keeping, here and below.
+struct MaskEvidence {
+  EncodedMask mask;
+  Json facts;
+};
+
+struct BoxEvidence {
+  Box box;
+  std::optional<double> value;
+  std::string skipped;  ///< why the box has no value
+  std::optional<MaskEvidence> ref;
+  std::optional<MaskEvidence> edited;
+  Json facts;
+};
+
+/// How a score came about, in terms that can be stored and drawn without knowing the pipe.
+struct Evidence {
+  std::vector<BoxEvidence> boxes;
+  Json facts;
+};
+
+enum class NullKind : std::uint8_t {
+  not_applicable,  ///< the metric means nothing for this pair
+  failed,          ///< it should have had a score
+};
+
+struct Null {
+  NullKind kind = NullKind::failed;
+  std::string reason;
+};
+
+/// A number, or the reason why there is none.
+class Score {
+ public:
+  Score(double value) : outcome_(value) {}  // NOLINT(google-explicit-constructor): a pipe may `return 0.5;`
+
+  static Score not_applicable(std::string reason) { return Score({NullKind::not_applicable, std::move(reason)}); }
+  static Score failed(std::string reason) { return Score({NullKind::failed, std::move(reason)}); }
+
+  /// The mean over the boxes that have a value, with all of them as its evidence. A failure if none has.
+  static Score mean_of(std::vector<BoxEvidence> boxes);
+
+  /// Exactly one of these two is not null.
+  [[nodiscard]] const double* value() const { return std::get_if<double>(&outcome_); }
+  [[nodiscard]] const Null* null() const { return std::get_if<Null>(&outcome_); }
+
+  std::vector<std::string> flags;  ///< advice that leaves the score as it is
+  Evidence evidence;
+
+ private:
+  explicit Score(Null null) : outcome_(std::move(null)) {}
+
+  std::variant<double, Null> outcome_;
+};
+
+}  // namespace editgauge

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <editgauge/geometry.hpp>
+#include <editgauge/mask.hpp>
+#include <editgauge/model.hpp>
+#include <functional>
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace editgauge {
+
+struct Click {
+  Point point;
+  bool positive = true;  ///< on the object, rather than beside it
+};
+
+/// Points at one object, in the image's own pixels. Its parts may be combined.
+struct Prompt {
+  std::optional<Box> box;
+  std::vector<Click> clicks;
+  cv::Mat1f earlier_logits;  ///< a candidate's, to refine it
+  std::string text;
+  bool one_mask = false;  ///< the prompt is not ambiguous, so one candidate will do
+};
+
+struct Candidate {
+  float score = 0;   ///< the model's own estimate of its IoU with the object
+  cv::Mat1f logits;  ///< at the model's resolution; positive inside
+};
+
+/// Stretches logits to `size` by bilinear interpolation, and keeps the pixels above zero.
+Mask upsample_bilinear(const cv::Mat1f& logits, cv::Size size);
+
+/// The answer to one prompt. Masks are made on demand: at full size they are many times larger than their logits.
+struct Segmentation {
+  std::vector<Candidate> candidates;
+  std::string failure;  ///< why there are no candidates
+  cv::Size image_size;
+  std::function<Mask(const cv::Mat1f&, cv::Size)> upsample = upsample_bilinear;
+
+  explicit operator bool() const { return !candidates.empty(); }
+
+  /// The index of the highest score; the first of any ties.
+  [[nodiscard]] std::size_t best() const;
+  [[nodiscard]] std::vector<float> scores() const;
+  [[nodiscard]] Mask mask(std::size_t candidate) const;
+  [[nodiscard]] Mask best_mask() const { return mask(best()); }
+};
+
+/// Which prompts and queries a segmenter understands.
+struct SegmenterAbilities {
+  bool boxes = false;
+  bool clicks = false;
+  bool earlier_logits = false;
+  bool text = false;
+  bool features = false;
+};
+
+/// The interface of segmentation back ends. Pipes use it through SamSegmentationMixin.
+class Segmenter : public ImageEncoder {
+ public:
+  static constexpr std::string_view interface_name = "segmenter";
+
+  [[nodiscard]] virtual SegmenterAbilities abilities() const = 0;
+
+  /// One answer for each prompt, in order, and none depends on the other prompts.
+  [[nodiscard]] virtual std::vector<Segmentation> segment(const Embedding& image,
+                                                          std::span<const Prompt> prompts) const = 0;
+
+  /// The image's feature map, as floats of shape [rows, columns, channels]. Empty without that ability.
+  [[nodiscard]] virtual cv::Mat features(const Embedding& /*image*/) const { return {}; }
+};
+
+}  // namespace editgauge

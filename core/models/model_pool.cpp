@@ -1,0 +1,101 @@
+#include "models/model_pool.hpp"
+
+#include <editgauge/error.hpp>
+
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+/// Sixteen of SAM 2's. The runner scores a reference's edits together, so only the pairs in flight need room.
+constexpr std::size_t embedding_bytes = std::size_t{256} << 20;
+
+bool is_device(const std::string& name) {
+  constexpr std::string_view numbered = "cuda:";
+  return name == "auto" || name == "cpu" || name == "cuda" ||
+         (name.starts_with(numbered) && parse_number<std::uint8_t>(name.substr(numbered.size())));
+}
+
+}  // namespace
+
+PooledModel::PooledModel(ModelPool& pool, std::string interface, Options options)
+    : pool_(pool), interface_(std::move(interface)), request_{.options = std::move(options), .threads = pool.threads_} {
+  if (!request_.options.has("model_path") && !request_.options.has("backend")) {
+    throw Error("no model is named; set init_config.model_path to a checkpoint, a folder or a Hub id");
+  }
+  if (const auto device = request_.options.get_or<std::string>("device", "auto"); !is_device(device)) {
+    throw Error("device cannot be '{}'. Choices: auto, cpu, cuda, cuda:N.", device);
+  }
+}
+
+const std::optional<ModelFiles>& PooledModel::files() {
+  const std::scoped_lock lock(pool_.mutex_);
+  const Options& options = request_.options;
+  if (!files_ && options.has("model_path")) {
+    files_ = locate_model(options.get<std::string>("model_path"), options.get_or<std::string>("revision", "main"),
+                          pool_.reporter_);
+  }
+  return files_;
+}
+
+const ModelIdentity& PooledModel::identity() {
+  const std::scoped_lock lock(pool_.mutex_);
+  if (identity_) return *identity_;
+
+  ModelIdentity identity{.interface = interface_, .backend = request_.options.get_or<std::string>("backend", "")};
+  if (const auto& found = files()) {
+    const ModelPool::Weights& weights = pool_.open(found->weights);
+    request_.checkpoint = weights.checkpoint;
+    request_.hub_config = found->hub_config;
+    identity.weights_sha256 = weights.sha256;
+    if (identity.backend.empty()) identity.backend = pool_.registry_.backend_key_for(interface_, weights.checkpoint);
+  }
+  identity.plan = pool_.registry_.backend(interface_, identity.backend).plan(request_);
+  return identity_.emplace(std::move(identity));
+}
+
+const Model& PooledModel::model() {
+  if (const Model* loaded = model_) return *loaded;
+
+  const std::scoped_lock lock(pool_.mutex_);
+  const auto& [interface, backend, weights, plan] = identity();
+  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", interface, backend, weights, plan.architecture,
+                                      plan.device, plan.precision);
+  if (!pool_.models_.contains(key)) {
+    pool_.reporter_.note(fmt::format("Loading {} on {} in {}", plan.architecture, plan.device, plan.precision));
+    std::unique_ptr<Model> loaded = pool_.registry_.backend(interface, backend).load(request_);
+    if (!loaded) throw Error("the back end '{}' made no model", backend);
+    pool_.models_.emplace(key, std::move(loaded));
+  }
+  model_ = pool_.models_.at(key).get();
+  return *model_;
+}
+
+std::shared_ptr<const Embedding> PooledModel::embedding(const Image& image) {
+  const auto& encoder = dynamic_cast<const ImageEncoder&>(model());
+  return pool_.embeddings_.get(fmt::format("{} {}", fmt::ptr(&encoder), image.digest()), [&] {
+    ++pool_.images_encoded_;
+    std::shared_ptr<const Embedding> embedding = encoder.encode(image);
+    if (!embedding) throw Error("the model made no embedding");
+    return embedding;
+  });
+}
+
+ModelPool::ModelPool(Registry& registry, int threads, Reporter& reporter)
+    : registry_(registry), threads_(threads), reporter_(reporter), embeddings_(embedding_bytes) {}
+
+std::size_t ModelPool::models_loaded() const {
+  const std::scoped_lock lock(mutex_);
+  return models_.size();
+}
+
+const ModelPool::Weights& ModelPool::open(const std::filesystem::path& file) {
+  const std::filesystem::path identity = std::filesystem::canonical(file);
+  if (const auto known = weights_.find(identity); known != weights_.end()) return known->second;
+  const Checkpoint checkpoint(file);
+  const std::string sha256 = checkpoint.sha256();
+  verify_cached_blob(file, sha256);
+  return weights_.emplace(identity, Weights{checkpoint, sha256}).first->second;
+}
+
+}  // namespace editgauge

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <editgauge/backend.hpp>
+#include <editgauge/context.hpp>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "registry/registry.hpp"
+#include "support/reporter.hpp"
+#include "support/shared_cache.hpp"
+#include "weights/model_files.hpp"
+
+namespace editgauge {
+
+/// What decides a model's numbers.
+struct ModelIdentity {
+  std::string interface;
+  std::string backend;
+  std::string weights_sha256;  ///< empty for a back end without weights
+  ModelPlan plan;
+};
+
+class ModelPool;
+
+/// One pipe's request for a model. Each step does those before it, and each is done once.
+class PooledModel final : public ModelSlot {
+ public:
+  PooledModel(ModelPool& pool, std::string interface, Options options);
+
+  /// Downloads the files if need be. Nothing for a back end without weights.
+  const std::optional<ModelFiles>& files();
+  /// Chooses the back end, and has it check the request.
+  const ModelIdentity& identity();
+  /// Loads the model, unless an equal one is loaded.
+  const Model& model() override;
+
+  std::shared_ptr<const Embedding> embedding(const Image& image) override;
+
+ private:
+  ModelPool& pool_;
+  std::string interface_;
+  ModelRequest request_;
+  std::optional<ModelFiles> files_;
+  std::optional<ModelIdentity> identity_;
+  std::atomic<const Model*> model_ = nullptr;
+};
+
+/// Owns a run's models and the embeddings that they have made.
+class ModelPool {
+ public:
+  ModelPool(Registry& registry, int threads, Reporter& reporter);
+
+  [[nodiscard]] std::size_t models_loaded() const;
+  [[nodiscard]] std::size_t images_encoded() const { return images_encoded_; }
+
+ private:
+  friend class PooledModel;
+
+  struct Weights {
+    Checkpoint checkpoint;
+    std::string sha256;
+  };
+
+  const Weights& open(const std::filesystem::path& file);
+
+  Registry& registry_;
+  int threads_;
+  Reporter& reporter_;
+  mutable std::recursive_mutex mutex_;  ///< over every step of every PooledModel
+  std::map<std::filesystem::path, Weights> weights_;
+  std::map<std::string, std::unique_ptr<Model>> models_;
+  SharedCache<Embedding> embeddings_;  ///< after the models, so that it goes before them
+  std::atomic<std::size_t> images_encoded_ = 0;
+};
+
+}  // namespace editgauge

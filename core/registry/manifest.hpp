@@ -1,0 +1,25 @@
+#pragma once
+
+#include <editgauge/backend.hpp>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace editgauge {
+
+struct RegisteredBackend {
+  std::string interface;
+  std::string key;
+  std::vector<std::string> known_tensors;  ///< a checkpoint that has any of them is this back end's
+  std::filesystem::path library;
+  std::shared_ptr<const Backend> backend;  ///< null until the library is opened
+};
+
+/// NAME.backends.yaml, for NAME.so.
+std::filesystem::path manifest_of(const std::filesystem::path& library);
+
+/// What a library's manifest says that it holds.
+std::vector<RegisteredBackend> read_manifest(const std::filesystem::path& library);
+
+}  // namespace editgauge

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <editgauge/plugin.hpp>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "registry/manifest.hpp"
+
+namespace editgauge {
+
+struct RegisteredPipe {
+  PipeDeclaration declaration;
+  PipeFactory make;
+  std::filesystem::path library;
+};
+
+/// The pipes and back ends of every plugin that can be found. A library that cannot be loaded does not stop the
+/// others; it becomes one of the problems(), and part of the error when something is then not found.
+class Registry {
+ public:
+  /// Looks in `folders`, then in EDITGAUGE_PLUGIN_PATH, then among the built-in plugins.
+  explicit Registry(std::span<const std::filesystem::path> folders = {});
+
+  [[nodiscard]] const std::vector<RegisteredPipe>& pipes() const { return pipes_; }
+  [[nodiscard]] const std::vector<RegisteredBackend>& backends() const { return backends_; }
+  [[nodiscard]] const std::vector<std::string>& problems() const { return problems_; }
+
+  // These throw unless exactly one plugin offers what is asked for.
+  [[nodiscard]] const RegisteredPipe& pipe(const std::string& key) const;
+  [[nodiscard]] std::string backend_key_for(const std::string& interface, const Checkpoint& checkpoint) const;
+
+  /// Opens its library if that has not happened yet, so only one thread may call this at a time.
+  const Backend& backend(const std::string& interface, const std::string& key);
+
+ private:
+  void scan(const std::filesystem::path& folder);
+  void add(const std::filesystem::path& library);
+  void open_listed(const std::filesystem::path& library);
+  [[nodiscard]] std::vector<std::string> backend_keys(const std::string& interface) const;
+  [[nodiscard]] std::string with_problems(std::string message) const;
+
+  std::vector<RegisteredPipe> pipes_;
+  std::vector<RegisteredBackend> backends_;
+  std::vector<std::string> problems_;
+  std::vector<std::filesystem::path> seen_;
+};
+
+}  // namespace editgauge

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/pair_result.hpp"
+#include "statistics/estimate.hpp"
+
+namespace editgauge {
+
+/// Of the run folder as a whole. It rises when a reader of the old files would misread the new ones.
+constexpr int run_format_version = 1;
+
+struct Figures {
+  std::optional<Estimate> estimate;  ///< none if nothing was scored
+  std::size_t scored = 0;
+  std::size_t not_applicable = 0;
+  std::size_t failed = 0;
+};
+
+struct MetricSummary {
+  Column column;
+  Figures overall;
+  std::map<std::string, Figures> by_editor;
+  std::map<std::string, Figures> by_task;
+  std::string first_failure;  ///< "KEY: REASON", for the earliest pair that failed
+};
+
+struct Work {
+  std::size_t images_encoded = 0;
+  std::size_t pairs_computed = 0;
+  std::size_t pairs_cached = 0;
+  double seconds = 0;
+};
+
+struct Summary {
+  std::size_t pairs = 0;
+  std::vector<MetricSummary> metrics;
+  Work work;
+  Json fingerprint = Json::object();
+};
+
+/// The content of summary.json.
+Json to_json(const Summary& summary);
+
+/// Each metric's mean, interval and counts, in aligned columns.
+std::string to_table(const Summary& summary);
+
+}  // namespace editgauge

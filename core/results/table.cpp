@@ -1,0 +1,39 @@
+#include "results/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+std::size_t characters_in(const std::string& text) {
+  const auto continues_a_character = [](char byte) { return (byte & 0xc0) == 0x80; };
+  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, continues_a_character));
+}
+
+}  // namespace
+
+std::string align(const Table& table, std::string_view sides) {
+  std::vector<std::size_t> widths(sides.size());
+  for (const auto& row : table) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths.at(i) = std::max(widths.at(i), characters_in(row[i]));
+  }
+  std::string text;
+  for (const auto& row : table) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - characters_in(row[i]), ' ');
+      line += (sides[i] == 'r' ? padding + row[i] : row[i] + padding) + "  ";
+    }
+    std::ranges::replace(line, '\n', ' ');
+    text += printable(line.substr(0, line.find_last_not_of(' ') + 1)) + '\n';
+  }
+  return text;
+}
+
+std::string format_score(double value) { return fmt::format("{:#.4g}", value); }
+
+}  // namespace editgauge

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "config/config.hpp"
+#include "models/model_pool.hpp"
+#include "registry/registry.hpp"
+#include "results/pair_result.hpp"
+#include "runner/entry.hpp"
+#include "support/reporter.hpp"
+#include "support/system.hpp"
+
+namespace editgauge {
+
+struct PipelineSettings {
+  std::vector<std::filesystem::path> plugin_folders;
+  int threads = available_cores();
+};
+
+/// A config made ready to score: its entries, their pipes, and the models that those share.
+class Pipeline {
+ public:
+  /// Checks every entry and makes its pipe, but neither downloads nor loads a model.
+  Pipeline(const Config& config, const PipelineSettings& settings, Reporter& reporter);
+
+  /// Downloads and checks the weights, so that a machine without a GPU can do it for one without a network.
+  std::vector<std::filesystem::path> fetch_models();
+
+  /// Call it before scoring. A model that cannot be loaded then stops the work, instead of failing every pair.
+  void load_models();
+
+  /// One score for each entry. Threads may call it at once.
+  [[nodiscard]] std::vector<Score> score(const Sample& sample) const;
+
+  [[nodiscard]] std::vector<Column> columns() const;
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const ModelPool& models() const { return models_; }
+  [[nodiscard]] int threads() const { return threads_; }
+
+ private:
+  std::shared_ptr<PipeInstance> instance_for(const Entry& entry);
+
+  int threads_;
+  Registry registry_;
+  ModelPool models_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace editgauge

@@ -1,0 +1,27 @@
+#include <algorithm>
+#include <editgauge/error.hpp>
+#include <editgauge/segmenter.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace editgauge {
+
+Mask upsample_bilinear(const cv::Mat1f& logits, cv::Size size) {
+  cv::Mat1f stretched;
+  cv::resize(logits, stretched, size, 0, 0, cv::INTER_LINEAR);
+  return Mask(stretched > 0);
+}
+
+std::size_t Segmentation::best() const {
+  if (candidates.empty()) throw Error("there is no mask to choose: {}", failure);
+  return static_cast<std::size_t>(std::ranges::max_element(candidates, {}, &Candidate::score) - candidates.begin());
+}
+
+std::vector<float> Segmentation::scores() const {
+  std::vector<float> scores(candidates.size());
+  std::ranges::transform(candidates, scores.begin(), &Candidate::score);
+  return scores;
+}
+
+Mask Segmentation::mask(std::size_t candidate) const { return upsample(candidates.at(candidate).logits, image_size); }
+
+}  // namespace editgauge

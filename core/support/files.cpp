@@ -1,0 +1,148 @@
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <editgauge/error.hpp>
+#include <system_error>
+
+#include "support/system.hpp"
+
+namespace editgauge {
+namespace fs = std::filesystem;
+namespace {
+
+template <class SystemCall>
+auto retry_if_interrupted(SystemCall call) {
+  auto result = call();
+  while (result == -1 && errno == EINTR) result = call();
+  return result;
+}
+
+class Stream : public File {
+ public:
+  explicit Stream(fs::path path) : File(std::move(path), O_RDONLY, "open") {}
+
+  [[nodiscard]] std::string read_to_end() const {
+    std::string content;
+    std::array<char, 1 << 16> piece{};
+    while (true) {
+      const ssize_t got = retry_if_interrupted([&] { return ::read(descriptor(), piece.data(), piece.size()); });
+      if (got < 0) fail("read");
+      if (got == 0) return content;
+      content.append(piece.data(), static_cast<std::size_t>(got));
+    }
+  }
+};
+
+}  // namespace
+
+File::File(fs::path path, int flags, std::string_view action)
+    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) fail(action);
+}
+
+File::~File() { ::close(descriptor_); }
+
+void File::fail(std::string_view action) const {
+  const std::string reason = std::generic_category().message(errno);
+  throw Error("{}: cannot {} it: {}", path_.string(), action, reason);
+}
+
+std::uint64_t File::size() const {
+  struct stat status{};
+  if (::fstat(descriptor_, &status) != 0) fail("inspect");
+  return static_cast<std::uint64_t>(status.st_size);
+}
+
+void File::read(std::uint64_t offset, std::span<std::byte> destination) const {
+  while (!destination.empty()) {
+    const ssize_t got = retry_if_interrupted(
+        [&] { return ::pread(descriptor_, destination.data(), destination.size(), static_cast<off_t>(offset)); });
+    if (got < 0) fail("read");
+    if (got == 0)
+      throw Error("{}: the file is truncated at byte {}; copy or download it again", path_.string(), size());
+    destination = destination.subspan(static_cast<std::size_t>(got));
+    offset += static_cast<std::uint64_t>(got);
+  }
+}
+
+std::string File::read(std::uint64_t offset, std::uint64_t length) const {
+  std::string bytes(length, '\0');
+  read(offset, std::as_writable_bytes(std::span(bytes)));
+  return bytes;
+}
+
+// Without O_NONBLOCK, opening a named pipe would wait for a writer.
+InputFile::InputFile(fs::path path) : File(std::move(path), O_RDONLY | O_NONBLOCK, "open") {
+  struct stat status{};
+  if (::fstat(descriptor(), &status) != 0) fail("inspect");
+  if (!S_ISREG(status.st_mode)) {
+    throw Error("{}: it is {}, not a file", this->path().string(),
+                S_ISDIR(status.st_mode) ? "a folder" : "a device or pipe");
+  }
+}
+
+OutputFile::OutputFile(fs::path path) : File(std::move(path), O_RDWR | O_CREAT | O_APPEND, "create") {}
+
+void OutputFile::append(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t put = retry_if_interrupted([&] { return ::write(descriptor(), bytes.data(), bytes.size()); });
+    if (put < 0) fail("write");
+    bytes.remove_prefix(static_cast<std::size_t>(put));
+  }
+}
+
+void OutputFile::clear() {
+  if (::ftruncate(descriptor(), 0) != 0) fail("empty");
+}
+
+void OutputFile::flush() {
+  if (::fsync(descriptor()) != 0) fail("write");
+}
+
+void OutputFile::publish_as(const fs::path& destination) {
+  flush();
+  if (::rename(path().c_str(), destination.c_str()) != 0) fail("rename");
+}
+
+FileLock::FileLock(const fs::path& path) : File(path, fs::is_directory(path) ? O_RDONLY : O_RDWR | O_CREAT, "open") {}
+
+bool FileLock::try_lock() {
+  if (::flock(descriptor(), LOCK_EX | LOCK_NB) == 0) return true;
+  // Some cluster file systems have no locks. Going without is better than not running there at all.
+  return errno != EWOULDBLOCK;
+}
+
+void FileLock::lock() {
+  if (retry_if_interrupted([&] { return ::flock(descriptor(), LOCK_EX); }) != 0) fail("lock");
+}
+
+std::string read_file(const fs::path& path) { return Stream(path).read_to_end(); }
+
+void create_folder(const fs::path& path) {
+  std::error_code fault;
+  fs::create_directories(path, fault);
+  if (fault) throw Error("{}: cannot create the folder: {}", path.string(), fault.message());
+}
+
+fs::path resolve_path(const fs::path& folder, std::string_view path) {
+  const fs::path joined = path.starts_with("~/") ? home_folder() / path.substr(2) : folder / path;
+  // ".." must stay: after a symbolic link it does not undo the step before it.
+  fs::path resolved;
+  for (const fs::path& step : fs::absolute(joined.empty() ? "." : joined)) {
+    if (step != "." && !step.empty()) resolved /= step;
+  }
+  return resolved;
+}
+
+bool is_present(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+}  // namespace editgauge

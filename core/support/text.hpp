@@ -1,0 +1,45 @@
+#pragma once
+
+#include <charconv>
+#include <cstddef>
+#include <editgauge/json.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace editgauge {
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// Keeps empty pieces.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// The whole text as a number, whatever the locale.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  Number number{};
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (fault != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+/// Insertions, deletions, substitutions and swaps of neighbours. Letter case is ignored.
+std::size_t edit_distance(std::string_view first, std::string_view second);
+
+/// "Did you mean 'x'? Choices: x, y.", without the question if nothing comes close.
+std::string suggest(std::string_view given, std::span<const std::string> known);
+
+/// With '?' for every control character but the line break, so that users' text cannot command a terminal.
+std::string printable(std::string_view text);
+
+/// "1 pair", "2 pairs".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// Never throws: bytes that are not UTF-8, which a path or a plugin's message may hold, become U+FFFD.
+std::string to_text(const Json& json, int indent = -1);
+
+}  // namespace editgauge

@@ -1,0 +1,130 @@
+#include "weights/http.hpp"
+
+#include <curl/curl.h>
+
+#include <array>
+#include <exception>
+#include <memory>
+
+#include "support/system.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+constexpr long connect_seconds = 20;
+constexpr long default_stall_seconds = 60;
+
+class Transfer {
+ public:
+  explicit Transfer(const HttpRequest& request) : url_(request.url) {
+    if (!handle_) throw Error("libcurl could not start");
+    set(CURLOPT_URL, url_.c_str());
+    set(CURLOPT_USERAGENT, "editgauge/" EDITGAUGE_VERSION);
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_ERRORBUFFER, fault_.data());
+    set(CURLOPT_CONNECTTIMEOUT, connect_seconds);
+    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    const auto patience = parse_number<long>(environment_variable("HF_HUB_DOWNLOAD_TIMEOUT").value_or(""));
+    set(CURLOPT_LOW_SPEED_TIME, patience.value_or(default_stall_seconds));
+    if (!request.token.empty()) {
+      set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+      set(CURLOPT_XOAUTH2_BEARER, request.token.c_str());
+    }
+    // libcurl reads the proxy variables by itself, but not these.
+    for (const char* name : {"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"}) {
+      if (const auto bundle = environment_variable(name)) set(CURLOPT_CAINFO, bundle->c_str());
+    }
+  }
+
+  template <class Value>
+  void set(CURLoption option, Value value) {
+    curl_easy_setopt(handle_.get(), option, value);
+  }
+
+  [[nodiscard]] long status() const {
+    long status = 0;
+    curl_easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
+    return status;
+  }
+
+  HttpResponse perform(std::function<void(std::string_view)> receive) {
+    receive_ = std::move(receive);
+    set(CURLOPT_WRITEFUNCTION, &Transfer::on_body);
+    set(CURLOPT_WRITEDATA, this);
+    const CURLcode outcome = curl_easy_perform(handle_.get());
+    if (thrown_) std::rethrow_exception(thrown_);
+    if (outcome != CURLE_OK) fail(outcome);
+
+    HttpResponse response{.status = status()};
+    if (response.status >= 500 || response.status == 408 || response.status == 429) {
+      throw TransientError("{}: the server answered {}", url_, response.status);
+    }
+    for (curl_header* header = nullptr;
+         (header = curl_easy_nextheader(handle_.get(), CURLH_HEADER, -1, header)) != nullptr;) {
+      response.headers[lower_case(header->name)] = header->value;
+    }
+    return response;
+  }
+
+ private:
+  // An exception must not pass through libcurl's C frames.
+  static std::size_t on_body(char* bytes, std::size_t /*one*/, std::size_t count, void* self) {
+    auto& transfer = *static_cast<Transfer*>(self);
+    try {
+      transfer.receive_({bytes, count});
+      return count;
+    } catch (...) {
+      transfer.thrown_ = std::current_exception();
+      return CURL_WRITEFUNC_ERROR;
+    }
+  }
+
+  [[noreturn]] void fail(CURLcode outcome) const {
+    const std::string reason = fault_[0] != '\0' ? fault_.data() : curl_easy_strerror(outcome);
+    if (outcome == CURLE_PEER_FAILED_VERIFICATION || outcome == CURLE_SSL_CACERT_BADFILE) {
+      throw Error("{}: {}; point SSL_CERT_FILE at your site's certificates", url_, reason);
+    }
+    if (outcome == CURLE_URL_MALFORMAT || outcome == CURLE_UNSUPPORTED_PROTOCOL) {
+      throw Error("{}: {}; check HF_ENDPOINT", url_, reason);
+    }
+    throw TransientError("{}: {}", url_, reason);
+  }
+
+  std::string url_;
+  std::array<char, CURL_ERROR_SIZE> fault_{};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{curl_easy_init(), &curl_easy_cleanup};
+  std::function<void(std::string_view)> receive_;
+  std::exception_ptr thrown_;
+};
+
+}  // namespace
+
+std::string HttpResponse::header(const std::string& name) const {
+  const auto found = headers.find(name);
+  return found == headers.end() ? "" : found->second;
+}
+
+HttpResponse http_head(const HttpRequest& request) {
+  Transfer transfer(request);
+  transfer.set(CURLOPT_NOBODY, 1L);
+  return transfer.perform([](std::string_view /*nothing*/) {});
+}
+
+HttpResponse http_get(const HttpRequest& request, std::uint64_t offset,
+                      const std::function<void(std::uint64_t, std::string_view)>& receive) {
+  Transfer transfer(request);
+  transfer.set(CURLOPT_FOLLOWLOCATION, 1L);
+  transfer.set(CURLOPT_MAXREDIRS, 10L);
+  if (offset > 0) transfer.set(CURLOPT_RANGE, fmt::format("{}-", offset).c_str());
+  std::uint64_t received = 0;
+  return transfer.perform([&](std::string_view piece) {
+    const long status = transfer.status();
+    if (status != 200 && status != 206) return;
+    receive((status == 206 ? offset : 0) + received, piece);
+    received += piece.size();
+  });
+}
+
+}  // namespace editgauge

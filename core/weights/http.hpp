@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <editgauge/error.hpp>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace editgauge {
+
+/// The network failed in a way that another try may cure.
+class TransientError : public Error {
+ public:
+  using Error::Error;
+};
+
+struct HttpRequest {
+  std::string url;
+  std::string token;  ///< sent to the URL's own host, and to no other that it redirects to
+};
+
+struct HttpResponse {
+  long status = 0;
+  std::map<std::string, std::string> headers;  ///< names in lower case
+
+  /// Empty if there is none.
+  [[nodiscard]] std::string header(const std::string& name) const;
+};
+
+/// Follows no redirect.
+HttpResponse http_head(const HttpRequest& request);
+
+/// Asks for the bytes from `offset` on, and follows redirects. `receive` gets each piece of a successful answer with
+/// its position in the file, which starts at 0 if the server cannot resume.
+HttpResponse http_get(const HttpRequest& request, std::uint64_t offset,
+                      const std::function<void(std::uint64_t, std::string_view)>& receive);
+
+}  // namespace editgauge

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+
+#include "support/reporter.hpp"
+
+namespace editgauge {
+
+struct HubSettings {
+  std::string endpoint = "https://huggingface.co";
+  std::filesystem::path cache;
+  std::string token;
+  bool offline = false;
+  int tries = 5;                               ///< in a row that bring no new byte
+  std::chrono::milliseconds first_pause{500};  ///< doubles after each of them
+
+  /// From the variables that huggingface_hub reads.
+  static HubSettings from_environment();
+};
+
+/// The folder that holds the model's `model.safetensors`, and its `config.json` if it has one, in the cache that
+/// huggingface_hub uses. What is cached is used without asking the Hub, so a branch stays at the commit first fetched.
+std::filesystem::path hub_snapshot(const std::string& id, const std::string& revision, const HubSettings& settings,
+                                   Reporter& reporter);
+
+}  // namespace editgauge

@@ -1,0 +1,31 @@
+#include "weights/hub_id.hpp"
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+bool is_plain_name(const std::string& name) {
+  constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyz0123456789._-";
+  return !name.empty() && !name.starts_with('.') && lower_case(name).find_first_not_of(allowed) == std::string::npos;
+}
+
+}  // namespace
+
+bool is_hub_id(std::string_view text) {
+  return split(text, '/').size() == 2 && is_hub_revision(text) && !has_checkpoint_suffix(text);
+}
+
+bool has_checkpoint_suffix(std::string_view name) {
+  return name.ends_with(".safetensors") || name.ends_with(".pt") || name.ends_with(".pth");
+}
+
+bool is_hub_revision(std::string_view text) { return std::ranges::all_of(split(text, '/'), is_plain_name); }
+
+bool is_hexadecimal(std::string_view text, std::size_t length) {
+  return text.size() == length && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+}  // namespace editgauge
