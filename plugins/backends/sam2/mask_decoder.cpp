@@ -1,0 +1,59 @@
+#include "sam2/mask_decoder.hpp"
+
+#include "aten/morton.hpp"
+
+namespace editgauge::sam2 {
+namespace {
+
+constexpr double norm_epsilon = 1e-6;
+constexpr std::int64_t score_token = 1;
+constexpr std::int64_t first_mask_token = 2;
+
+/// A 2x2 transposed convolution of stride 2, as a layer that gives each token's four children side by side.
+aten::Linear doubling(const aten::Weights& weights, std::int64_t in, std::int64_t out) {
+  // [in, out, y, x] -> [(y, x, out), in]
+  const aten::Linear layer{weights.read("weight", {in, out, 2, 2}).permute({2, 3, 1, 0}).flatten(0, 2),
+                           weights.read("bias", {out}).repeat({4})};
+  return layer.placed(weights.placement());
+}
+
+/// [prompts, tokens, 4 * channels] -> [prompts, 4 * tokens, channels]
+at::Tensor spread(const at::Tensor& children) { return children.unflatten(2, {4, -1}).flatten(1, 2); }
+
+}  // namespace
+
+MaskDecoder::MaskDecoder(const aten::Weights& weights, const Architecture& architecture, std::int64_t channels)
+    : output_tokens_(
+          at::cat({weights.get("obj_score_token.weight", {1, channels}), weights.get("iou_token.weight", {1, channels}),
+                   weights.get("mask_tokens.weight", {mask_count, channels})})),
+      transformer_(weights / "transformer", channels),
+      double_once_(doubling(weights / "upscale_conv1", channels, channels / 4)),
+      norm_(weights / "upscale_layer_norm", channels / 4, norm_epsilon),
+      double_twice_(doubling(weights / "upscale_conv2", channels / 4, channels / 8)),
+      // Near-ties among the candidates are common, and half precision would make real ties of them.
+      score_head_(weights.in_float32() / "iou_prediction_head", channels, mask_count, aten::Activation::relu, 1),
+      to_rows_(aten::MortonOrder(architecture.image_size / patch_stride, weights.placement().device).to_rows) {
+  for (std::int64_t i = 0; i < mask_count; ++i) {
+    mask_heads_.emplace_back(weights / "output_hypernetworks_mlps" / i, channels, channels / 8, aten::Activation::relu,
+                             1);
+  }
+}
+
+DecodedMasks MaskDecoder::operator()(const ImageFeatures& image, const at::Tensor& sparse, const at::Tensor& dense,
+                                     const at::Tensor& grid_positions) const {
+  const at::Tensor tokens = at::cat({output_tokens_.expand({sparse.size(0), -1, -1}), sparse}, 1);
+  const TwoSides mixed = transformer_({.prompt = tokens, .image = image.coarse + dense}, grid_positions);
+
+  at::Tensor pixels = norm_(spread(double_once_(mixed.image)).add_(image.middle));
+  pixels = spread(double_twice_(at::gelu_(pixels))).add_(image.fine);
+  at::gelu_(pixels);  // [prompts, side * side, channels / 8]
+
+  // Each mask's token becomes a linear classifier of pixels.
+  std::vector<at::Tensor> classifiers;
+  for (const aten::Mlp& head : mask_heads_)
+    classifiers.push_back(head(mixed.prompt.select(1, first_mask_token + std::ssize(classifiers))));
+  return {.logits = at::stack(classifiers, 1).matmul(pixels.transpose(1, 2)).index_select(2, to_rows_),
+          .scores = score_head_(mixed.prompt.select(1, score_token).to(at::kFloat)).sigmoid()};
+}
+
+}  // namespace editgauge::sam2

@@ -1,0 +1,121 @@
+#include "sam2/prompt_encoder.hpp"
+
+#include <numbers>
+
+namespace editgauge::sam2 {
+namespace {
+
+using aten::Linear;
+
+constexpr double norm_epsilon = 1e-6;
+constexpr double logit_limit = 32;
+constexpr std::int64_t mask_channels = 16;
+
+/// The rows of the label table.
+enum class Label : std::uint8_t { negative_click, positive_click, top_left, bottom_right, padding };
+
+std::vector<std::pair<Point, Label>> tokens_of(const Prompt& prompt) {
+  std::vector<std::pair<Point, Label>> tokens;
+  if (prompt.box) {
+    tokens.push_back({{prompt.box->x1, prompt.box->y1}, Label::top_left});
+    tokens.push_back({{prompt.box->x2, prompt.box->y2}, Label::bottom_right});
+  }
+  for (const auto& [point, positive] : prompt.clicks)
+    tokens.emplace_back(point, positive ? Label::positive_click : Label::negative_click);
+  // SAM 2 passes a box as two points, and any points get one of padding.
+  if (!tokens.empty()) tokens.push_back({{}, Label::padding});
+  return tokens;
+}
+
+at::Tensor read_labels(const aten::Weights& weights, std::int64_t channels) {
+  std::vector<at::Tensor> rows;
+  if (weights.has("point_embeddings.0.weight")) {  // Meta keeps the four apart.
+    for (std::int64_t i = 0; i < 4; ++i)
+      rows.push_back((weights / "point_embeddings" / i).get("weight", {1, channels}));
+  } else {
+    rows.push_back(weights.get("point_embed.weight", {4, channels}));
+  }
+  rows.push_back(weights.get("not_a_point_embed.weight", {1, channels}));
+  return at::cat(rows);
+}
+
+at::Tensor read_frequencies(const aten::Weights& model, std::int64_t channels) {
+  // The Hub's files have it under either name, or both.
+  constexpr const char* usual = "prompt_encoder.shared_embedding.positional_embedding";
+  return model.get(model.has(usual) ? usual : "shared_image_embedding.positional_embedding", {2, channels / 2});
+}
+
+Linear mask_convolution(const aten::Weights& model, const std::string& name, std::int64_t in, std::int64_t out,
+                        std::int64_t side) {
+  return Linear::from_convolution(model / "prompt_encoder.mask_embed" / name, in, out, side).placed(model.placement());
+}
+
+}  // namespace
+
+PromptForm::PromptForm(const Prompt& prompt)
+    : tokens(std::ssize(tokens_of(prompt))), has_logits(!prompt.earlier_logits.empty()) {}
+
+PromptEncoder::PromptEncoder(const aten::Weights& model, const Architecture& architecture, std::int64_t channels)
+    : placement_(model.placement()),
+      image_size_(static_cast<float>(architecture.image_size)),
+      frequencies_(read_frequencies(model.in_float32(), channels)),
+      labels_(read_labels(model.in_float32() / "prompt_encoder", channels)),
+      no_mask_(model.get("prompt_encoder.no_mask_embed.weight", {1, channels}).unsqueeze(0)),
+      logits_order_(architecture.image_size / patch_stride, placement_.device),
+      halve_once_(mask_convolution(model, "conv1", 1, mask_channels / 4, 2)),
+      norm_once_(model / "prompt_encoder.mask_embed.layer_norm1", mask_channels / 4, norm_epsilon),
+      halve_twice_(mask_convolution(model, "conv2", mask_channels / 4, mask_channels, 2)),
+      norm_twice_(model / "prompt_encoder.mask_embed.layer_norm2", mask_channels, norm_epsilon),
+      widen_(mask_convolution(model, "conv3", mask_channels, channels, 1)) {
+  const std::int64_t side = architecture.image_size / embedding_stride;
+  const at::Tensor centres = (at::arange(side, frequencies_.options()) + 0.5) / side;
+  const at::Tensor cells = at::stack({centres.repeat({side}), centres.repeat_interleave(side)}, 1);  // row by row
+  grid_positions_ =
+      placement_.place(encode_positions(cells.index_select(0, aten::MortonOrder(side, placement_.device).from_rows)))
+          .unsqueeze(0);
+}
+
+at::Tensor PromptEncoder::encode_positions(const at::Tensor& points) const {
+  const at::Tensor phases = (2 * points - 1).matmul(frequencies_) * (2 * std::numbers::pi);
+  return at::cat({phases.sin(), phases.cos()}, -1);
+}
+
+at::Tensor PromptEncoder::sparse(PromptBatch prompts, cv::Size image) const {
+  // The half pixel is one of the model's input, not of the image.
+  const auto to_unit = [&](double position, int length) {
+    return (static_cast<float>(position) / static_cast<float>(length) * image_size_ + 0.5F) / image_size_;
+  };
+  std::vector<float> coordinates;
+  std::vector<std::int64_t> labels;
+  for (const Prompt* prompt : prompts) {
+    for (const auto& [point, label] : tokens_of(*prompt)) {
+      coordinates.insert(coordinates.end(), {to_unit(point.x, image.width), to_unit(point.y, image.height)});
+      labels.push_back(static_cast<std::int64_t>(label));
+    }
+  }
+  const at::Tensor rows = at::tensor(labels).to(placement_.device);
+  const at::Tensor positions =
+      encode_positions(at::tensor(coordinates).to(placement_.device).view({std::ssize(labels), 2}));
+  const at::Tensor is_padding = rows.eq(static_cast<std::int64_t>(Label::padding)).unsqueeze(1);
+  const at::Tensor tokens = positions.masked_fill(is_padding, 0) + labels_.index_select(0, rows);
+  return placement_.place(tokens).view(
+      {std::ssize(prompts), std::ssize(labels) / std::ssize(prompts), labels_.size(1)});
+}
+
+at::Tensor PromptEncoder::dense(PromptBatch prompts) const {
+  if (prompts.front()->earlier_logits.empty()) return no_mask_;
+  std::vector<at::Tensor> maps;
+  for (const Prompt* prompt : prompts) {
+    const cv::Mat1f logits = prompt->earlier_logits.clone();  // without gaps between its rows
+    maps.push_back(at::from_blob(logits.data, {static_cast<std::int64_t>(logits.total())}, at::kFloat)
+                       .clamp(-logit_limit, logit_limit));
+  }
+  // [prompts, tokens, channels] -> [prompts, tokens / 4, 4 * channels]
+  const auto blocks = [](const at::Tensor& tokens) { return tokens.unflatten(1, {-1, 4}).flatten(2); };
+  at::Tensor tokens = placement_.place(at::stack(maps)).index_select(1, logits_order_.from_rows).unsqueeze(2);
+  tokens = at::gelu(norm_once_(halve_once_(blocks(tokens))));
+  tokens = at::gelu(norm_twice_(halve_twice_(blocks(tokens))));
+  return widen_(tokens);
+}
+
+}  // namespace editgauge::sam2
