@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(editgauge VERSION 0.1.0 DESCRIPTION "Scores image edits" LANGUAGES CXX)
+
+option(EDITGAUGE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(EDITGAUGE_BUILD_BACKENDS "Build the model back ends, which need LibTorch" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+# The build tree has the shape of an installation: core finds the plugins from where its own library is.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(EDITGAUGE_PLUGIN_FOLDER ${PROJECT_BINARY_DIR}/lib/editgauge/plugins)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+# Structs that can gain fields are filled by designated initialisers, which leave fields out on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+
+find_package(Threads REQUIRED)
+find_package(OpenCV 4.5 REQUIRED COMPONENTS core imgproc imgcodecs)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(yaml-cpp REQUIRED)
+
+include(core/cmake/add_plugin.cmake)
+add_subdirectory(core)
+add_subdirectory(plugins)
+add_subdirectory(tools/cli)
+if(EDITGAUGE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

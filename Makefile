@@ -1,0 +1,71 @@
+# A thin front for the CMake presets. Every target first installs the dependencies, outside the checkout.
+
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/editgauge
+JOBS ?= $(shell nproc)
+
+# An environment is named after what it pins, so a change of pins makes a new one and older checkouts keep theirs.
+digest = $(shell grep -v '^ *[#]' $(1) | sha256sum | cut -c1-12)
+ENVIRONMENT := $(CACHE)/env-$(call digest,environment.yml)
+REFERENCE := $(CACHE)/reference-$(call digest,tools/reference/environment.yml)
+
+export CONDA_PREFIX := $(ENVIRONMENT)
+export PATH := $(ENVIRONMENT)/bin:$(PATH)
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
+# Compiler flags from an activated environment would point at that environment's libraries.
+unexport CFLAGS CPPFLAGS CXXFLAGS LDFLAGS CMAKE_PREFIX_PATH
+BIN := $(ENVIRONMENT)/bin
+REFERENCE_PYTHON := PYTHONPATH=tools $(REFERENCE)/bin/python
+
+.NOTPARALLEL:
+.PHONY: build demo test lint format parity bench verify test-data print-env
+
+build: build/build.ninja
+	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge
+
+demo: build
+	build/bin/editgauge run configs/demo/demo.yaml --out build/demo
+
+test: build/build.ninja
+	$(BIN)/cmake --build --preset default --parallel $(JOBS)
+	$(BIN)/ctest --preset default
+
+SOURCES = $(shell find core plugins tests tools -name '*.cpp' -o -name '*.hpp')
+
+lint: $(ENVIRONMENT)/.complete
+	@echo clang-format && $(BIN)/clang-format --dry-run --Werror $(SOURCES)
+	$(BIN)/ruff check && $(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/cmake --preset lint --fresh --log-level=ERROR > /dev/null
+	$(BIN)/python tools/tidy.py build/lint --cache $(CACHE)/tidy --jobs $(JOBS)
+
+format: $(ENVIRONMENT)/.complete
+	@$(BIN)/clang-format -i $(SOURCES)
+	$(BIN)/ruff check --select I --fix && $(BIN)/ruff format
+
+parity: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
+parity: build
+	$(BIN)/python tools/parity.py build/bin/editgauge $(if $(SIZES),--sizes $(SIZES))
+
+bench: build $(REFERENCE)/.complete
+	$(REFERENCE_PYTHON) tools/reference/bench.py build/bin/editgauge $(if $(SIZES),--sizes $(SIZES))
+
+verify: parity $(REFERENCE)/.complete
+	$(REFERENCE_PYTHON) tools/reference/check_meta_checkpoint.py build/bin/editgauge
+
+test-data: $(REFERENCE)/.complete
+	for name in values checkpoints miniature demo_expected; do $(REFERENCE_PYTHON) tools/reference/make_$$name.py || exit; done
+
+print-env: $(ENVIRONMENT)/.complete
+	@echo $(ENVIRONMENT)
+
+$(ENVIRONMENT)/.complete:
+	@tools/environment.sh environment.yml $(ENVIRONMENT)
+
+$(REFERENCE)/.complete:
+	@tools/environment.sh tools/reference/environment.yml $(REFERENCE)
+
+# CMake remembers where it found things, so another environment needs a fresh configuration.
+build/build.ninja: $(ENVIRONMENT)/.complete environment.yml CMakePresets.json
+	$(BIN)/cmake --preset default --fresh --log-level=ERROR
+	@touch $@

@@ -1,0 +1,16 @@
+# What `make demo` runs: did the objects keep their shape, and was the rest of the picture left alone?
+dataset:
+  path: pairs.jsonl
+
+metric_configs:
+  region_iou:
+    pipe_name: sam-pipe
+    init_config:
+      model_path: facebook/sam2.1-hiera-tiny
+  background_psnr:
+    pipe_name: pixel-pipe
+    metric: psnr
+    scope: unedit_area
+  whole_l1:
+    pipe_name: pixel-pipe
+    metric: l1

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "runner/pipeline.hpp"
+#include "terminal.hpp"
+
+namespace editgauge::cli {
+
+enum class ExitStatus : std::uint8_t {
+  done = 0,
+  could_not_run = 2,
+  incomplete = 3,
+};
+
+/// A subcommand, and what to do once its arguments are parsed.
+struct Command {
+  CLI::App* arguments;
+  std::function<ExitStatus(Terminal&)> execute;
+};
+
+Command add_run(CLI::App& app);
+Command add_score(CLI::App& app);
+Command add_pipes(CLI::App& app);
+Command add_fetch(CLI::App& app);
+
+/// The arguments of every command that makes a pipeline.
+struct PipelineArguments {
+  std::string config;
+  std::vector<std::string> overrides;
+  PipelineSettings settings;
+  bool quiet = false;
+};
+
+/// All but `config`, which is required by some commands and optional in others.
+void add_pipeline_options(CLI::App& command, PipelineArguments& arguments);
+void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>& folders);
+
+}  // namespace editgauge::cli

@@ -1,0 +1,50 @@
+#include <cstdio>
+#include <opencv2/core/utility.hpp>
+#include <opencv2/core/utils/logger.hpp>
+
+#include "commands.hpp"
+
+namespace editgauge::cli {
+namespace {
+
+ExitStatus parse_and_execute(int count, char** words, Terminal& terminal) {
+  CLI::App app("editgauge scores image edits.", "editgauge");
+  app.set_version_flag("--version", "editgauge " EDITGAUGE_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->enable_footer_formatting(false);
+  const std::vector commands{add_run(app), add_score(app), add_pipes(app), add_fetch(app)};
+  app.footer("Example:\n  editgauge run configs/sam-iou.yaml --pairs pairs.jsonl --out runs/tonight");
+
+  try {
+    app.parse(count, words);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& fault) {
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
+    throw Error("{}; see `editgauge {}--help`", fault.what(), command);
+  }
+  for (const Command& command : commands) {
+    if (command.arguments->parsed()) return command.execute(terminal);
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return ExitStatus::could_not_run;
+}
+
+}  // namespace
+}  // namespace editgauge::cli
+
+int main(int count, char** words) {
+  using namespace editgauge;
+  // Pairs are the unit of parallel work, and a bad image's reason goes into its null.
+  cv::setNumThreads(0);
+  cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+
+  cli::Terminal terminal;
+  try {
+    return static_cast<int>(cli::parse_and_execute(count, words, terminal));
+  } catch (...) {
+    terminal.error(describe_current_exception());
+    return static_cast<int>(cli::ExitStatus::could_not_run);
+  }
+}
