@@ -1,0 +1,60 @@
+find_package(doctest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
+find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
+include(doctest)
+
+add_executable(editgauge_tests
+  support/helpers.cpp
+  support/main.cpp
+  core/checkpoint_test.cpp
+  core/config_test.cpp
+  core/dataset_test.cpp
+  core/geometry_test.cpp
+  core/hub_test.cpp
+  core/image_test.cpp
+  core/mixin_test.cpp
+  core/nulls_test.cpp
+  core/options_test.cpp
+  core/registry_test.cpp
+  core/run_test.cpp
+  core/statistics_test.cpp
+  core/threads_test.cpp
+  plugins/pixel_pipe_test.cpp
+  plugins/sam_pipe_test.cpp
+  cli/cli_test.cpp)
+set_target_properties(editgauge_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(editgauge_tests PRIVATE support)
+target_include_directories(editgauge_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
+target_link_libraries(editgauge_tests PRIVATE
+  editgauge::sdk editgauge_internal opencv_imgcodecs doctest::doctest rapidcheck Threads::Threads)
+target_compile_definitions(editgauge_tests PRIVATE
+  EDITGAUGE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+  EDITGAUGE_FIXTURE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/fixtures"
+  EDITGAUGE_PROGRAM="$<TARGET_FILE:editgauge>")
+# The tests themselves do little work, and compile in half the time without the optimiser.
+target_compile_options(editgauge_tests PRIVATE -O0)
+target_precompile_headers(editgauge_tests PRIVATE support/helpers.hpp <rapidcheck.h>)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+add_dependencies(editgauge_tests editgauge)
+
+# Each in a folder of its own, so that a test sees only the plugins that it asks for.
+foreach(fixture duplicate_key fake_segmenter no_entry_point other_abi other_libtorch scripted_pipe throwing_declaration
+                unresolved_symbol)
+  editgauge_add_plugin(${fixture} SOURCES fixtures/${fixture}.cpp FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/${fixture})
+  target_compile_options(${fixture} PRIVATE -O0)
+  add_dependencies(editgauge_tests ${fixture})
+endforeach()
+
+if(EDITGAUGE_BUILD_BACKENDS)
+  target_sources(editgauge_tests PRIVATE plugins/sam2_checkpoint_test.cpp plugins/sam2_test.cpp)
+
+  # On the real SAM 2.1 tiny: six encoder passes, and four more on pairs whose sizes differ.
+  set(parity Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/parity.py $<TARGET_FILE:editgauge>)
+  add_test(NAME "the demo agrees with transformers" COMMAND ${parity} --demo)
+  add_test(NAME "real edits agree with the Python pipe"
+    COMMAND ${parity} --sizes tiny --keys parrot_add_bowl_2 puppy_dalmatian_klein)
+  set_tests_properties("real edits agree with the Python pipe" PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
+doctest_discover_tests(editgauge_tests PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped:")

@@ -1,0 +1,156 @@
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "helpers.hpp"
+
+namespace editgauge::test {
+namespace {
+
+struct Outcome {
+  int status;
+  std::string out;
+  std::string errors;
+};
+
+/// Runs the program as a user would, in a folder with two pictures, two pairs and two configs.
+struct Shell {
+  Shell() {
+    folder.write("ref.png", picture({40, 30}, {{0, 0, 10, 10}}));
+    folder.write("half.png", picture({40, 30}, {{0, 0, 10, 5}}));
+    folder.write("pairs.jsonl",
+                 R"({"key": "boxed", "ref": "ref.png", "edited": "half.png", "coords": [[0, 0, 20, 20]]})"
+                 "\n"
+                 R"({"key": "bare", "ref": "ref.png", "edited": "half.png"})"
+                 "\n");
+    folder.write("configs/pixel.yaml",
+                 "dataset: {path: ../pairs.jsonl}\nmetric_configs:\n  l1: {pipe_name: pixel-pipe, scope: edit_area}\n");
+    folder.write("configs/fake.yaml", fmt::format("metric_configs: {{{}}}", fake_iou));
+  }
+
+  [[nodiscard]] Outcome editgauge(const std::string& arguments, const std::string& variables = "") const {
+    const std::string command = fmt::format("cd '{}' && HF_HUB_OFFLINE=1 {} '{}' >stdout 2>stderr {}",
+                                            folder.path().string(), variables, EDITGAUGE_PROGRAM, arguments);
+    const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor): the shell is the user here
+    return {WEXITSTATUS(status), read_file(folder / "stdout"), read_file(folder / "stderr")};
+  }
+
+  /// The message of a command that must exit with 2 and print no data.
+  [[nodiscard]] std::string refusal(const std::string& arguments) const {
+    const Outcome outcome = editgauge(arguments);
+    CHECK_MESSAGE(outcome.status == 2, arguments);
+    CHECK(outcome.out.empty());
+    return outcome.errors;
+  }
+
+  static std::string plugins(const std::string& name) {
+    return fmt::format(" --plugin-dir '{}'", fixture(name).string());
+  }
+
+  Folder folder;
+};
+
+TEST_CASE_FIXTURE(Shell, "run prints its table as data and the rest as plain lines for a log") {
+  const Outcome outcome = editgauge("run configs/pixel.yaml --out night");
+  CHECK(outcome.status == 0);
+  CHECK(outcome.out ==
+        "metric    mean  95% interval  better  scored  not applicable  failed\n"
+        "l1      0.1250             -  lower        1               1       0\n");
+  CHECK(outcome.errors == Has("Scoring: 0/2 pairs\n", "Results are in night"));
+  CHECK(outcome.errors.find_first_of("\x1b\r") == std::string::npos);
+  CHECK(read_json_lines(folder / "night/results.jsonl").size() == 2);
+}
+
+TEST_CASE_FIXTURE(Shell, "run takes its options") {
+  const Outcome outcome = editgauge(
+      "run --set metric_configs.iou.direction=lower configs/fake.yaml --pairs pairs.jsonl --out night --limit 1 "
+      "--threads 3 --quiet" +
+      plugins("fake_segmenter"));
+  CHECK(outcome.status == 0);
+  CHECK(outcome.out == Has("0.5000", "lower"));
+  CHECK(outcome.errors.empty());
+  CHECK(read_json(folder / "night/summary.json")["pairs"] == 1);
+}
+
+TEST_CASE_FIXTURE(Shell, "a metric that scored no pair makes the run incomplete and says why") {
+  folder.write("gone.jsonl", R"({"key": "\u001b[2J", "ref": "gone.png", "edited": "half.png"})");
+  const Outcome outcome = editgauge("run configs/pixel.yaml --pairs gone.jsonl --out night");
+  CHECK(outcome.status == 3);
+  CHECK(outcome.errors == Has("?[2J: gone.png", "l1 scored no pair"));
+  CHECK(fs::exists(folder / "night/summary.json"));
+}
+
+TEST_CASE_FIXTURE(Shell, "a typo stops the run with status 2 and does not yield a night of nulls") {
+  const std::string run = "run configs/pixel.yaml --out night --set metric_configs.l1.";
+  CHECK(refusal(run + "scoep=x") == Has("error:", "'scope'"));
+  CHECK(refusal(run + "metric=l2") == Has("Unsupported metric: l2"));
+  CHECK(refusal(run + "pipe_name=nope") == Has("unknown pipe 'nope'"));
+  CHECK(refusal(run + "pipe_name=mine" + plugins("other_abi")) == Has("other_abi.so", "rebuild"));
+  CHECK(refusal("run configs/fake.yaml --pairs pairs.jsonl --out night --set "
+                "metric_configs.iou.init_config.model_path=ref.png") == Has("ref.png", "neither"));
+  CHECK(refusal("run configs/fake.yaml --out night") == Has("--pairs"));
+  CHECK(refusal("run configs/pixel.yaml --out night --pairs ''") == Has("--pairs", "empty"));
+  CHECK(refusal("run configs/pixel.yaml") == Has("--out", "editgauge run --help"));
+  CHECK(refusal("run configs/pixel.yaml --out night --threads 0") == Has("--threads"));
+  CHECK(refusal("rnu") == Has("rnu"));
+  CHECK(refusal("") == Has("run", "score"));
+  CHECK_FALSE(fs::exists(folder / "night/results.jsonl"));
+}
+
+TEST_CASE_FIXTURE(Shell, "score prints each box or JSON with the evidence") {
+  const std::string score = "score ref.png half.png --config configs/fake.yaml" + plugins("fake_segmenter");
+  const Outcome plain = editgauge(score + " --box -5,0,20,20.5 --box 9,9,1,1");
+  CHECK(plain.status == 0);
+  CHECK(plain.out == Has("iou ", "box -5,0,20,20.5  0.5000", "skipped  its corners are reversed"));
+
+  const Json record = Json::parse(editgauge(score + " --json --box 0,0,20,20 0,0,10,5").out);
+  CHECK(record["scores"]["iou"] == 0.75);
+  CHECK(record["evidence"][0]["boxes"][1]["ref"]["area"] == 50);
+
+  CHECK(editgauge(score).status == 3);
+  CHECK(refusal(score + " --box 1,2,3") == Has("1,2,3", "four numbers"));
+  CHECK(refusal("score gone.png half.png --box 1,2,3,4") == Has("gone.png"));
+  CHECK(refusal("score ref.png half.png") == Has("--box"));
+}
+
+TEST_CASE_FIXTURE(Shell, "pipes shows what the pipes declare and every library that cannot load") {
+  CHECK(editgauge("pipes").out == Has("pixel-pipe  psnr, mse, l1", "sam-pipe"));
+  CHECK(editgauge("pipes sam-pipe").out == Has("region_iou", "needs boxes", "model_path", "default \"auto\""));
+  CHECK(Json::parse(editgauge("pipes pixel-pipe --json").out)["metrics"][1]["direction"] == "lower");
+  CHECK(refusal("pipes sam") == Has("sam-pipe"));
+
+  const Outcome broken = editgauge("pipes --json" + plugins("no_entry_point"));
+  CHECK(broken.status == 2);
+  CHECK(broken.errors == Has("no_entry_point.so"));
+  CHECK(Json::parse(broken.out)["pipes"].size() == 2);
+}
+
+TEST_CASE_FIXTURE(Shell, "help has an example for every command and the version is printed") {
+  for (const std::string command : {"run", "score", "pipes", "fetch"}) {
+    const Outcome help = editgauge(command + " --help");
+    CHECK(help.status == 0);
+    CHECK(help.out == Has("Example:\n  editgauge " + command));
+  }
+  CHECK(editgauge("--version").out == "editgauge " EDITGAUGE_VERSION "\n");
+}
+
+TEST_CASE_FIXTURE(Shell, "output that cannot be written is an error") {
+  CHECK(refusal("pipes >/dev/full") == Has("standard output"));
+}
+
+TEST_CASE_FIXTURE(Shell, "neither a pixel run nor pipes nor fetch loads LibTorch") {
+  const std::string model = data_file("miniature/meta.pt");
+  folder.write("sam.yaml", "metric_configs: {iou: {pipe_name: sam-pipe, init_config: {device: cuda, model_path: '" +
+                               model + "'}}}");
+  for (const std::string command : {"run configs/pixel.yaml --out night", "pipes", "fetch sam.yaml"}) {
+    const Outcome outcome = editgauge(command, "LD_DEBUG=files");
+    CHECK(outcome.status == 0);
+    CHECK(outcome.errors.find("pixel_pipe.so") !=
+          std::string::npos);  // The loader's log does show what is opened later.
+    CHECK(outcome.errors.find("libtorch") == std::string::npos);
+  }
+  CHECK(editgauge("fetch sam.yaml").out == model + "\n");
+}
+
+}  // namespace
+}  // namespace editgauge::test

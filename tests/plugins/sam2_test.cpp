@@ -1,0 +1,137 @@
+#include <algorithm>
+
+#include "helpers.hpp"
+#include "image/decode.hpp"
+#include "segmenter_context.hpp"
+
+namespace editgauge::test {
+namespace {
+
+// Against transformers in fp32: what another order of summation can explain.
+constexpr double score_tolerance = 1e-4;
+constexpr double logit_tolerance = 1e-3;
+
+Json on_cpu(const fs::path& model, const std::string& precision = "fp32") {
+  return {{"model_path", model}, {"device", "cpu"}, {"precision", precision}};
+}
+
+/// tools/reference/make_miniature.py keeps every 997th value.
+double worst_difference(const cv::Mat& values, const Json& samples) {
+  REQUIRE(samples.size() == (values.total() + 996) / 997);
+  double worst = 0;
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    worst = std::max(worst, std::abs(values.ptr<float>()[i * 997] - samples[i].get<double>()));
+  return worst;
+}
+
+struct Miniature {
+  [[nodiscard]] std::vector<Prompt> prompts_for(const TestSegmenter& segmenter) const {
+    std::vector<Prompt> prompts;
+    for (const Json& record : expected["prompts"]) {
+      Prompt prompt{.one_mask = record.contains("one_mask")};
+      if (const Json box = record.value("box", Json()); box.is_array())
+        prompt.box = Box{box[0], box[1], box[2], box[3]};
+      for (const Json& click : record.value("clicks", Json::array()))
+        prompt.clicks.push_back({{click[0], click[1]}, click[2] == 1});
+      if (record.contains("refines")) {
+        segmenter->segment(scene, {prompts.data(), 1})
+            .at(0)
+            .candidates.at(0)
+            .logits.convertTo(prompt.earlier_logits, CV_32F, 40);
+      }
+      prompts.push_back(std::move(prompt));
+    }
+    return prompts;
+  }
+
+  void check_against_transformers(const TestSegmenter& segmenter) const {
+    CHECK(worst_difference(segmenter->features(scene), expected["features"]) < logit_tolerance);
+    const std::vector<Segmentation> answers = segmenter->segment(scene, prompts_for(segmenter));
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      INFO("prompt ", i);
+      const Json& candidates = expected["prompts"][i]["candidates"];
+      REQUIRE(answers[i].candidates.size() == candidates.size());
+      for (std::size_t k = 0; k < candidates.size(); ++k) {
+        CHECK(std::abs(answers[i].candidates[k].score - candidates[k]["score"].get<double>()) < score_tolerance);
+        CHECK(worst_difference(answers[i].candidates[k].logits, candidates[k]["logits"]) < logit_tolerance);
+        CHECK(std::abs(answers[i].mask(k).area() - candidates[k]["area"].get<std::int64_t>()) <= 2);
+      }
+    }
+    CHECK(segmenter.images_encoded() == 1);
+  }
+
+  Image scene = read_image(data_file("images/scene.png")).image;
+  Json expected = read_json(data_file("miniature/expected.json"));
+};
+
+TEST_CASE_FIXTURE(Miniature, "SAM 2 agrees with transformers on boxes and clicks and earlier masks in one call") {
+  check_against_transformers(TestSegmenter(on_cpu(data_file("miniature"))));
+}
+
+TEST_CASE_FIXTURE(Miniature, "SAM 2 agrees with transformers from a checkpoint and a config in Meta's form") {
+  Json options = on_cpu(data_file("miniature/meta.pt"));
+  options["model_cfg"] = data_file("miniature/meta_config.yaml");
+  check_against_transformers(TestSegmenter(options));
+}
+
+TEST_CASE_FIXTURE(Miniature, "SAM 2 in half precision stays near fp32 and chooses among masks in fp32") {
+  const Box box{20, 15.5, 120, 100};
+  const Segmentation exact = TestSegmenter(on_cpu(data_file("miniature")))->segment_boxes(scene, {&box, 1}).at(0);
+  for (const std::string precision : {"fp16", "bf16"}) {
+    INFO(precision);
+    const Segmentation rounded =
+        TestSegmenter(on_cpu(data_file("miniature"), precision))->segment_boxes(scene, {&box, 1}).at(0);
+    CHECK(rounded.best() == exact.best());
+    CHECK(rounded.scores() != exact.scores());
+    CHECK(iou(rounded.best_mask(), exact.best_mask()) > (precision == "fp16" ? 0.99 : 0.9));
+    const float steps_of_fp16 = rounded.candidates.at(0).score * 4096;
+    CHECK(steps_of_fp16 != std::round(steps_of_fp16));
+  }
+}
+
+TEST_CASE_FIXTURE(Miniature, "SAM 2 takes earlier logits alone but only at its own resolution") {
+  const std::vector<Prompt> prompts{{.earlier_logits = cv::Mat1f(128, 128, 1.0F)},
+                                    {.earlier_logits = cv::Mat1f(256, 256, 1.0F)}};
+  const std::vector<Segmentation> answers = TestSegmenter(on_cpu(data_file("miniature")))->segment(scene, prompts);
+  CHECK(answers.at(0).candidates.size() == 3);
+  CHECK(answers.at(1).failure == Has("128x128"));
+}
+
+TEST_CASE_FIXTURE(Miniature, "a box's value does not depend on the other boxes or their order or the other pairs") {
+  const std::string entry =
+      fmt::format("iou: {{pipe_name: sam-pipe, init_config: {}}}", on_cpu(data_file("miniature")).dump());
+  const Image edited = read_image(data_file("images/small.jpg")).image;
+  std::vector<Box> boxes(11);  // More than one batch.
+  for (double shift = 0; Box& box : boxes) box = {shift += 7, 10, 150, 40 + shift};
+
+  const Scorer busy(entry, 2);
+  std::ignore = busy(sample_of(edited, scene, {{0, 0, 9, 9}}));
+  const Score together = busy(sample_of(scene, edited, boxes));
+  const Score reversed = busy(sample_of(scene, edited, {boxes.rbegin(), boxes.rend()}));
+  const Scorer fresh(entry, 1);
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    const double alone = value_of(fresh(sample_of(scene, edited, {boxes[i]})));
+    CHECK((alone > 0.05 && alone < 0.95));  // Empty or full masks would agree whatever happened.
+    CHECK(std::abs(together.evidence.boxes.at(i).value.value() - alone) <= 0.001);
+    CHECK(std::abs(reversed.evidence.boxes.at(boxes.size() - 1 - i).value.value() - alone) <= 0.001);
+  }
+}
+
+TEST_CASE("the real SAM 2.1 tiny gives the values of Meta's predictor on its truck") {
+  const auto data = test_data_or_skip();
+  if (!data) return;
+  const Image truck = read_image(*data / "data/sam2/truck.jpg").image;
+  const std::vector<Prompt> prompts{{.clicks = {{{500, 375}}}}, {.box = Box{75, 275, 1725, 850}, .one_mask = true}};
+  const std::vector<Segmentation> answers =
+      TestSegmenter(on_cpu("facebook/sam2.1-hiera-tiny"))->segment(truck, prompts);
+
+  std::vector<float> scores = answers.at(0).scores();
+  std::ranges::sort(scores, std::greater());
+  scores.push_back(answers.at(1).candidates.at(0).score);
+  CHECK(cv::norm(scores, std::vector{0.9520F, 0.4931F, 0.0422F, 0.9904F}, cv::NORM_INF) < score_tolerance);
+  const cv::Mat1f corner = answers.at(1).candidates.at(0).logits(cv::Rect(0, 0, 2, 2));
+  CHECK(cv::norm(corner, cv::Mat1f({2, 2}, {-11.129F, -18.467F, -12.405F, -17.485F}), cv::NORM_INF) < logit_tolerance);
+}
+
+}  // namespace
+}  // namespace editgauge::test

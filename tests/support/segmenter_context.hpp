@@ -1,0 +1,28 @@
+#pragma once
+
+#include <editgauge/sam_segmentation_mixin.hpp>
+
+#include "helpers.hpp"
+
+namespace editgauge::test {
+
+/// The mixin that a pipe would get for these model options.
+class TestSegmenter final : private Context {
+ public:
+  explicit TestSegmenter(const Json& options) : mixin_(Options(options), *this) {}
+
+  const SamSegmentationMixin* operator->() const { return &mixin_; }
+  [[nodiscard]] std::size_t images_encoded() const { return pool_.images_encoded(); }
+
+ private:
+  std::shared_ptr<ModelSlot> request_model(std::string_view interface, const Options& options) override {
+    return std::make_shared<PooledModel>(pool_, std::string(interface), options);
+  }
+
+  Log log_;
+  Registry registry_{std::vector{fixture("fake_segmenter")}};
+  ModelPool pool_{registry_, 2, log_};
+  SamSegmentationMixin mixin_;
+};
+
+}  // namespace editgauge::test

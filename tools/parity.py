@@ -1,0 +1,181 @@
+"""Runs editgauge on real weights, and compares what it writes with reference values. Exits 1 if they disagree.
+
+It reads the run folder as any user's script would, with its own RLE decoder.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parents[1]
+SKIPPED = 77
+
+# The project's tolerances against the Python pipe.
+LEAST_MASK_IOU = 0.999
+VALUE_TOLERANCE = 0.001
+PIXEL_TOLERANCES = {"l1": 1e-4, "mse": 1e-4, "psnr": 0.01}
+MOST_GIB = {"tiny": 1.2, "large": 2.5}
+
+Record = dict[str, Any]
+
+
+def read_lines(path: Path) -> list[Record]:
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def decode_mask(mask: Record) -> int:
+    """COCO's compressed RLE, as an integer with a bit for each pixel."""
+    runs: list[int] = []
+    number = shift = 0
+    for code in (ord(character) - 48 for character in mask["counts"]):
+        number |= (code & 31) << shift
+        shift += 5
+        if not code & 32:
+            number -= (code >> 4 & 1) << shift
+            runs.append(number + (runs[-2] if len(runs) > 2 else 0))
+            number = shift = 0
+    if sum(runs) != mask["size"][0] * mask["size"][1]:
+        raise ValueError("a mask's runs do not add up to its size")
+    return int("".join(str(index % 2) * length for index, length in enumerate(runs)), 2)
+
+
+def mask_iou(first: Record, second: Record) -> float:
+    if first["size"] != second["size"]:
+        return 0.0
+    one, other = decode_mask(first), decode_mask(second)
+    return (one & other).bit_count() / (one | other).bit_count() if one | other else 1.0
+
+
+@dataclass
+class Run:
+    results: list[Record]
+    evidence: list[Record]
+    summary: Record
+    peak_gib: float
+
+
+def run_editgauge(program: Path, entries: Record, pairs: list[Record], folder: Path) -> Run:
+    """The paths in `pairs` are relative to `folder`."""
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        (work / "config.yaml").write_text(json.dumps({"metric_configs": entries}))
+        rows = [{**pair, **{side: str(folder.resolve() / pair[side]) for side in ("ref", "edited")}} for pair in pairs]
+        (work / "pairs.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+        command = [str(program.resolve()), "run", "config.yaml", "--pairs", "pairs.jsonl", "--out", "run"]
+        process = subprocess.Popen(command, cwd=work, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != 0:
+            sys.exit(f"editgauge exited with {process.returncode}")
+        run = work / "run"
+        summary = json.loads((run / "summary.json").read_text())
+        return Run(
+            read_lines(run / "results.jsonl"), read_lines(run / "evidence.jsonl"), summary, usage.ru_maxrss / 2**20
+        )
+
+
+def sam_entry(model_path: str) -> Record:
+    return {"iou": {"pipe_name": "sam-pipe", "init_config": {"model_path": model_path, "device": "cpu"}}}
+
+
+@dataclass
+class Verdicts:
+    passed: list[bool] = field(default_factory=list)
+
+    def row(self, passed: bool, text: str) -> None:
+        self.passed.append(passed)
+        print(f"{text}  {'ok' if passed else 'FAILED'}", flush=True)
+
+
+def compare_pair(found: Record, expected: Record, verdicts: Verdicts) -> None:
+    if expected["iou"] is None or found["value"] is None:
+        verdicts.row(found["value"] == expected["iou"], f"{expected['key']:26} {found['value']} {expected['iou']}")
+        return
+    boxes = list(zip(found["boxes"], expected["boxes"], strict=True))
+    masks = [(ours[side], theirs[side]) for ours, theirs in boxes for side in ("ref", "edited")]
+    same = sum(ours["chosen"] == theirs["chosen"] for ours, theirs in masks)
+    worst_mask = min(mask_iou(ours["mask"], theirs["mask"]) for ours, theirs in masks)
+    worst_box = max(abs(ours["value"] - theirs["iou"]) for ours, theirs in boxes)
+    error = max(worst_box, abs(found["value"] - expected["iou"]))
+    verdicts.row(
+        same == len(masks) and worst_mask >= LEAST_MASK_IOU and error <= VALUE_TOLERANCE,
+        f"{expected['key']:26} {found['value']:.6f}  {expected['iou']:.6f}  {worst_box:9.6f}  {worst_mask:10.6f}"
+        f"  {same:9}/{len(masks)}",
+    )
+
+
+def compare_sam(program: Path, size: str, folder: Path, expected: list[Record], verdicts: Verdicts) -> None:
+    by_key = {pair["key"]: pair for pair in read_lines(folder / "pairs.jsonl")}
+    pairs = [by_key[record["key"]] for record in expected]
+    run = run_editgauge(program, sam_entry(f"facebook/sam2.1-hiera-{size}"), pairs, folder)
+
+    print(f"\n{'SAM 2.1 ' + size:26} {'iou':8}  expected  worst box  worst mask  same choice")
+    for found, record in zip(run.evidence, expected, strict=True):
+        compare_pair(found, record, verdicts)
+    images = len({pair[side] for pair in pairs if pair.get("coords") for side in ("ref", "edited")})
+    work = run.summary["work"]
+    verdicts.row(work["images_encoded"] == images, f"{work['images_encoded']} encoder passes for {images} images")
+    cost = f"{work['seconds']:.0f} s, peak memory {run.peak_gib:.2f} GiB"
+    if size in MOST_GIB:
+        verdicts.row(run.peak_gib < MOST_GIB[size], f"{cost} (limit {MOST_GIB[size]})")
+    else:
+        print(cost)
+
+
+def compare_pixels(program: Path, data: Path, verdicts: Verdicts) -> None:
+    scopes = {"whole": None, "edit_area": "edit_area", "unedit_area": "unedit_area"}
+    entries = {
+        f"{name} {metric}": {"pipe_name": "pixel-pipe", "metric": metric, "scope": scope}
+        for name, scope in scopes.items()
+        for metric in PIXEL_TOLERANCES
+    }
+    folder = data / "data" / "edits"
+    run = run_editgauge(program, entries, read_lines(folder / "pairs.jsonl"), folder)
+    expected = {record["key"]: record for record in read_lines(data / "expected" / "region_metrics.jsonl")}
+
+    print(f"\n{f'pixel-pipe, {len(run.results)} pairs':26} worst difference")
+    for entry in entries:
+        name, metric = entry.split()
+        worst = max(abs(result["scores"][entry] - expected[result["key"]][name][metric]) for result in run.results)
+        verdicts.row(worst <= PIXEL_TOLERANCES[metric], f"{entry:26} {worst:.1e}")
+
+
+def select(records: list[Record], keys: Iterable[str] | None) -> list[Record]:
+    by_key = {record["key"]: record for record in records}
+    return [by_key[key] for key in keys or by_key]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path)
+    parser.add_argument("--demo", action="store_true", help="check the demo, which needs no test data")
+    parser.add_argument("--sizes", nargs="*", default=["tiny", "small", "base-plus", "large"])
+    parser.add_argument("--keys", nargs="+", help="only these pairs")
+    arguments = parser.parse_args()
+
+    verdicts = Verdicts()
+    if arguments.demo:
+        expected = read_lines(ROOT / "tests" / "data" / "demo_expected.jsonl")
+        compare_sam(arguments.program, "tiny", ROOT / "configs" / "demo", expected, verdicts)
+    elif name := os.environ.get("EDITGAUGE_TEST_DATA"):
+        data = Path(name)
+        compare_pixels(arguments.program, data, verdicts)
+        for size in arguments.sizes:
+            expected = select(read_lines(data / "expected" / f"sam_iou_{size}.jsonl"), arguments.keys)
+            compare_sam(arguments.program, size, data / "data" / "edits", expected, verdicts)
+    else:
+        print("Skipped: set EDITGAUGE_TEST_DATA to the folder that holds data/ and expected/")
+        return SKIPPED
+    print(f"\nparity: {sum(verdicts.passed)} passed, {verdicts.passed.count(False)} failed")
+    return 0 if all(verdicts.passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

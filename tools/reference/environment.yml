@@ -1,0 +1,15 @@
+# The Python stack that makes reference values and times the peers. editgauge itself needs none of it.
+name: editgauge-reference
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11.*
+  - pytorch=2.10.*=cpu_mkl*
+  - torchvision
+  - transformers
+  - safetensors
+  - huggingface_hub
+  - pillow=12.*
+  - pycocotools
+  - scipy

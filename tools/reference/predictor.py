@@ -1,0 +1,47 @@
+"""transformers' SAM 2 with the pre- and post-processing of Meta's predictor: the oracle for editgauge's port."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from PIL import Image
+from torchvision.transforms import functional
+from transformers import Sam2Model
+
+
+class Predictor:
+    """One image, encoded."""
+
+    def __init__(self, model: Sam2Model, path: Path, size: tuple[int, int] | None = None) -> None:
+        image = Image.open(path).convert("RGB")
+        self.model = model
+        self.size: tuple[int, int] = size or image.size
+        self.side = model.config.prompt_encoder_config.image_size
+        pixels = functional.resize(functional.to_tensor(image.resize(self.size, Image.BICUBIC)), [self.side] * 2)
+        pixels = functional.normalize(pixels, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225])
+        with torch.inference_mode():
+            self.embeddings = model.get_image_embeddings(pixels[None])
+
+    def predict(
+        self,
+        box: Sequence[float] | None = None,
+        clicks: Sequence[Sequence[float]] = (),
+        earlier_logits: torch.Tensor | None = None,
+        one_mask: bool = False,
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Scores and low-resolution logits. A click is x, y, and 1 or 0 for on or beside the object."""
+        # Meta passes a box as two labelled points, ahead of the clicks.
+        rows = torch.tensor([*([[*box[:2], 2], [*box[2:], 3]] if box else []), *clicks], dtype=torch.float32)
+        arguments: dict[str, Any] = {
+            "input_points": (rows[:, :2] / torch.tensor(self.size) * self.side)[None, None],
+            "input_labels": rows[:, 2].int()[None, None],
+        }
+        if earlier_logits is not None:
+            arguments["input_masks"] = earlier_logits.clamp(-32, 32)[None, None]
+        with torch.inference_mode():
+            output = self.model(image_embeddings=self.embeddings, multimask_output=not one_mask, **arguments)
+        return output.iou_scores[0, 0], output.pred_masks[0, 0]
+
+    def mask(self, logits: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.interpolate(logits[None, None], self.size[::-1], mode="bilinear")[0, 0] > 0
