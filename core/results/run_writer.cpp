@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* summary_file = "summary.json";
 
-const fs::path& created(const fs::path& folder) {
+fs::path created(const fs::path& folder) {
   create_folder(folder);
   return folder;
 }

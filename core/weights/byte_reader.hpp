@@ -34,7 +34,7 @@ class ByteReader {
   template <std::integral Integer>
   Integer take() {
     Integer value{};
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
 

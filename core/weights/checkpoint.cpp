@@ -42,7 +42,10 @@ void gather(const StoredTensor& tensor, const std::string& stored, std::span<std
   for (std::size_t done = 0; done < destination.size(); done += element) {
     const auto position = std::inner_product(index.begin(), index.end(), tensor.strides.begin(), std::int64_t{0});
     std::memcpy(&destination[done], &stored[static_cast<std::size_t>(position) * element], element);
-    for (std::size_t axis = index.size(); axis-- > 0 && ++index[axis] == tensor.shape[axis];) index[axis] = 0;
+    for (std::size_t axis = index.size(); axis-- > 0;) {
+      if (++index[axis] < tensor.shape[axis]) break;
+      index[axis] = 0;
+    }
   }
 }
 

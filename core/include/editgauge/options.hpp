@@ -5,6 +5,7 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace editgauge {
@@ -55,7 +56,7 @@ class Options {
 
   template <class Value>
   [[nodiscard]] Value get_or(std::string_view name, Value fallback) const {
-    return has(name) ? get<Value>(name) : fallback;
+    return has(name) ? get<Value>(name) : std::move(fallback);
   }
 
   [[nodiscard]] Options group(std::string_view name) const;

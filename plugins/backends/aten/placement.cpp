@@ -9,7 +9,7 @@ namespace {
 
 at::Device choose_device(const std::string& name) {
   if (name == "cpu") return at::kCPU;
-  const int gpus = static_cast<int>(torch::cuda::device_count());
+  const int gpus = static_cast<unsigned char>(torch::cuda::device_count());
   if (name == "auto" && gpus == 0) return at::kCPU;
   if (gpus == 0) {
     throw Error(

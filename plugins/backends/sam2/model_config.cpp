@@ -47,7 +47,7 @@ std::string describe_tensors(const Architecture& architecture) {
 }
 
 template <class Value>
-Value value_or(const YAML::Node& node, const char* key, Value fallback) {
+Value value_or(const YAML::Node& node, const char* key, const Value& fallback) {
   return node[key] ? node[key].as<Value>() : fallback;
 }
 
