@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(editgauge VERSION 0.1.0 DESCRIPTION "Scores image edits" LANGUAGES CXX)
 
 option(EDITGAUGE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(EDITGAUGE_BUILD_FUZZERS "Link the fuzzers, which needs Clang" OFF)
 option(EDITGAUGE_BUILD_BACKENDS "Build the model back ends, which need LibTorch" ON)
 
 set(CMAKE_CXX_STANDARD 20)

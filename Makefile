@@ -18,7 +18,7 @@ BIN := $(ENVIRONMENT)/bin
 REFERENCE_PYTHON := PYTHONPATH=tools $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
-.PHONY: build demo test lint format parity bench verify test-data print-env
+.PHONY: build demo test lint format parity bench scale sanitize fuzz verify test-data print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge
@@ -50,7 +50,26 @@ parity: build
 bench: build $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/reference/bench.py build/bin/editgauge $(if $(SIZES),--sizes $(SIZES))
 
-verify: parity $(REFERENCE)/.complete
+SANITIZERS ?= address thread
+
+sanitize: $(ENVIRONMENT)/.complete
+	for preset in $(SANITIZERS); do \
+	  $(BIN)/cmake --preset $$preset --fresh --log-level=ERROR && $(BIN)/cmake --build build/$$preset --parallel $(JOBS) && \
+	  $(BIN)/ctest --test-dir build/$$preset --output-on-failure --parallel $(JOBS) --timeout 900 || exit; \
+	done
+
+FUZZ_SECONDS ?= 600
+
+fuzz: $(ENVIRONMENT)/.complete
+	$(BIN)/cmake --preset fuzz --fresh --log-level=ERROR
+	$(BIN)/cmake --build build/fuzz --parallel $(JOBS) --target fuzz_checkpoint fuzz_config fuzz_pairs
+	tools/fuzz.sh build/fuzz $(FUZZ_SECONDS)
+
+scale: build
+	$(BIN)/cmake --build --preset default --target scripted_pipe
+	$(BIN)/python tools/scale.py build/bin/editgauge build/tests/fixtures/scripted_pipe
+
+verify: parity scale sanitize fuzz $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/reference/check_meta_checkpoint.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete

@@ -13,6 +13,8 @@ dependencies:
   - nlohmann_json=3.12.*
   - cli11=2.7.*
   - libcurl=8.*
+  - libjpeg-turbo=3.*
+  - libsqlite=3.*
   - openssl=3.*
   - xxhash=0.8.*
   - zlib=1.3.*
@@ -26,8 +28,8 @@ dependencies:
   - cmake=4.4.*
   - ninja=1.13.*
   - ccache=4.*
-  # Lint
-  - clang=22.1.*
+  # Lint and fuzz
+  - clangxx=22.1.*
   - clang-tools=22.1.*
   - python=3.11.*
   - ruff=0.16.*

@@ -1,10 +1,21 @@
 find_package(CURL 7.87 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(SQLite3 3.24 REQUIRED)
+find_library(TURBOJPEG_LIBRARY turbojpeg REQUIRED)
+find_path(TURBOJPEG_INCLUDE_DIR turbojpeg.h REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/dll/shared_library.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(editgauge_core SHARED
+  cache/cache.cpp
+  cache/sqlite.cpp
+  cache/store.cpp
+  cache/upkeep.cpp
+  check/check.cpp
+  check/findings.cpp
+  check/pairs.cpp
   config/bases.cpp
   config/bind.cpp
   config/config.cpp
@@ -13,24 +24,46 @@ add_library(editgauge_core SHARED
   config/setting.cpp
   config/substitution.cpp
   config/yaml.cpp
+  dataset/box_convention.cpp
+  dataset/csv.cpp
   dataset/dataset.cpp
+  dataset/editors.cpp
+  dataset/fields.cpp
+  dataset/folder_layout.cpp
+  dataset/image_folder.cpp
+  dataset/json_rows.cpp
+  dataset/pair.cpp
   dataset/row.cpp
+  dataset/table_rows.cpp
+  image/change.cpp
   image/decode.cpp
+  image/header.cpp
+  image/jpeg.cpp
+  image/png.cpp
   image/resize.cpp
   models/model_pool.cpp
+  registry/code_digest.cpp
   registry/declaration.cpp
   registry/library.cpp
   registry/manifest.cpp
   registry/registry.cpp
+  results/csv_layout.cpp
+  results/file_set.cpp
   results/pair_result.cpp
-  results/run_writer.cpp
+  results/run_folder.cpp
   results/summary.cpp
   results/table.cpp
   results/tally.cpp
   runner/entry.cpp
+  runner/loader.cpp
+  runner/pair_scorer.cpp
+  runner/pipe_instance.cpp
   runner/pipeline.cpp
+  runner/request.cpp
   runner/run.cpp
   runner/sample.cpp
+  runner/supervisor.cpp
+  runner/watch.cpp
   sdk/context.cpp
   sdk/geometry.cpp
   sdk/image.cpp
@@ -43,8 +76,10 @@ add_library(editgauge_core SHARED
   statistics/estimate.cpp
   support/files.cpp
   support/hash.cpp
+  support/limits.cpp
   support/system.cpp
   support/text.cpp
+  support/text_file.cpp
   weights/checkpoint.cpp
   weights/http.cpp
   weights/hub.cpp
@@ -58,11 +93,12 @@ set_target_properties(editgauge_core PROPERTIES OUTPUT_NAME editgauge)
 target_compile_features(editgauge_core PUBLIC cxx_std_20)
 target_compile_definitions(editgauge_core PRIVATE XXH_INLINE_ALL)
 target_include_directories(editgauge_core PUBLIC include)
-target_include_directories(editgauge_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_include_directories(editgauge_core SYSTEM PRIVATE
+  ${BOOST_INCLUDE_DIR} ${SQLite3_INCLUDE_DIRS} ${TURBOJPEG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(editgauge_core
   PUBLIC opencv_core opencv_imgproc fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE editgauge_internal opencv_imgcodecs yaml-cpp::yaml-cpp CURL::libcurl OpenSSL::Crypto ZLIB::ZLIB
-          Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE editgauge_internal opencv_imgcodecs yaml-cpp::yaml-cpp CURL::libcurl OpenSSL::Crypto Iconv::Iconv ZLIB::ZLIB
+          ${SQLite3_LIBRARIES} ${TURBOJPEG_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 target_precompile_headers(editgauge_core PRIVATE <filesystem> <fmt/format.h> <nlohmann/json.hpp> <opencv2/core.hpp>)
 
 # Plugins see include/ alone.

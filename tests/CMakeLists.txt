@@ -7,22 +7,29 @@ include(doctest)
 add_executable(editgauge_tests
   support/helpers.cpp
   support/main.cpp
+  core/cache_test.cpp
   core/checkpoint_test.cpp
   core/config_test.cpp
   core/dataset_test.cpp
+  core/editors_test.cpp
+  core/file_set_test.cpp
+  core/flags_test.cpp
   core/geometry_test.cpp
   core/hub_test.cpp
   core/image_test.cpp
   core/mixin_test.cpp
   core/nulls_test.cpp
   core/options_test.cpp
+  core/pairs_formats_test.cpp
   core/registry_test.cpp
   core/run_test.cpp
   core/statistics_test.cpp
   core/threads_test.cpp
   plugins/pixel_pipe_test.cpp
   plugins/sam_pipe_test.cpp
-  cli/cli_test.cpp)
+  cli/check_test.cpp
+  cli/cli_test.cpp
+  cli/survival_test.cpp)
 set_target_properties(editgauge_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(editgauge_tests PRIVATE support)
 target_include_directories(editgauge_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
@@ -58,3 +65,14 @@ if(EDITGAUGE_BUILD_BACKENDS)
 endif()
 
 doctest_discover_tests(editgauge_tests PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped:")
+
+# Other builds only compile them, so that they keep up with the code.
+foreach(reader checkpoint config pairs)
+  if(EDITGAUGE_BUILD_FUZZERS)
+    add_executable(fuzz_${reader} fuzz/${reader}.cpp)
+    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${reader} OBJECT fuzz/${reader}.cpp)
+  endif()
+  target_link_libraries(fuzz_${reader} PRIVATE editgauge::sdk editgauge_internal)
+endforeach()

@@ -68,7 +68,7 @@ def run_editgauge(program: Path, entries: Record, pairs: list[Record], folder: P
         (work / "config.yaml").write_text(json.dumps({"metric_configs": entries}))
         rows = [{**pair, **{side: str(folder.resolve() / pair[side]) for side in ("ref", "edited")}} for pair in pairs]
         (work / "pairs.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-        command = [str(program.resolve()), "run", "config.yaml", "--pairs", "pairs.jsonl", "--out", "run"]
+        command = [str(program.resolve()), "run", "config.yaml", "--pairs", "pairs.jsonl", "--out", "run", "--no-cache"]
         process = subprocess.Popen(command, cwd=work, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)

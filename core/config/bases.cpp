@@ -7,6 +7,7 @@
 #include "config/substitution.hpp"
 #include "config/yaml.hpp"
 #include "support/files.hpp"
+#include "support/limits.hpp"
 
 namespace editgauge {
 namespace {
@@ -63,6 +64,7 @@ class BaseLoader {
                   file.string(), named->second.string(),
                   std::ranges::find(bases, base.key, &Member::key)->origin.place);
     }
+    limits::base_depth.enforce(trail_.size(), base.origin.place);
     const NodePointer root = read_yaml(file);
     bases.push_back({base.key, base.origin, root});
     load_bases_of(root, file);

@@ -1,21 +1,28 @@
 #include "config/config.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "config/bases.hpp"
 #include "config/override.hpp"
 #include "config/yaml.hpp"
 #include "support/names.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
 namespace {
 
 using Keys = std::vector<std::string>;
 
+/// SAM 2.1 large on two slow cores can take a few minutes for a pair, with others waiting their turn.
+constexpr double default_timeout = 900;
+constexpr double longest_timeout = 1e9;
+
 Keys top_level_keys() {
   // The last four mean nothing here. GEditBench v2's configs carry them.
-  return {"metric_configs", "dataset", "_base_", "name", "support_task", "expert_configs", "parser_grounder_config"};
+  return {"metric_configs", "dataset",      "timeout",        "_base_",
+          "name",           "support_task", "expert_configs", "parser_grounder_config"};
 }
 
 /// Whether a reference anywhere below `node` starts at `name`. Aliases share nodes, hence `seen`.
@@ -44,40 +51,43 @@ void check_top_level(const NodePointer& root, const Node& with_bases) {
 }
 
 template <class Enumeration>
-Enumeration read_choice(const Setting& setting) {
+std::optional<Enumeration> read_choice(const Setting& setting) {
+  if (setting.empty()) return std::nullopt;
   const auto names = spellings(Enumeration{});
   return static_cast<Enumeration>(setting.choice(Keys(names.begin(), names.end())));
 }
 
-EntryConfig read_entry(const Member& member, const Setting& entry) {
-  entry.allow_only(
-      Keys{"pipe_name", "init_config", "default_config", "metric", "runtime_params", "scope", "direction"});
-  EntryConfig config{.name = member.key,
-                     .origin = member.origin,
-                     .pipe_name = entry["pipe_name"],
-                     .metric = entry["metric"],
-                     .pipe_options = {entry["init_config"], entry["default_config"]},
-                     .runtime_params = entry["runtime_params"]};
-  if (config.pipe_name.empty()) {
+Scope read_scope(const Setting& setting) {
+  const std::size_t index = setting.empty() ? 0 : setting.choice(Keys{"all", "edit_area", "unedit_area", "none"});
+  return index == 3 ? Scope::all : static_cast<Scope>(index);
+}
+
+double read_timeout(const Setting& setting, double fallback) {
+  if (setting.empty()) return fallback;
+  constexpr std::string_view expected = "a number of seconds above 0";
+  const double seconds = parse_number<double>(setting.text(expected)).value_or(0);
+  if (std::isnan(seconds) || seconds <= 0) setting.reject(expected);
+  return std::min(seconds, longest_timeout);
+}
+
+EntryConfig read_entry(const Member& member, const Setting& entry, double timeout) {
+  entry.allow_only(Keys{"pipe_name", "init_config", "default_config", "metric", "runtime_params", "scope", "role",
+                        "against", "direction", "timeout"});
+  if (entry["pipe_name"].empty()) {
     throw Error("{}: the entry '{}' has no pipe_name; `editgauge pipes` lists the pipes", member.origin.place,
                 member.key);
   }
-  if (const Setting scope = entry["scope"]; !scope.empty() && scope.text() != "none") {
-    config.scope = read_choice<Scope>(scope);
-  }
-  if (const Setting direction = entry["direction"]; !direction.empty()) {
-    config.direction = read_choice<Direction>(direction);
-  }
-  return config;
-}
-
-std::optional<std::filesystem::path> read_dataset(const Setting& dataset) {
-  dataset.allow_only(Keys{"path", "format", "box_format", "box_units"});
-  for (const auto& [key, choices] : {std::pair{"format", Keys{"auto", "jsonl"}}, std::pair{"box_format", Keys{"xyxy"}},
-                                     std::pair{"box_units", Keys{"pixels"}}}) {
-    if (!dataset[key].empty()) std::ignore = dataset[key].choice(choices);
-  }
-  return dataset["path"].empty() ? std::nullopt : std::optional(dataset["path"].path());
+  return {.name = member.key,
+          .origin = member.origin,
+          .pipe_name = entry["pipe_name"],
+          .metric = entry["metric"],
+          .pipe_options = {entry["init_config"], entry["default_config"]},
+          .runtime_params = entry["runtime_params"],
+          .view = {.scope = read_scope(entry["scope"]),
+                   .role = read_choice<Role>(entry["role"]),
+                   .against = read_choice<Against>(entry["against"]).value_or(Against::ref)},
+          .direction = read_choice<Direction>(entry["direction"]),
+          .timeout = read_timeout(entry["timeout"], timeout)};
 }
 
 Config read_config(const NodePointer& root, const std::filesystem::path& file, std::span<const std::string> overrides) {
@@ -91,10 +101,13 @@ Config read_config(const NodePointer& root, const std::filesystem::path& file, s
   const Setting top(names);
   const Setting entries = top["metric_configs"];
   if (entries.members().empty()) entries.reject("a mapping with at least one entry");
-  Config config{.pairs = read_dataset(top["dataset"])};
+  Config config{.dataset = top["dataset"]};
+  config.dataset.allow_only(Keys{"path", "format", "editors", "box_format", "box_units"});
+  const double timeout = read_timeout(top["timeout"], default_timeout);
   for (const Member& member : entries.members()) {
     // An entry left empty is left out, which lets --set switch one off.
-    if (const Setting entry = entries[member.key]; !entry.empty()) config.entries.push_back(read_entry(member, entry));
+    if (const Setting entry = entries[member.key]; !entry.empty())
+      config.entries.push_back(read_entry(member, entry, timeout));
   }
   if (config.entries.empty()) {
     throw Error("{}: every entry of metric_configs is empty; indent pipe_name below the entry's name",
@@ -104,6 +117,25 @@ Config read_config(const NodePointer& root, const std::filesystem::path& file, s
 }
 
 }  // namespace
+
+DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments& arguments) {
+  DatasetSettings settings{.path = arguments.pairs,
+                           .format = read_choice<PairsFormat>(dataset["format"]).value_or(PairsFormat::automatic),
+                           .box_format = read_choice<BoxFormat>(dataset["box_format"]),
+                           .box_units = read_choice<BoxUnits>(dataset["box_units"]).value_or(BoxUnits::pixels),
+                           .editors = parse_editors(arguments.edited)};
+  if (settings.path.empty() && !dataset["path"].empty()) settings.path = dataset["path"].path();
+  if (!settings.editors.empty()) return settings;
+  const Setting editors = dataset["editors"];
+  for (const Member& editor : editors.members()) {
+    const Setting where = editors[editor.key];
+    if (!where.empty())
+      settings.editors.push_back({editor.key,
+                                  where.text("a folder or a template; put quotes around one that starts with {"),
+                                  where.origin().folder});
+  }
+  return settings;
+}
 
 Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides) {
   return read_config(read_yaml(file), file, overrides);

@@ -8,8 +8,20 @@
 #include <vector>
 
 #include "config/setting.hpp"
+#include "dataset/dataset.hpp"
 
 namespace editgauge {
+
+enum class Against : std::uint8_t { ref, target };
+
+constexpr std::array<std::string_view, 2> spellings(Against /*tag*/) { return {"ref", "target"}; }
+
+/// What the runner lets an entry see of a pair.
+struct View {
+  Scope scope = Scope::all;
+  std::optional<Role> role;
+  Against against = Against::ref;
+};
 
 /// One member of `metric_configs`. What only a pipe's declaration can check is still a Setting.
 struct EntryConfig {
@@ -19,14 +31,24 @@ struct EntryConfig {
   Setting metric;
   std::vector<Setting> pipe_options;  ///< `init_config`, then `default_config`
   Setting runtime_params;
-  Scope scope = Scope::all;
+  View view;
   std::optional<Direction> direction;
+  double timeout = 0;  ///< in seconds
 };
 
 struct Config {
   std::vector<EntryConfig> entries;
-  std::optional<std::filesystem::path> pairs;
+  Setting dataset;  ///< its keys are checked, but its references are left for a command that uses it
 };
+
+/// `--pairs` and `--edited`.
+struct DatasetArguments {
+  std::string pairs;
+  std::vector<std::string> edited;
+};
+
+/// Its path is empty if neither names one.
+DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments& arguments = {});
 
 /// `overrides` are `a.b.c=VALUE`, applied in order.
 Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides = {});

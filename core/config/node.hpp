@@ -36,6 +36,9 @@ struct Node {
   std::vector<Member> members;
   bool substitutes = false;  ///< the text holds `${…}` that is still to be replaced
   bool anchored = false;
+  // With every alias inside it written out.
+  std::uint64_t depth = 0;
+  std::uint64_t values = 1;
 
   [[nodiscard]] const Member* find(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> keys() const;

@@ -14,6 +14,7 @@ struct Override {
   Substitution substitution;
   NodePointer value;
   bool may_add_keys = false;
+  std::size_t depth_of_entries = 0;  ///< how many steps are left at an entry's name
 
   /// A copy of `node` with the value at the end of `steps`.
   NodePointer apply(const NodePointer& node, std::span<const std::string> steps) {
@@ -26,7 +27,9 @@ struct Override {
     }
     copy.kind = Node::Kind::mapping;
     if (copy.find(key) == nullptr) {
-      if (!may_add_keys) throw Error("{}: unknown key '{}'. {}", value->origin.place, key, suggest(key, copy.keys()));
+      // Switching off an entry that is not there can only be a typo.
+      if (!may_add_keys || (value->kind == Node::Kind::empty && depth_of_entries == steps.size()))
+        throw Error("{}: unknown key '{}'. {}", value->origin.place, key, suggest(key, copy.keys()));
       copy.members.push_back({key, value->origin, std::make_shared<Node>(Node{.origin = value->origin})});
     }
     Member& member = *std::ranges::find(copy.members, key, &Member::key);
@@ -50,7 +53,8 @@ NodePointer apply_override(const NodePointer& root, const std::string& assignmen
   }
   Override change{.substitution = Substitution(root),
                   .value = parse_yaml_value(assignment.substr(equals + 1), origin, true),
-                  .may_add_keys = std::ranges::find(checked_keys, steps.front()) != checked_keys.end()};
+                  .may_add_keys = std::ranges::find(checked_keys, steps.front()) != checked_keys.end(),
+                  .depth_of_entries = steps.front() == "metric_configs" ? steps.size() - 1 : 0};
   return change.apply(root, steps);
 }
 

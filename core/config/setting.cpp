@@ -49,7 +49,8 @@ const std::string& Setting::text(std::string_view expected) const {
 std::filesystem::path Setting::path() const { return resolve_path(origin().folder, text("a path")); }
 
 std::size_t Setting::choice(std::span<const std::string> choices) const {
-  const auto found = std::ranges::find(choices, text());
+  const auto found =
+      std::ranges::find(choices, lower_case(text()), [](const std::string& choice) { return lower_case(choice); });
   if (found == choices.end()) {
     throw Error("{}: {} cannot be '{}'. {}", origin().place, name_, text(), suggest(text(), choices));
   }

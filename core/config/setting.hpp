@@ -30,7 +30,7 @@ class Setting {
   [[nodiscard]] const std::string& text(std::string_view expected = "text") const;
   [[nodiscard]] std::filesystem::path path() const;
 
-  /// The index of the text among `choices`.
+  /// The index of the text among `choices`, in any letter case.
   [[nodiscard]] std::size_t choice(std::span<const std::string> choices) const;
 
   /// "PLACE: NAME must be EXPECTED, but is VALUE"

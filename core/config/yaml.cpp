@@ -8,8 +8,9 @@
 #include <map>
 #include <sstream>
 
-#include "support/files.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
+#include "support/text_file.hpp"
 
 namespace editgauge {
 namespace {
@@ -48,6 +49,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end()) throw Error("{}: an alias stands inside its own anchor; move it out", at(mark).place);
+    aliased_values_ += found->second->values;
+    limits::aliased_values.enforce(aliased_values_, at(mark).place);
     attach(found->second);
   }
 
@@ -72,12 +75,18 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void open(Node::Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
     check_tag(mark, tag);
+    limits::nesting.enforce(open_.size() + 1, at(mark).place);
     open_.emplace_back(Node{.kind = kind, .origin = at(mark)}, anchor);
   }
 
   void close() {
     auto [node, anchor] = std::move(open_.back());
     open_.pop_back();
+    for (const NodePointer& item : node.items) {
+      node.depth = std::max(node.depth, item->depth + 1);
+      node.values += item->values;
+    }
+    limits::nesting.enforce(node.depth, node.origin.place);
     if (node.kind == Node::Kind::mapping) pair_up(node);
     finish(std::move(node), anchor);
   }
@@ -135,6 +144,7 @@ class TreeBuilder final : public YAML::EventHandler {
   Origin source_;
   Dialect dialect_;
   NodePointer root_;
+  std::uint64_t aliased_values_ = 0;
   std::vector<std::pair<Node, YAML::anchor_t>> open_;
   std::map<YAML::anchor_t, NodePointer> anchors_;
 };
@@ -146,6 +156,12 @@ std::string_view hint_for(const std::string& text, const YAML::Mark& mark) {
   if (line.find('\t') != std::string::npos) return "; indent with spaces, not tabs";
   if (line.find("${") != std::string::npos) return "; inside [] or {}, put quotes around ${…}";
   return "; check the indentation, brackets and quotes";
+}
+
+/// By brackets, braces or quotes. A path such as [v2]data or {task}/{key}.png is not.
+bool is_enclosed(std::string_view text) {
+  const std::size_t kind = std::string_view("[{\"'").find(text.front());
+  return kind != std::string_view::npos && text.back() == std::string_view("]}\"'")[kind];
 }
 
 NodePointer parse(const std::string& text, const Origin& origin, Dialect dialect) {
@@ -166,13 +182,13 @@ NodePointer parse(const std::string& text, const Origin& origin, Dialect dialect
 NodePointer parse_yaml(const std::string& text, const Origin& origin) { return parse(text, origin, {}); }
 
 NodePointer read_yaml(const std::filesystem::path& file) {
-  return parse_yaml(read_file(file), {file.string(), std::filesystem::absolute(file).parent_path()});
+  return parse_yaml(read_text(file).text, {file.string(), std::filesystem::absolute(file).parent_path()});
 }
 
 NodePointer parse_yaml_value(const std::string& text, const Origin& origin, bool substitutes) {
   const std::string_view bare = trim(text);
-  const bool is_syntax = bare.empty() || bare == "~" || lower_case(bare) == "null" || bare.starts_with("!tuple") ||
-                         std::string_view("[{\"'").find(bare.front()) != std::string_view::npos;
+  const bool is_syntax =
+      bare.empty() || bare == "~" || lower_case(bare) == "null" || bare.starts_with("!tuple") || is_enclosed(bare);
   if (is_syntax) return parse(text, origin, {.numbers_lines = false, .substitutes = substitutes});
   return std::make_shared<Node>(Node{.kind = Node::Kind::scalar,
                                      .origin = origin,

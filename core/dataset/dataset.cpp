@@ -4,69 +4,133 @@
 #include <editgauge/error.hpp>
 #include <map>
 
+#include "dataset/folder_layout.hpp"
 #include "dataset/row.hpp"
+#include "image/header.hpp"
 #include "support/files.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
+#include "support/text_file.hpp"
 
 namespace editgauge {
 namespace {
 
-/// Copying and printing JSON recurse, so a row without a limit could overflow the stack.
-constexpr int deepest_nesting = 64;
+namespace fs = std::filesystem;
 
-Pair read_line(std::string_view text, std::size_t line, RowReader& rows) {
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-    if (depth > deepest_nesting) throw Error("it is nested more than {} deep", deepest_nesting);
+using Identity = std::pair<std::string, std::string>;
+
+Identity identity_of(const Pair& pair) { return {pair.key, pair.editor.value_or("")}; }
+
+bool is_json(const DatasetSettings& settings, std::string_view text) {
+  if (settings.format != PairsFormat::automatic)
+    return settings.format == PairsFormat::json || settings.format == PairsFormat::jsonl;
+  const std::string suffix = lower_case(settings.path.extension().string());
+  std::string_view start = trim(text);
+  while (start.starts_with('#') || start.starts_with("//"))
+    start = trim(start.substr(std::min(start.find('\n'), start.size())));
+  if (start.empty() || start.starts_with('{') || suffix == ".json" || suffix == ".jsonl" || suffix == ".ndjson")
     return true;
-  };
-  try {
-    return rows.read(Json::parse(text, limit_depth), line);
-  } catch (const Json::parse_error& fault) {
-    return rows.malformed(fmt::format("this is not JSON from column {} on", std::min(fault.byte, text.size())), line);
-  } catch (const Json::out_of_range&) {
-    return rows.malformed("a number is too large", line);
-  } catch (const Error& fault) {
-    return rows.malformed(fault.what(), line);
-  }
+  return start.starts_with('[') && suffix != ".csv" && suffix != ".tsv";  // A table's title may start with one too.
 }
 
-void refuse_repeats(const Dataset& dataset) {
+/// Adds a row's one box to an earlier row's pair. False if the two are not about the same pictures.
+bool join_box(Pair& pair, const Pair& row, const std::string& file) {
+  const bool same_files =
+      pair.ref == row.ref && pair.edited == row.edited && pair.mask == row.mask && pair.target == row.target;
+  if (!same_files) return false;
+  if (pair.malformed.empty()) pair.malformed = row.malformed;
+  pair.boxes.insert(pair.boxes.end(), row.boxes.begin(), row.boxes.end());
+  pair.roles.insert(pair.roles.end(), row.roles.begin(), row.roles.end());
+  pair.edited_boxes.insert(pair.edited_boxes.end(), row.edited_boxes.begin(), row.edited_boxes.end());
+  limits::boxes.enforce(pair.boxes.size(), fmt::format("{}:{}", file, row.line));
+  if (pair.malformed.empty() && !pair.roles.empty() && pair.roles.size() != pair.boxes.size()) {
+    pair.malformed = fmt::format("{}:{}: only some of the pair's rows have a role; give one in each", file, row.line);
+  }
+  return true;
+}
+
+std::vector<Pair> read_pairs_file(const DatasetSettings& settings, Reporter& reporter) {
+  const TextFile file = read_text(settings.path);
+  if (!file.advice.empty()) reporter.warn(file.advice);
+
+  // Reasons name the file alone, so that results do not depend on the working directory.
+  const std::string name = settings.path.filename().string();
+  RowReader reader(name, {.needs_edited = settings.editors.empty(), .declared_format = settings.box_format}, reporter);
+  std::vector<Pair> pairs;
+  std::map<Identity, std::size_t> still_gathering_boxes;
+  const RowSink sink = [&](const Row& row) {
+    Pair pair = reader.read(row);
+    if (pair.is_one_box) {
+      const auto [earlier, is_new] = still_gathering_boxes.try_emplace(identity_of(pair), pairs.size());
+      if (!is_new && join_box(pairs[earlier->second], pair, name)) return;
+    }
+    pairs.push_back(std::move(pair));
+  };
+  (is_json(settings, file.text) ? read_json_rows : read_table_rows)(file.text, settings.path.string(), sink);
+  return pairs;
+}
+
+std::vector<std::string> find_repeats(const Dataset& dataset) {
+  std::vector<std::string> repeats;
   std::map<std::pair<std::string_view, std::string_view>, std::size_t> lines;
   for (const Pair& pair : dataset.pairs) {
     const std::string_view editor = pair.editor ? std::string_view(*pair.editor) : std::string_view();
     const auto [earlier, is_new] = lines.try_emplace({pair.key, editor}, pair.line);
     if (is_new) continue;
-    throw Error("{}:{}: the pair '{}'{} is already on line {}; give each pair its own key or editor",
-                dataset.file.string(), pair.line, pair.key,
-                pair.editor ? fmt::format(" of the editor '{}'", editor) : "", earlier->second);
+    repeats.push_back(fmt::format("{}:{}: the pair '{}'{} is already on line {}; give each pair its own key or editor",
+                                  dataset.file.string(), pair.line, pair.key,
+                                  pair.editor ? fmt::format(" of the editor '{}'", editor) : "", earlier->second));
   }
+  return repeats;
 }
 
 }  // namespace
 
-Dataset read_dataset(const std::filesystem::path& file, Reporter& reporter) {
-  const std::string content = read_file(file);
-  // A pipe has no folder of its own.
-  const bool has_folder = std::filesystem::is_regular_file(file) && file != "/dev/stdin";
-  Dataset dataset{.file = file, .folder = resolve_path({}, has_folder ? file.parent_path().string() : "")};
-
-  // Reasons name the file alone, so that results do not depend on the working directory.
-  RowReader rows(file.filename().string(), reporter);
-  std::size_t line = 1;
-  for (std::size_t start = 0; start < content.size(); ++line) {
-    const std::size_t end = std::min(content.find('\n', start), content.size());
-    const std::string_view text = std::string_view(content).substr(start, end - start);
-    if (!trim(text).empty()) dataset.pairs.push_back(read_line(text, line, rows));
-    start = end + 1;
+Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::vector<std::string>& repeats) {
+  const fs::path& path = settings.path;
+  Dataset dataset{.file = path, .convention = {settings.box_format.value_or(BoxFormat::xyxy), settings.box_units}};
+  std::vector<Editor> editors = settings.editors;
+  if (is_present(path) && fs::is_directory(path)) {
+    dataset.folder = resolve_path({}, path.string());
+    dataset.pairs = pairs_in_folder(dataset.folder);
+    if (editors.empty()) editors = editors_in_folder(dataset.folder);
+  } else {
+    dataset.pairs = read_pairs_file(settings, reporter);
+    const bool is_a_pipe = !fs::is_regular_file(path) || path == "/dev/stdin";
+    dataset.folder = resolve_path({}, is_a_pipe ? "" : path.parent_path().string());
   }
+  if (!editors.empty()) dataset.pairs = assign_editors(dataset.pairs, editors, reporter);
 
   if (std::ranges::none_of(dataset.pairs, &std::string::empty, &Pair::malformed)) {
-    throw Error(R"({}: it holds no usable pair{}. Write JSON Lines, one object to a line, such as )"
-                R"({{"ref": "a.png", "edited": "b.png", "coords": [[10, 20, 110, 220]]}})",
-                file.string(), dataset.pairs.empty() ? "" : fmt::format(" ({})", dataset.pairs.front().malformed));
+    throw Error("{}: it holds no usable pair{}", path.string(),
+                dataset.pairs.empty()
+                    ? R"(; write one such as {"ref": "a.png", "edited": "b.png", "coords": [[10, 20, 110, 220]]})"
+                    : ". The first fault is: " + dataset.pairs.front().malformed);
   }
-  refuse_repeats(dataset);
+  repeats = find_repeats(dataset);
   return dataset;
+}
+
+Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter) {
+  std::vector<std::string> repeats;
+  Dataset dataset = read_dataset(settings, reporter, repeats);
+  if (!repeats.empty()) throw Error("{}", repeats.front());
+  return dataset;
+}
+
+void survey_boxes(const Dataset& dataset, Reporter& reporter) {
+  constexpr std::size_t sample_size = 100;
+  ConventionSurvey survey(dataset.convention);
+  for (std::size_t i = 0; i < dataset.pairs.size(); i += dataset.pairs.size() / sample_size + 1) {
+    const Pair& pair = dataset.pairs[i];
+    try {
+      if (!pair.boxes.empty())
+        survey.add(pair.boxes, read_header(ImageBytes(InputFile(dataset.locate(pair.ref)))).size);
+    } catch (const Error&) {
+      continue;  // The pair's own null will say what is wrong with its image.
+    }
+  }
+  if (const auto advice = survey.advice()) reporter.warn(fmt::format("{}: {}", dataset.file.string(), *advice));
 }
 
 }  // namespace editgauge

@@ -1,13 +1,39 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
 
+#include "dataset/editors.hpp"
 #include "dataset/pair.hpp"
 #include "support/reporter.hpp"
 
 namespace editgauge {
 
-/// Reads JSON Lines. A malformed row is kept, to become a null. Throws if a pair is repeated, or if no row is sound.
-Dataset read_dataset(const std::filesystem::path& file, Reporter& reporter);
+/// `json` also reads JSON Lines, and `csv` any separator. The other two spellings are there for people to write.
+enum class PairsFormat : std::uint8_t { automatic, jsonl, json, csv, tsv };
+
+constexpr std::array<std::string_view, 5> spellings(PairsFormat /*tag*/) {
+  return {"auto", "jsonl", "json", "csv", "tsv"};
+}
+
+/// The config's `dataset`, with the command line's changes.
+struct DatasetSettings {
+  std::filesystem::path path;  ///< a pairs file, or a folder that has ref/
+  PairsFormat format = PairsFormat::automatic;
+  std::optional<BoxFormat> box_format;
+  BoxUnits box_units = BoxUnits::pixels;
+  std::vector<Editor> editors;
+};
+
+/// A malformed row is kept, to become a null. Throws if no row is sound, or a pair is repeated.
+Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter);
+
+/// The same, with a message for each repeat instead of an exception at the first.
+Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::vector<std::string>& repeats);
+
+/// Warns if the boxes of a sample of the pairs look like another convention.
+void survey_boxes(const Dataset& dataset, Reporter& reporter);
 
 }  // namespace editgauge

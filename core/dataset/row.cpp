@@ -1,133 +1,174 @@
 #include "dataset/row.hpp"
 
 #include <algorithm>
-#include <array>
 #include <editgauge/error.hpp>
+#include <map>
 
+#include "dataset/fields.hpp"
+#include "support/limits.hpp"
+#include "support/names.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
 namespace {
 
-using Spellings = std::initializer_list<std::string_view>;
+bool is_missing(const Json& value) {
+  return value.is_null() || (value.is_string() && means_missing(value.get_ref<const std::string&>()));
+}
 
-constexpr std::array<std::string_view, 8> own_fields{"key",           "ref",    "edited", "coords",
-                                                     "edited_coords", "editor", "task",   "instruction"};
-constexpr std::array<std::string_view, 3> unread_fields{"mask", "roles", "target"};
-
-/// Takes fields out of a row. It remembers the first fault and carries on, so that a bad row keeps its key.
+/// A row, sorted into our fields and the rest. It remembers the first fault and carries on, so that a bad row keeps
+/// its key.
 class Fields {
  public:
-  explicit Fields(Json& row) : row_(row) {}
-
-  [[nodiscard]] const std::string& fault() const { return fault_; }
-
-  /// Numbers count as text: ids often are numbers.
-  std::optional<std::string> peek_text(std::string_view name) {
-    const auto found = row_.find(name);
-    if (found == row_.end() || found->is_null()) return std::nullopt;
-    if (found->is_number()) return to_text(*found);
-    if (!found->is_string()) return complain(fmt::format("'{}' must be text", name));
-    const auto& text = found->get_ref<const std::string&>();
-    return text.empty() ? std::nullopt : std::optional(text);
+  explicit Fields(const Json& row) {
+    const bool has_corners = std::ranges::all_of(corner_fields, [&](std::string_view corner) {
+      return std::ranges::any_of(row.items(), [&](const auto& field) { return own_field(field.key()) == corner; });
+    });
+    for (const auto& [name, value] : row.items()) {
+      const auto own = has_corners && lower_case(name) == "role" ? "roles" : own_field(name);
+      // A key may well be "NA" or "null".
+      if (own && is_missing(value) && (own != "key" || value.is_null() || value == "NaN")) continue;
+      if (!own || own == "task" || own == "instruction") meta[own ? std::string(*own) : name] = value;
+      if (!own) continue;
+      const auto [earlier, is_new] = values_.emplace(*own, &value);
+      if (!is_new && *earlier->second != value)
+        complain(fmt::format("'{}' gives '{}' a second value; remove one", name, *own));
+    }
   }
 
-  std::optional<std::string> take_text(std::string_view name) {
-    std::optional<std::string> text = peek_text(name);
-    row_.erase(std::string(name));
+  [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
+
+  /// Numbers count as text: ids often are numbers.
+  std::string text(std::string_view name) {
+    if (!has(name)) return "";
+    const Json& value = *values_.at(name);
+    if (!value.is_number() && !value.is_string()) complain(fmt::format("'{}' must be text", name));
+    if (value.is_number()) return value.is_number_float() ? fmt::format("{}", value.get<double>()) : to_text(value);
+    std::string text = value.is_string() ? value.get<std::string>() : "";
+    if (text.find('\0') != std::string::npos) complain(fmt::format("'{}' holds a NUL", name));
     return text;
   }
 
-  std::string take_path(Spellings spellings) {
-    std::optional<std::string> path = take_text(spelling_used(spellings));
-    if (!path) complain(fmt::format("it has no '{}', the path of an image", *spellings.begin()));
-    if (path && path->find('\0') != std::string::npos) complain(fmt::format("'{}' holds a NUL", *spellings.begin()));
-    return std::move(path).value_or("");
+  std::vector<WrittenBox> boxes(std::string_view name) {
+    if (!has(name)) return {};
+    auto boxes = parse_boxes(written(name));
+    if (!boxes)
+      complain(fmt::format("'{}' must be a list of boxes of four numbers, such as [[10, 20, 110, 220]]", name));
+    return std::move(boxes).value_or(std::vector<WrittenBox>());
   }
 
-  std::vector<Box> take_boxes(Spellings spellings) {
-    const std::string name(spelling_used(spellings));
-    const Json value = row_.value(name, Json());
-    row_.erase(name);
-    if (value.is_null()) return {};
-    if (is_box(value)) return {to_box(value)};
-    if (!value.is_array() || !std::all_of(value.begin(), value.end(), is_box)) {
-      complain(fmt::format("'{}' must be a list of boxes of four numbers, such as [[10, 20, 110, 220]]", name));
-      return {};
-    }
-    std::vector<Box> boxes(value.size());
-    std::transform(value.begin(), value.end(), boxes.begin(), to_box);
-    return boxes;
+  /// From the columns x1, y1, x2 and y2.
+  std::vector<WrittenBox> one_box() {
+    std::string numbers;
+    for (const std::string_view corner : corner_fields) numbers += (has(corner) ? written(corner) : "missing") + ",";
+    auto boxes = parse_boxes(numbers);
+    if (!boxes) complain("x1, y1, x2 and y2 must be four numbers");
+    if (has("coords")) complain("it has both 'coords' and corner columns; remove one");
+    return std::move(boxes).value_or(std::vector<WrittenBox>());
   }
+
+  std::vector<Role> roles() {
+    std::string words = has("roles") ? lower_case(written("roles")) : "";
+    std::ranges::replace_if(
+        words, [](char letter) { return std::string_view("[]()'\",;|\n").find(letter) != std::string_view::npos; },
+        ' ');
+    std::vector<Role> roles;
+    for (const std::string& word : split(words, ' ')) {
+      if (word.empty()) continue;
+      if (word != "edit" && word != "keep") complain(fmt::format("a role is edit or keep, not '{}'", word));
+      roles.push_back(word == "edit" ? Role::edit : Role::keep);
+    }
+    return roles;
+  }
+
+  void complain(std::string cause) {
+    if (fault.empty()) fault = std::move(cause);
+  }
+
+  /// As text, since a cell of a table holds as text what JSON holds as a list.
+  [[nodiscard]] std::string written(std::string_view name) const { return plain_text(*values_.at(name)); }
+
+  Json meta = Json::object();
+  std::string fault;
 
  private:
-  static bool is_box(const Json& value) {
-    return value.is_array() && value.size() == 4 &&
-           std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_number));
-  }
-
-  static Box to_box(const Json& value) {
-    return {value[0].get<double>(), value[1].get<double>(), value[2].get<double>(), value[3].get<double>()};
-  }
-
-  /// The first that has a value; ours if none has.
-  [[nodiscard]] std::string_view spelling_used(Spellings spellings) const {
-    const auto* used = std::ranges::find_if(
-        spellings, [&](std::string_view name) { return row_.contains(name) && !row_.at(name).is_null(); });
-    return used != spellings.end() ? *used : *spellings.begin();
-  }
-
-  std::nullopt_t complain(std::string fault) {
-    if (fault_.empty()) fault_ = std::move(fault);
-    return std::nullopt;
-  }
-
-  Json& row_;
-  std::string fault_;
+  std::map<std::string_view, const Json*> values_;
 };
+
+void check_counts(const Pair& pair, Fields& fields) {
+  if (!pair.roles.empty() && pair.roles.size() != pair.boxes.size()) {
+    fields.complain(fmt::format("it has {} for {} boxes; give one for each", counted(pair.roles.size(), "role"),
+                                pair.boxes.size()));
+  }
+  try {
+    limits::boxes.enforce(std::max(pair.boxes.size(), pair.edited_boxes.size()));
+  } catch (const Error& fault) {
+    fields.complain(fault.what());
+  }
+}
 
 }  // namespace
 
-Pair RowReader::malformed(std::string_view cause, std::size_t line) const {
-  return {.line = line, .key = fmt::format("line {}", line), .malformed = fmt::format("{}:{}: {}", file_, line, cause)};
+std::string stem_of(const std::string& path) {
+  return std::filesystem::path(path.substr(path.find_last_of("/\\") + 1)).stem().string();
 }
 
-Pair RowReader::read(Json row, std::size_t line) {
-  if (!row.is_object())
-    return malformed(R"(a pair must be an object, such as {"ref": "a.png", "edited": "b.png"})", line);
+Pair RowReader::read(const Row& row) {
+  const Json nothing = Json::object();
+  const Json& object = row.fields.is_object() ? row.fields : nothing;
+  Fields fields(object);
+  if (!row.fault.empty()) fields.fault = row.fault;
+  if (!row.fields.is_object())
+    fields.complain(R"(a pair must be an object, such as {"ref": "a.png", "edited": "b.png"})");
+  for (const auto& field : object.items()) advise_on(field.key(), row.line);
 
-  Fields fields(row);
-  Pair pair{.line = line,
-            .key = fields.take_text("key").value_or(""),
-            .editor = fields.take_text("editor"),
-            .ref = fields.take_path({"ref", "ref_image", "source_image_path", "input_image"}),
-            .edited = fields.take_path({"edited", "edited_image", "edited_image_path"}),
-            .boxes = fields.take_boxes({"coords", "boxes", "bbox"}),
-            .edited_boxes = fields.take_boxes({"edited_coords"}),
-            .instruction = fields.peek_text("instruction").value_or(""),
-            .task = fields.peek_text("task")};
-  pair.meta = to_text(row);
-  for (const auto& field : row.items()) advise_on(field.key(), line);
+  Pair pair{
+      .line = row.line,
+      .key = fields.text("key"),
+      .editor = fields.has("editor") ? std::optional(fields.text("editor")) : std::nullopt,
+      .ref = fields.text("ref"),
+      .edited = fields.text("edited"),
+      .mask = fields.text("mask"),
+      .target = fields.text("target"),
+      .edited_boxes = fields.boxes("edited_coords"),
+      .roles = fields.roles(),
+      .instruction = fields.has("instruction") ? fields.written("instruction") : "",
+      .meta = to_text(fields.meta),
+      .is_one_box = std::ranges::any_of(corner_fields, [&](std::string_view corner) { return fields.has(corner); })};
+  pair.boxes = pair.is_one_box ? fields.one_box() : fields.boxes("coords");
+  if (pair.is_one_box && expectations_.declared_format.value_or(BoxFormat::xyxy) != BoxFormat::xyxy) {
+    throw Error(
+        "{}:{}: the columns x1, y1, x2 and y2 are corners, but dataset.box_format is {}; remove it, or write the "
+        "boxes in a coords column",
+        file_, row.line, name_of(*expectations_.declared_format));
+  }
+  if (pair.ref.empty()) fields.complain("it has no 'ref', the path of an image");
+  if (pair.edited.empty() && expectations_.needs_edited)
+    fields.complain("it has no 'edited', the path of an image, and --edited is not given");
+  check_counts(pair, fields);
 
-  if (pair.key.empty()) pair.key = std::filesystem::path(pair.edited).stem().string();
-  const Pair stand_in = malformed(fields.fault(), line);
-  if (pair.key.empty()) pair.key = stand_in.key;
-  if (!fields.fault().empty()) pair.malformed = stand_in.malformed;
+  if (pair.key.empty()) pair.key = stem_of(pair.edited.empty() && !expectations_.needs_edited ? pair.ref : pair.edited);
+  if (pair.key.empty()) pair.key = fmt::format("line {}", row.line);
+  if (!fields.fault.empty()) {
+    pair.malformed = fmt::format("{}:{}: {}", file_, row.line, fields.fault);
+    pair.boxes = {};
+    pair.roles = {};
+  }
   return pair;
 }
 
 void RowReader::advise_on(const std::string& field, std::size_t line) {
-  if (!advised_.insert(field).second || std::ranges::find(own_fields, field) != own_fields.end()) return;
-  if (std::ranges::find(unread_fields, field) != unread_fields.end()) {
+  if (!advised_.insert(field).second) return;
+  if (lower_case(field) == "bbox" && !expectations_.declared_format) {
     reporter_.warn(
-        fmt::format("{}:{}: this version does not read '{}'; it only passes through to meta", file_, line, field));
-    return;
+        fmt::format("{}:{}: 'bbox' is read as x1, y1, x2, y2, but in COCO it is x, y, width, height; set "
+                    "dataset.box_format to xyxy or xywh",
+                    file_, line));
   }
-  for (const std::string_view own : own_fields) {
-    if (edit_distance(field, own) > (own.size() > 6 ? 2 : 1)) continue;
+  if (own_field(field) || lower_case(field) == "role") return;
+  if (const auto own = nearly_own_field(field)) {
     reporter_.warn(
-        fmt::format("{}:{}: the field '{}' only passes through to meta. Did you mean '{}'?", file_, line, field, own));
-    return;
+        fmt::format("{}:{}: the field '{}' only passes through to meta. Did you mean '{}'?", file_, line, field, *own));
   }
 }
 

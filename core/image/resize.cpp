@@ -72,6 +72,7 @@ cv::Mat3b resize_width(const cv::Mat3b& source, int columns) {
 }  // namespace
 
 Image resize_like_pillow(const Image& image, cv::Size size) {
+  if (image.size() == size) return image;
   const cv::Mat3b& source = image.rgb();
   // Each pass rounds to 8 bits, so their order shows. Pillow takes the width first, except to shrink a very tall strip.
   const bool height_first = source.rows > std::int64_t{100} * source.cols && size.height < source.rows;

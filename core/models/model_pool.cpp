@@ -3,6 +3,8 @@
 #include <editgauge/error.hpp>
 
 #include "support/text.hpp"
+#include "weights/hub.hpp"
+#include "weights/hub_id.hpp"
 
 namespace editgauge {
 namespace {
@@ -19,7 +21,9 @@ bool is_device(const std::string& name) {
 }  // namespace
 
 PooledModel::PooledModel(ModelPool& pool, std::string interface, Options options)
-    : pool_(pool), interface_(std::move(interface)), request_{.options = std::move(options), .threads = pool.threads_} {
+    : pool_(pool),
+      request_{.options = std::move(options), .threads = pool.threads_},
+      identity_{.interface = std::move(interface)} {
   if (!request_.options.has("model_path") && !request_.options.has("backend")) {
     throw Error("no model is named; set init_config.model_path to a checkpoint, a folder or a Hub id");
   }
@@ -28,37 +32,51 @@ PooledModel::PooledModel(ModelPool& pool, std::string interface, Options options
   }
 }
 
+bool PooledModel::needs_download() const {
+  const auto path = options().get_or<std::string>("model_path", "");
+  return is_hub_id(path) && editgauge::needs_download(path, options().get_or<std::string>("revision", "main"),
+                                                      HubSettings::from_environment());
+}
+
 const std::optional<ModelFiles>& PooledModel::files() {
   const std::scoped_lock lock(pool_.mutex_);
-  const Options& options = request_.options;
-  if (!files_ && options.has("model_path")) {
-    files_ = locate_model(options.get<std::string>("model_path"), options.get_or<std::string>("revision", "main"),
-                          pool_.reporter_);
-  }
+  if (files_ || !options().has("model_path")) return files_;
+  const auto path = options().get<std::string>("model_path");
+  if (options().has("revision") && !is_hub_id(path))
+    pool_.reporter_.warn(fmt::format("{}: revision is ignored, as this is no Hub id", path));
+  files_ = locate_model(path, options().get_or<std::string>("revision", "main"), pool_.reporter_);
   return files_;
 }
 
-const ModelIdentity& PooledModel::identity() {
+const std::string& PooledModel::backend_key() {
   const std::scoped_lock lock(pool_.mutex_);
-  if (identity_) return *identity_;
+  if (!identity_.backend.empty()) return identity_.backend;
 
-  ModelIdentity identity{.interface = interface_, .backend = request_.options.get_or<std::string>("backend", "")};
+  auto key = request_.options.get_or<std::string>("backend", "");
   if (const auto& found = files()) {
     const ModelPool::Weights& weights = pool_.open(found->weights);
     request_.checkpoint = weights.checkpoint;
     request_.hub_config = found->hub_config;
-    identity.weights_sha256 = weights.sha256;
-    if (identity.backend.empty()) identity.backend = pool_.registry_.backend_key_for(interface_, weights.checkpoint);
+    identity_.weights_sha256 = weights.sha256;
+    if (key.empty()) key = pool_.registry_.backend_key_for(identity_.interface, weights.checkpoint);
   }
-  identity.plan = pool_.registry_.backend(interface_, identity.backend).plan(request_);
-  return identity_.emplace(std::move(identity));
+  identity_.library = pool_.registry_.listing(identity_.interface, key).library;
+  identity_.backend = std::move(key);
+  return identity_.backend;
+}
+
+const ModelIdentity& PooledModel::identity() {
+  const std::scoped_lock lock(pool_.mutex_);
+  if (!is_planned_) identity_.plan = pool_.registry_.backend(identity_.interface, backend_key()).plan(request_);
+  is_planned_ = true;
+  return identity_;
 }
 
 const Model& PooledModel::model() {
   if (const Model* loaded = model_) return *loaded;
 
   const std::scoped_lock lock(pool_.mutex_);
-  const auto& [interface, backend, weights, plan] = identity();
+  const auto& [interface, backend, weights, plan, library] = identity();
   const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", interface, backend, weights, plan.architecture,
                                       plan.device, plan.precision);
   if (!pool_.models_.contains(key)) {

@@ -22,6 +22,7 @@ struct ModelIdentity {
   std::string backend;
   std::string weights_sha256;  ///< empty for a back end without weights
   ModelPlan plan;
+  std::filesystem::path library;  ///< the back end's
 };
 
 class ModelPool;
@@ -31,9 +32,14 @@ class PooledModel final : public ModelSlot {
  public:
   PooledModel(ModelPool& pool, std::string interface, Options options);
 
+  [[nodiscard]] const Options& options() const { return request_.options; }
+  [[nodiscard]] bool needs_download() const;
+
   /// Downloads the files if need be. Nothing for a back end without weights.
   const std::optional<ModelFiles>& files();
-  /// Chooses the back end, and has it check the request.
+  /// Opens and hashes the weights, and chooses a back end without opening it.
+  const std::string& backend_key();
+  /// Has the back end check the request.
   const ModelIdentity& identity();
   /// Loads the model, unless an equal one is loaded.
   const Model& model() override;
@@ -42,10 +48,11 @@ class PooledModel final : public ModelSlot {
 
  private:
   ModelPool& pool_;
-  std::string interface_;
+
   ModelRequest request_;
   std::optional<ModelFiles> files_;
-  std::optional<ModelIdentity> identity_;
+  ModelIdentity identity_;
+  bool is_planned_ = false;
   std::atomic<const Model*> model_ = nullptr;
 };
 

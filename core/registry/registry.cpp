@@ -139,19 +139,24 @@ std::string Registry::backend_key_for(const std::string& interface, const Checkp
                                         file, interface, fmt::join(backend_keys(interface), ", "), first)));
 }
 
-const Backend& Registry::backend(const std::string& interface, const std::string& key) {
+const RegisteredBackend& Registry::listing(const std::string& interface, const std::string& key) const {
   for (const RegisteredBackend& listed : backends_) {
     if (listed.interface != interface || listed.key != key) continue;
     if (const auto clash = clash_of(listed, backends_)) throw Error("{}", *clash);
-    if (!listed.backend) open_listed(listed.library);
-    if (!listed.backend) {
-      throw Error("{}: it lists the {}, which its library does not declare; correct either",
-                  manifest_of(listed.library).string(), label(listed));
-    }
-    return *listed.backend;
+    return listed;
   }
   throw Error("{}", with_problems(fmt::format("unknown {} back end '{}'. {}", interface, key,
                                               suggest(key, backend_keys(interface)))));
+}
+
+const Backend& Registry::backend(const std::string& interface, const std::string& key) {
+  const RegisteredBackend& listed = listing(interface, key);
+  if (!listed.backend) open_listed(listed.library);
+  if (!listed.backend) {
+    throw Error("{}: it lists the {}, which its library does not declare; correct either",
+                manifest_of(listed.library).string(), label(listed));
+  }
+  return *listed.backend;
 }
 
 void Registry::open_listed(const fs::path& library) {

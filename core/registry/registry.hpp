@@ -31,6 +31,8 @@ class Registry {
   [[nodiscard]] const RegisteredPipe& pipe(const std::string& key) const;
   [[nodiscard]] std::string backend_key_for(const std::string& interface, const Checkpoint& checkpoint) const;
 
+  [[nodiscard]] const RegisteredBackend& listing(const std::string& interface, const std::string& key) const;
+
   /// Opens its library if that has not happened yet, so only one thread may call this at a time.
   const Backend& backend(const std::string& interface, const std::string& key);
 

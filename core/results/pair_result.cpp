@@ -12,8 +12,6 @@ Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json
 
 Json identity_of(const Pair& pair) { return {{"key", pair.key}, {"editor", text_or_null(pair.editor.value_or(""))}}; }
 
-Json value_of(const Score& score) { return score.value() != nullptr ? Json(*score.value()) : Json(); }
-
 Json box_json(const Box& box) {
   Json corners = Json::array();
   for (const double corner : {box.x1, box.y1, box.x2, box.y2}) {
@@ -29,20 +27,26 @@ Json boxes_json(const std::vector<Box>& boxes) {
   return list;
 }
 
-/// A pipe's facts stand beside our own fields, and never replace one.
+std::vector<Box> boxes_from(const Json& list) {
+  // JSON has null for a corner that overflowed.
+  const auto number = [](const Json& corner) { return corner.is_number() ? corner.get<double>() : NAN; };
+  std::vector<Box> boxes;
+  for (const Json& box : list)
+    boxes.push_back({number(box.at(0)), number(box.at(1)), number(box.at(2)), number(box.at(3))});
+  return boxes;
+}
+
+/// Under a key of their own, so that no field that we add later can collide with a pipe's.
 Json with_facts(Json record, const Json& facts) {
-  if (facts.is_object()) {
-    for (const auto& [name, fact] : facts.items()) record.emplace(name, Json(fact));
-  } else if (!facts.is_null()) {
-    record["facts"] = facts;
-  }
+  if (!facts.is_null()) record["facts"] = facts;
   return record;
 }
 
 Json mask_json(const MaskEvidence& evidence) {
   const auto& [size, area, counts] = evidence.mask;
-  const Json mask{{"size", {size.height, size.width}}, {"counts", counts}};
-  return with_facts({{"mask", mask}, {"area", area}}, evidence.facts);
+  Json record{{"mask", {{"size", {size.height, size.width}}, {"counts", counts}}}, {"area", area}};
+  if (!evidence.scores.empty()) record.update({{"scores", evidence.scores}, {"chosen", evidence.chosen}});
+  return with_facts(std::move(record), evidence.facts);
 }
 
 Json box_evidence_json(const BoxEvidence& evidence) {
@@ -53,26 +57,56 @@ Json box_evidence_json(const BoxEvidence& evidence) {
   return with_facts(std::move(record), evidence.facts);
 }
 
-Json image_json(const ImageRecord& image) {
-  const bool decoded = !image.sha256.empty();
-  return {{"path", text_or_null(image.path.string())},
-          {"sha256", text_or_null(image.sha256)},
-          {"width", decoded ? Json(image.size.width) : Json()},
-          {"height", decoded ? Json(image.size.height) : Json()}};
+Json file_json(const FileRecord& file) {
+  return {{"path", text_or_null(file.path.string())}, {"sha256", text_or_null(file.sha256)}};
+}
+
+Json image_json(const FileRecord& file, cv::Size size) {
+  Json record = file_json(file);
+  record["width"] = size.empty() ? Json() : Json(size.width);
+  record["height"] = size.empty() ? Json() : Json(size.height);
+  return record;
 }
 
 }  // namespace
 
+Json to_json(const Score& score) {
+  Json record{{"value", score.value() != nullptr ? Json(*score.value()) : Json()}};
+  if (const Null* null = score.null()) record["null"] = {{"kind", name_of(null->kind)}, {"reason", null->reason}};
+  record["flags"] = score.flags;
+  record["boxes"] = Json::array();
+  for (const BoxEvidence& box : score.evidence.boxes) record["boxes"].push_back(box_evidence_json(box));
+  return with_facts(std::move(record), score.evidence.facts);
+}
+
+Json to_json(const PairFacts& facts) {
+  return {{"sizes", {facts.ref_size.width, facts.ref_size.height, facts.edited_size.width, facts.edited_size.height}},
+          {"boxes", boxes_json(facts.boxes)},
+          {"edited_boxes", boxes_json(facts.edited_boxes)},
+          {"flags", facts.flags},
+          {"shift", facts.shift ? Json{facts.shift->x, facts.shift->y} : Json()}};
+}
+
+PairFacts facts_from(const Json& record) {
+  const auto sizes = record.at("sizes").get<std::array<int, 4>>();
+  PairFacts facts{.ref_size = {sizes[0], sizes[1]},
+                  .edited_size = {sizes[2], sizes[3]},
+                  .boxes = boxes_from(record.at("boxes")),
+                  .edited_boxes = boxes_from(record.at("edited_boxes")),
+                  .flags = record.at("flags").get<std::vector<std::string>>()};
+  if (const Json& shift = record.at("shift"); !shift.is_null()) facts.shift = cv::Point(shift.at(0), shift.at(1));
+  return facts;
+}
+
 Json result_record(const PairResult& result, std::span<const Column> columns) {
   Json scores = Json::object();
   Json nulls = Json::object();
-  std::set<std::string> flags(result.flags.begin(), result.flags.end());
+  std::set<std::string> flags(result.facts.flags.begin(), result.facts.flags.end());
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    const Score& score = result.scores[i];
-    scores[columns[i].name] = value_of(score);
-    if (const Null* null = score.null())
-      nulls[columns[i].name] = {{"kind", name_of(null->kind)}, {"reason", null->reason}};
-    flags.insert(score.flags.begin(), score.flags.end());
+    const Json& score = result.scores[i];
+    scores[columns[i].name] = score.at("value");
+    if (score.contains("null")) nulls[columns[i].name] = score.at("null");
+    for (const Json& flag : score.at("flags")) flags.insert(flag.get<std::string>());
   }
   Json record = identity_of(*result.pair);
   record["ref"] = text_or_null(result.pair->ref);
@@ -80,30 +114,32 @@ Json result_record(const PairResult& result, std::span<const Column> columns) {
   record["scores"] = std::move(scores);
   record["nulls"] = std::move(nulls);
   record["flags"] = flags;
+  if (const auto& shift = result.facts.shift) record["shift"] = {shift->x, shift->y};
   record["meta"] = Json::parse(result.pair->meta);
   return record;
 }
 
 Json input_record(const PairResult& result) {
+  const bool has_boxes_in_pixels = !result.facts.ref_size.empty();
   Json record = identity_of(*result.pair);
   record["index"] = result.index;
-  record["coords"] = boxes_json(result.pair->boxes);
-  record["edited_coords"] = boxes_json(result.pair->edited_boxes);
-  record["ref"] = image_json(result.ref);
-  record["edited"] = image_json(result.edited);
+  record["coords"] = has_boxes_in_pixels ? boxes_json(result.facts.boxes) : Json();
+  record["edited_coords"] = has_boxes_in_pixels ? boxes_json(result.facts.edited_boxes) : Json();
+  record["roles"] = Json::array();
+  for (const Role role : result.pair->roles) record["roles"].push_back(name_of(role));
+  record["ref"] = image_json(result.ref, result.facts.ref_size);
+  record["edited"] = image_json(result.edited, result.facts.edited_size);
+  record["mask"] = result.mask.path.empty() ? Json() : file_json(result.mask);
+  record["target"] = result.target.path.empty() ? Json() : file_json(result.target);
   return record;
 }
 
 std::vector<Json> evidence_records(const PairResult& result, std::span<const Column> columns) {
   std::vector<Json> records;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    const Score& score = result.scores[i];
-    Json record = identity_of(*result.pair);
+    Json& record = records.emplace_back(identity_of(*result.pair));
     record["entry"] = columns[i].name;
-    record["value"] = value_of(score);
-    record["boxes"] = Json::array();
-    for (const BoxEvidence& box : score.evidence.boxes) record["boxes"].push_back(box_evidence_json(box));
-    records.push_back(with_facts(std::move(record), score.evidence.facts));
+    record.update(result.scores[i]);
   }
   return records;
 }

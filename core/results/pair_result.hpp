@@ -2,12 +2,12 @@
 
 #include <editgauge/pipe.hpp>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "dataset/pair.hpp"
-#include "image/decode.hpp"
 
 namespace editgauge {
 
@@ -18,25 +18,37 @@ struct Column {
   Range range;
 };
 
-struct ImageRecord {
-  std::filesystem::path path;
-  std::string sha256;  ///< empty if the image was not decoded
-  cv::Size size;
+struct FileRecord {
+  std::filesystem::path path;  ///< empty if the pair has no such file
+  std::string sha256;          ///< empty if it could not be read
+};
 
-  void note(const ImageFile& file) {
-    sha256 = file.sha256;
-    size = file.image.size();
-  }
+/// What decoding a pair shows, whatever the config. A size is empty if that image was not decoded.
+struct PairFacts {
+  cv::Size ref_size;
+  cv::Size edited_size;
+  std::vector<Box> boxes;
+  std::vector<Box> edited_boxes;
+  std::vector<std::string> flags;
+  std::optional<cv::Point> shift;
 };
 
 struct PairResult {
   std::size_t index = 0;
   const Pair* pair = nullptr;
-  ImageRecord ref;
-  ImageRecord edited;
-  std::vector<Score> scores;       ///< one for each column
-  std::vector<std::string> flags;  ///< the pair's own; each score has more
+  FileRecord ref;
+  FileRecord edited;
+  FileRecord mask;
+  FileRecord target;
+  PairFacts facts;
+  std::vector<Json> scores;  ///< one for each column, as to_json() gives them
+  bool is_cached = false;
 };
+
+// The forms in which the cache keeps them. A score's is also the greater part of its line in evidence.jsonl.
+Json to_json(const Score& score);
+Json to_json(const PairFacts& facts);
+PairFacts facts_from(const Json& record);
 
 /// A line of results.jsonl.
 Json result_record(const PairResult& result, std::span<const Column> columns);

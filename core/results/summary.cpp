@@ -15,6 +15,7 @@ Json figures_json(const Figures& figures, Direction direction) {
               {"scored", figures.scored},
               {"not_applicable", figures.not_applicable},
               {"failed", figures.failed},
+              {"coverage", figures.coverage()},
               {"direction", name_of(direction)}};
   if (figures.estimate) {
     record["mean"] = figures.estimate->mean;
@@ -53,6 +54,7 @@ Json to_json(const Summary& summary) {
   Json metrics = Json::object();
   for (const MetricSummary& metric : summary.metrics) {
     Json record = figures_json(metric.overall, metric.column.direction);
+    record["range"] = {metric.column.range.lowest, metric.column.range.highest};
     record["by_editor"] = groups_json(metric.by_editor, metric.column.direction);
     record["by_task"] = groups_json(metric.by_task, metric.column.direction);
     metrics[metric.column.name] = std::move(record);
@@ -64,7 +66,9 @@ Json to_json(const Summary& summary) {
   return {{"format_version", run_format_version},
           {"editgauge_version", EDITGAUGE_VERSION},
           {"pairs", summary.pairs},
+          {"pairs_in_input", summary.pairs_in_input},
           {"metrics", metrics},
+          {"flags", summary.flags},
           {"work", work},
           {"fingerprint", summary.fingerprint}};
 }

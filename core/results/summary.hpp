@@ -18,6 +18,11 @@ struct Figures {
   std::size_t scored = 0;
   std::size_t not_applicable = 0;
   std::size_t failed = 0;
+
+  /// The share of the pairs that have a score.
+  [[nodiscard]] double coverage() const {
+    return static_cast<double>(scored) / static_cast<double>(scored + not_applicable + failed);
+  }
 };
 
 struct MetricSummary {
@@ -37,7 +42,9 @@ struct Work {
 
 struct Summary {
   std::size_t pairs = 0;
+  std::size_t pairs_in_input = 0;  ///< more than `pairs` under --limit
   std::vector<MetricSummary> metrics;
+  std::map<std::string, std::size_t> flags;  ///< how many pairs have each
   Work work;
   Json fingerprint = Json::object();
 };

@@ -1,40 +1,45 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "results/summary.hpp"
 
 namespace editgauge {
 
-/// Keeps the little of each result that the summary needs. The order in which results come makes no difference.
+/// Makes the summary's figures from a run's lines, in their order, and keeps only the little of each that they need.
 class Tally {
  public:
-  Tally(const Dataset& dataset, std::span<const Column> columns);
+  explicit Tally(std::span<const Column> columns);
 
-  void add(const PairResult& result);
-  [[nodiscard]] std::vector<MetricSummary> summarise() const;
+  /// A line of results.jsonl, and the same pair's of inputs.jsonl.
+  void add(const Json& result, const Json& input);
+
+  /// Without its work and its fingerprint.
+  [[nodiscard]] Summary summarise() const;
 
  private:
-  struct Cell {
-    double value = 0;
-    std::optional<NullKind> null = NullKind::failed;
+  struct Group {
+    std::vector<Observation> scored;
+    std::size_t not_applicable = 0;
+    std::size_t failed = 0;
+
+    [[nodiscard]] Figures figures(const Range& range) const;
   };
 
   struct ColumnTally {
     Column column;
-    std::vector<Cell> cells;  ///< by the pair's index
-    std::size_t first_failed_index;
+    Group overall;
+    std::map<std::string, Group> by_editor;
+    std::map<std::string, Group> by_task;
     std::string first_failure;
   };
 
-  [[nodiscard]] Figures figures_of(const ColumnTally& tally, std::span<const std::size_t> indices) const;
-
-  const Dataset& dataset_;
+  std::size_t pairs_ = 0;
   std::vector<ColumnTally> columns_;
-  std::vector<std::uint64_t> references_;  ///< by the pair's index: the start of its reference's hash
+  std::map<std::string, std::size_t> flags_;
 };
 
 }  // namespace editgauge

@@ -1,14 +1,11 @@
 #include "runner/entry.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
-#include <editgauge/mask_processor.hpp>
 
 #include "config/bind.hpp"
+#include "runner/request.hpp"
 #include "support/names.hpp"
-#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -37,32 +34,6 @@ const Metric& find_metric(const EntryConfig& config, const PipeDeclaration& pipe
               is_given ? "" : "; without it, the entry's name is the metric");
 }
 
-std::vector<BoxEvidence> unusable_boxes(const std::vector<Box>& boxes, cv::Size image) {
-  std::vector<BoxEvidence> unusable;
-  for (const Box& box : boxes) {
-    if (auto defect = box.defect(image)) unusable.push_back({.box = box, .skipped = std::move(*defect)});
-  }
-  return unusable;
-}
-
-/// Asks the pipe only about what its metric has declared that it can score.
-Score score_if_applicable(const Pipe& pipe, const Metric& metric, const Request& request) {
-  if (!metric.needs_boxes && request.scope == Scope::all) return pipe.score(request);
-
-  std::vector<Box> boxes = request.boxes;
-  if (!metric.needs_boxes) boxes.insert(boxes.end(), request.edited_boxes.begin(), request.edited_boxes.end());
-  std::vector<BoxEvidence> unusable = unusable_boxes(boxes, request.ref.size());
-  if (unusable.size() == boxes.size()) return Score::mean_of(std::move(unusable));  // No boxes, or only skipped ones.
-
-  if (request.scope != Scope::all && MaskProcessor::scope_mask(request).area() == 0) {
-    return Score::not_applicable(request.scope == Scope::unedit_area ? "the boxes cover the whole image"
-                                                                     : "the boxes cover no pixel");
-  }
-  Score score = pipe.score(request);
-  if (score.evidence.boxes.empty()) score.evidence.boxes = std::move(unusable);
-  return score;
-}
-
 Json to_json(const ModelIdentity& model) {
   return {{"interface", model.interface},
           {"backend", model.backend},
@@ -81,41 +52,52 @@ Entry::Entry(const EntryConfig& config, const Registry& registry)
       metric(&find_metric(config, registered->declaration)),
       pipe_options(bind_options(registered->declaration.options, config.pipe_options)),
       metric_options(bind_options(metric->options, {&config.runtime_params, 1})),
-      scope(metric->uses_scope ? config.scope : Scope::all),
-      direction(config.direction.value_or(metric->direction)) {}
+      view(config.view),
+      direction(config.direction.value_or(metric->direction)),
+      timeout(config.timeout) {
+  if (!metric->uses_scope) view.scope = Scope::all;
+}
 
-Score Entry::score(const Sample& sample) const {
+void Entry::load_models() const {
+  for (const auto& model : instance->models()) on_its_behalf([&] { model->model(); });
+}
+
+Score Entry::score(const Request& request) const {
+  const std::string& key = registered->declaration.key;
   try {
-    Score score = score_if_applicable(*instance->pipe, *metric,
-                                      {.ref = sample.ref,
-                                       .edited = sample.edited,
-                                       .boxes = sample.boxes,
-                                       .edited_boxes = sample.edited_boxes,
-                                       .instruction = sample.instruction,
-                                       .metric = metric->name,
-                                       .options = metric_options,
-                                       .scope = scope});
+    Score score = instance->pipe().score(request);
+    if (score.evidence.boxes.empty()) score.evidence.boxes = unusable_boxes(request, *metric);
     const double* value = score.value();
     if (value == nullptr || std::isfinite(*value)) return score;
-    Score failure = Score::failed(
-        fmt::format("{} returned {}", registered->declaration.key, std::isnan(*value) ? "NaN" : "infinity"));
+    Score failure = Score::failed(fmt::format("{} returned {}", key, std::isnan(*value) ? "NaN" : "infinity"));
     failure.evidence = std::move(score.evidence);
     return failure;
   } catch (...) {
-    return Score::failed(fmt::format("{} threw: {}", registered->declaration.key, describe_current_exception()));
+    return Score::failed(fmt::format("{} threw: {}", key, describe_current_exception()));
   }
 }
 
 Json Entry::fingerprint() const {
   Json models = Json::array();
-  for (const auto& model : instance->models) models.push_back(to_json(model->identity()));
+  for (const auto& model : instance->models()) models.push_back(to_json(model->identity()));
   return {{"pipe_name", registered->declaration.key},
           {"metric", metric->name},
           {"metric_version", metric->version},
-          {"scope", name_of(scope)},
+          {"scope", name_of(view.scope)},
+          {"role", view.role ? Json(name_of(*view.role)) : Json()},
+          {"against", name_of(view.against)},
           {"init_config", pipe_options.json()},
           {"runtime_params", metric_options.json()},
           {"models", models}};
+}
+
+std::string Entry::content_key() const {
+  // The fingerprint, so that no field can be left out here, but with content in place of paths.
+  Json key = fingerprint();
+  key.erase("models");
+  key["init_config"] = instance->content_key();
+  key["runtime_params"] = by_content(metric->options, metric_options, false);
+  return to_text(key);
 }
 
 }  // namespace editgauge

@@ -3,31 +3,37 @@
 #include <editgauge/pipe.hpp>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "config/config.hpp"
-#include "models/model_pool.hpp"
 #include "registry/registry.hpp"
-#include "runner/sample.hpp"
+#include "runner/pipe_instance.hpp"
+#include "support/system.hpp"
 
 namespace editgauge {
-
-/// A pipe that has been made, with the models that it asked for.
-struct PipeInstance {
-  std::unique_ptr<Context> context;
-  std::unique_ptr<Pipe> pipe;
-  std::vector<std::shared_ptr<PooledModel>> models;
-};
 
 /// An entry of the config, checked against its pipe's declaration: one column of the results.
 struct Entry {
   Entry(const EntryConfig& config, const Registry& registry);
 
-  /// Never throws: whatever goes wrong becomes a null.
-  [[nodiscard]] Score score(const Sample& sample) const;
+  /// Whatever `work` throws, plugin code included, comes out as an Error that says which entry it was for.
+  template <class Work>
+  void on_its_behalf(Work work) const {
+    try {
+      work();
+    } catch (...) {
+      throw Error("{}: {} ({}): {}", place, name, registered->declaration.key, describe_current_exception());
+    }
+  }
 
-  /// Everything that decides its numbers.
+  /// Does nothing once they are loaded. What it throws must stop the run, not fail a pair.
+  void load_models() const;
+
+  /// Asks the pipe. Never throws: whatever goes wrong becomes a null.
+  [[nodiscard]] Score score(const Request& request) const;
+
+  /// Everything that decides its numbers: for people and for `compare`, and by content for the cache.
   [[nodiscard]] Json fingerprint() const;
+  [[nodiscard]] std::string content_key() const;
 
   std::string name;
   std::string place;
@@ -35,8 +41,9 @@ struct Entry {
   const Metric* metric;
   Options pipe_options;
   Options metric_options;
-  Scope scope;
+  View view;
   Direction direction;
+  double timeout;  ///< in seconds, for one pair
   std::shared_ptr<PipeInstance> instance;
 };
 

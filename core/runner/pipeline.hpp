@@ -1,13 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
+#include "cache/cache.hpp"
 #include "config/config.hpp"
 #include "models/model_pool.hpp"
 #include "registry/registry.hpp"
 #include "results/pair_result.hpp"
 #include "runner/entry.hpp"
+#include "runner/sample.hpp"
 #include "support/reporter.hpp"
 #include "support/system.hpp"
 
@@ -16,26 +19,29 @@ namespace editgauge {
 struct PipelineSettings {
   std::vector<std::filesystem::path> plugin_folders;
   int threads = available_cores();
+  std::optional<CacheSettings> cache;
 };
 
-/// A config made ready to score: its entries, their pipes, and the models that those share.
+/// A config made ready to score: its entries, their pipes, and the models and the cache that those share.
 class Pipeline {
  public:
   /// Checks every entry and makes its pipe, but neither downloads nor loads a model.
   Pipeline(const Config& config, const PipelineSettings& settings, Reporter& reporter);
 
-  /// Downloads and checks the weights, so that a machine without a GPU can do it for one without a network.
+  /// Downloads the weights and checks them, without a back end: a machine without a GPU can do it for one without a
+  /// network.
   std::vector<std::filesystem::path> fetch_models();
 
-  /// Call it before scoring. A model that cannot be loaded then stops the work, instead of failing every pair.
-  void load_models();
+  /// Also has each back end check what is asked of it. The models themselves load when a pair first needs them.
+  void prepare_models();
 
-  /// One score for each entry. Threads may call it at once.
+  /// One score for each entry. Threads may call it at once. Throws only if a model cannot be loaded.
   [[nodiscard]] std::vector<Score> score(const Sample& sample) const;
 
   [[nodiscard]] std::vector<Column> columns() const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] const ModelPool& models() const { return models_; }
+  [[nodiscard]] Cache& cache() { return cache_; }
   [[nodiscard]] int threads() const { return threads_; }
 
  private:
@@ -43,6 +49,7 @@ class Pipeline {
 
   int threads_;
   Registry registry_;
+  Cache cache_;
   ModelPool models_;
   std::vector<Entry> entries_;
 };

@@ -1,15 +1,36 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
+#include <vector>
 
 #include "dataset/pair.hpp"
-#include "results/summary.hpp"
+#include "results/run_folder.hpp"
 #include "runner/pipeline.hpp"
+#include "runner/watch.hpp"
 #include "support/reporter.hpp"
 
 namespace editgauge {
 
-/// Scores every pair and writes the run folder. It throws only if the folder or a model cannot be used.
-Summary run(Pipeline& pipeline, const Dataset& dataset, const std::filesystem::path& folder, Reporter& reporter);
+/// One pass over a dataset into a run folder. What it has finished is in shared memory, so it may be made in a
+/// supervisor and executed in one worker after another.
+class Run {
+ public:
+  /// Takes the first `limit` pairs. Throws if the folder cannot be written.
+  Run(const Dataset& dataset, const std::filesystem::path& folder, std::size_t limit = SIZE_MAX);
+
+  /// Scores the pairs that are not finished yet, and writes the folder. Throws only if that or a model cannot be used.
+  Summary execute(Pipeline& pipeline, Reporter& reporter);
+
+  [[nodiscard]] Watch& watch() { return watch_; }
+  [[nodiscard]] Progress progress() const;
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const Dataset& dataset_;
+  std::vector<std::size_t> order_;
+  RunFolder folder_;
+  Watch watch_;
+};
 
 }  // namespace editgauge

@@ -1,13 +1,47 @@
 #include "runner/sample.hpp"
 
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
 #include "image/resize.hpp"
+#include "support/limits.hpp"
 
 namespace editgauge {
+namespace {
 
-Sample::Sample(Image reference, Image edit) : ref(std::move(reference)), edited(std::move(edit)) {
-  if (edited.size() == ref.size()) return;
-  edited = resize_like_pillow(edited, ref.size());
-  flags.emplace_back("resized");
+constexpr double speck_share = 0.01;  // Of the largest part's area.
+
+std::vector<Box> boxes_of_parts(const Mask& mask) {
+  cv::Mat labels;
+  cv::Mat1i parts;
+  cv::Mat centres;
+  const int count = cv::connectedComponentsWithStats(mask.pixels(), labels, parts, centres);
+  int largest = 0;
+  for (int part = 1; part < count; ++part) largest = std::max(largest, parts(part, cv::CC_STAT_AREA));
+
+  std::vector<Box> boxes;
+  for (int part = 1; part < count; ++part) {
+    if (parts(part, cv::CC_STAT_AREA) < speck_share * largest) continue;
+    const double x = parts(part, cv::CC_STAT_LEFT);
+    const double y = parts(part, cv::CC_STAT_TOP);
+    boxes.push_back({x, y, x + parts(part, cv::CC_STAT_WIDTH), y + parts(part, cv::CC_STAT_HEIGHT)});
+  }
+  limits::boxes.enforce(boxes.size(), "the mask");
+  std::ranges::sort(boxes, {}, [](const Box& box) { return std::tuple(box.y1, box.x1, box.y2, box.x2); });
+  return boxes;
+}
+
+}  // namespace
+
+Sample::Sample(Image reference, const Image& edit)
+    : ref(std::move(reference)), edited(resize_like_pillow(edit, ref.size())) {}
+
+void Sample::set_mask(const Mask& region) {
+  if (boxes.empty()) {
+    boxes = boxes_of_parts(region);
+    roles.assign(boxes.size(), Role::edit);
+  }
+  mask.content = region;
 }
 
 }  // namespace editgauge

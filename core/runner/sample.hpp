@@ -2,22 +2,38 @@
 
 #include <editgauge/geometry.hpp>
 #include <editgauge/image.hpp>
+#include <editgauge/mask.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "dataset/pair.hpp"
+
 namespace editgauge {
 
-/// A pair in memory, ready to be scored.
+/// A file that a pair may have. If it cannot be read, only the entries that need it fail.
+template <class Content>
+struct Attachment {
+  std::optional<Content> content;
+  std::string failure;
+};
+
+/// A pair in memory, ready to be scored. Everything is in the reference's frame.
 struct Sample {
-  /// Brings the edited image to the reference's size, and flags that.
-  Sample(Image reference, Image edit);
+  /// Brings the edited image to the reference's size.
+  Sample(Image reference, const Image& edit);
+
+  /// If the sample has no boxes, each separate part of the mask gives one, specks aside.
+  void set_mask(const Mask& region);
 
   Image ref;
   Image edited;
   std::vector<Box> boxes;
   std::vector<Box> edited_boxes;
+  std::vector<Role> roles;  ///< none, or one for each box
   std::string instruction;
-  std::vector<std::string> flags;
+  Attachment<Mask> mask;
+  Attachment<Image> target;
 };
 
 }  // namespace editgauge

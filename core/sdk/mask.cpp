@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <editgauge/error.hpp>
 #include <editgauge/mask.hpp>
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 #include <span>
 #include <vector>
 
@@ -33,6 +33,24 @@ void append_number(std::string& text, std::int64_t number) {
   }
 }
 
+std::vector<std::int64_t> read_runs(std::string_view counts) {
+  constexpr int longest_number = 50;
+  std::vector<std::int64_t> runs;
+  std::int64_t number = 0;
+  int shift = 0;
+  for (const char character : counts) {
+    const std::int64_t code = character - '0';
+    number |= (code & 0x1f) << shift;
+    shift += 5;
+    if ((code & 0x20) != 0 && shift < longest_number) continue;
+    if ((code & 0x10) != 0) number -= std::int64_t{1} << shift;
+    runs.push_back(std::clamp<std::int64_t>(number + (runs.size() > 2 ? runs[runs.size() - 2] : 0), -1,
+                                            std::int64_t{1} << longest_number));
+    number = shift = 0;
+  }
+  return runs;
+}
+
 }  // namespace
 
 Mask::Mask(const cv::Mat& pixels) {
@@ -44,6 +62,13 @@ Mask::Mask(const cv::Mat& pixels) {
 }
 
 std::int64_t Mask::area() const { return cv::countNonZero(pixels_); }
+
+Mask Mask::resized(cv::Size size) const {
+  if (size == pixels_.size()) return *this;
+  cv::Mat stretched;
+  cv::resize(pixels_, stretched, size, 0, 0, cv::INTER_NEAREST_EXACT);
+  return Mask(stretched);
+}
 
 double iou(const Mask& first, const Mask& second) {
   if (first.size() != second.size()) {
@@ -63,6 +88,22 @@ EncodedMask encode(const Mask& mask) {
     append_number(encoded.counts, i > 2 ? runs[i] - runs[i - 2] : runs[i]);
   }
   return encoded;
+}
+
+Mask decode(const EncodedMask& encoded) {
+  const auto mismatch = [&] {
+    return Error("a mask's runs do not add up to its {}x{} pixels", encoded.size.width, encoded.size.height);
+  };
+  const cv::Mat columns(encoded.size.width, encoded.size.height, CV_8U);
+  std::span<uchar> left(columns.data, columns.total());
+  uchar value = 0;
+  for (const std::int64_t run : read_runs(encoded.counts)) {
+    if (run < 0 || run > std::ssize(left)) throw mismatch();
+    std::fill_n(left.begin(), run, std::exchange(value, static_cast<uchar>(~value)));
+    left = left.subspan(static_cast<std::size_t>(run));
+  }
+  if (!left.empty()) throw mismatch();
+  return Mask(columns.t());
 }
 
 }  // namespace editgauge

@@ -10,6 +10,7 @@ cv::Mat1b draw_scope(const Request& request, cv::Size size) {
   const bool boxes_are_in_scope = request.scope == Scope::edit_area;
   cv::Mat1b pixels(size, boxes_are_in_scope ? 0 : 255);
   if (request.scope == Scope::all) return pixels;
+  if (request.edit_mask) return pixels.setTo(boxes_are_in_scope ? 255 : 0, request.edit_mask->resized(size).pixels());
   for (const auto* boxes : {&request.boxes, &request.edited_boxes}) {
     for (const Box& box : *boxes) {
       pixels(box.rescaled(request.ref.size(), size).pixels(size)).setTo(boxes_are_in_scope ? 255 : 0);

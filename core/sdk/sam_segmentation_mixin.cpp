@@ -33,6 +33,30 @@ Segmentation checked(Segmentation answer, cv::Size image) {
   return answer;
 }
 
+/// Null if the model failed on a sound box, which it might not do another time.
+Json memo_of(const std::vector<BestMask>& masks, std::span<const Box> boxes, cv::Size image) {
+  Json memo = Json::array();
+  for (const auto& [found, failure] : masks) {
+    if (!found && !boxes[memo.size()].defect(image)) return nullptr;
+    memo.push_back(found ? Json::array({found->mask.area, found->mask.counts, found->scores, found->chosen})
+                         : Json(failure));
+  }
+  return memo;
+}
+
+std::vector<BestMask> masks_from(const Json& memo, cv::Size image) {
+  std::vector<BestMask> masks;
+  for (const Json& kept : memo) {
+    if (kept.is_string()) {
+      masks.push_back({.failure = kept.get<std::string>()});
+    } else {
+      masks.push_back(
+          {.found = MaskEvidence{.mask = {image, kept.at(0), kept.at(1)}, .scores = kept.at(2), .chosen = kept.at(3)}});
+    }
+  }
+  return masks;
+}
+
 std::optional<Mask> best_mask_of(const std::vector<Segmentation>& answers) {
   return answers.front() ? std::optional(answers.front().best_mask()) : std::nullopt;
 }
@@ -40,7 +64,7 @@ std::optional<Mask> best_mask_of(const std::vector<Segmentation>& answers) {
 }  // namespace
 
 SamSegmentationMixin::SamSegmentationMixin(const Options& options, Context& context)
-    : segmenter_(context.model<Segmenter>(options)) {}
+    : context_(context), segmenter_(context.model<Segmenter>(options)) {}
 
 std::vector<Segmentation> SamSegmentationMixin::segment(const Image& image, std::span<const Prompt> prompts) const {
   const SegmenterAbilities able = abilities();
@@ -69,6 +93,27 @@ std::vector<Segmentation> SamSegmentationMixin::segment_boxes(const Image& image
   std::vector<Prompt> prompts;
   for (const Box& box : boxes) prompts.push_back({.box = box});
   return segment(image, prompts);
+}
+
+std::vector<BestMask> SamSegmentationMixin::best_masks(const Image& image, std::span<const Box> boxes) const {
+  std::vector<BestMask> masks;
+  for (const Segmentation& answer : segment_boxes(image, boxes)) {
+    BestMask& best = masks.emplace_back(BestMask{.failure = answer.failure});
+    if (answer) best.found = {.mask = encode(answer.best_mask()), .scores = answer.scores(), .chosen = answer.best()};
+  }
+  return masks;
+}
+
+std::vector<BestMask> SamSegmentationMixin::remembered_best_masks(const Image& image,
+                                                                  std::span<const Box> boxes) const {
+  // All the boxes under one key: decoded in other company, a box's logits could differ in their last bits.
+  std::string key = "best masks " + image.digest();
+  for (const auto& [x1, y1, x2, y2] : boxes) key += fmt::format(" {},{},{},{}", x1, y1, x2, y2);
+
+  std::optional<std::vector<BestMask>> computed;
+  const Json kept =
+      context_.memo(key, [&] { return memo_of(computed.emplace(best_masks(image, boxes)), boxes, image.size()); });
+  return computed ? std::move(*computed) : masks_from(kept, image.size());
 }
 
 std::optional<Mask> SamSegmentationMixin::best_mask_in_bbox(const Image& image, const Box& box) const {

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <editgauge/score.hpp>
 
 namespace editgauge {
@@ -27,6 +28,11 @@ Score mean_or_failure(const std::vector<BoxEvidence>& boxes) {
 }  // namespace
 
 Score Score::mean_of(std::vector<BoxEvidence> boxes) {
+  for (BoxEvidence& box : boxes) {
+    if (!box.value || std::isfinite(*box.value)) continue;
+    box.value.reset();
+    box.skipped = "its value is not finite";
+  }
   Score score = mean_or_failure(boxes);
   score.evidence.boxes = std::move(boxes);
   return score;

@@ -23,18 +23,29 @@ auto retry_if_interrupted(SystemCall call) {
   return result;
 }
 
+/// The system's reason, and what usually cures it.
+std::string explain(std::error_code fault) {
+  const int code = fault.value();
+  if (code == ENOENT || code == ENOTDIR || code == EISDIR || code == EEXIST)
+    return fault.message() + "; check the path";
+  if (code == ENOSPC || code == EDQUOT || code == EFBIG)
+    return fault.message() + "; make room, and run the command again";
+  if (code == EACCES || code == EPERM || code == EROFS)
+    return fault.message() + "; check the permissions, or use another path";
+  return fault.message();
+}
+
 class Stream : public File {
  public:
   explicit Stream(fs::path path) : File(std::move(path), O_RDONLY, "open") {}
 
-  [[nodiscard]] std::string read_to_end() const {
-    std::string content;
+  void read_to_end(const std::function<void(std::string_view)>& consume) const {
     std::array<char, 1 << 16> piece{};
     while (true) {
       const ssize_t got = retry_if_interrupted([&] { return ::read(descriptor(), piece.data(), piece.size()); });
       if (got < 0) fail("read");
-      if (got == 0) return content;
-      content.append(piece.data(), static_cast<std::size_t>(got));
+      if (got == 0) return;
+      consume({piece.data(), static_cast<std::size_t>(got)});
     }
   }
 };
@@ -49,7 +60,7 @@ File::File(fs::path path, int flags, std::string_view action)
 File::~File() { ::close(descriptor_); }
 
 void File::fail(std::string_view action) const {
-  const std::string reason = std::generic_category().message(errno);
+  const std::string reason = explain({errno, std::generic_category()});
   throw Error("{}: cannot {} it: {}", path_.string(), action, reason);
 }
 
@@ -110,6 +121,21 @@ void OutputFile::publish_as(const fs::path& destination) {
   if (::rename(path().c_str(), destination.c_str()) != 0) fail("rename");
 }
 
+ScratchFile::ScratchFile(const fs::path& folder)
+    : File(folder / fmt::format(".results-so-far-{}", ::getpid()), O_RDWR | O_CREAT | O_TRUNC, "create") {
+  ::unlink(path().c_str());
+}
+
+void ScratchFile::write(std::uint64_t offset, std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t put = retry_if_interrupted(
+        [&] { return ::pwrite(descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset)); });
+    if (put < 0) fail("write");
+    bytes.remove_prefix(static_cast<std::size_t>(put));
+    offset += static_cast<std::uint64_t>(put);
+  }
+}
+
 FileLock::FileLock(const fs::path& path) : File(path, fs::is_directory(path) ? O_RDONLY : O_RDWR | O_CREAT, "open") {}
 
 bool FileLock::try_lock() {
@@ -122,12 +148,20 @@ void FileLock::lock() {
   if (retry_if_interrupted([&] { return ::flock(descriptor(), LOCK_EX); }) != 0) fail("lock");
 }
 
-std::string read_file(const fs::path& path) { return Stream(path).read_to_end(); }
+void stream_file(const fs::path& path, const std::function<void(std::string_view)>& consume) {
+  Stream(path).read_to_end(consume);
+}
+
+std::string read_file(const fs::path& path) {
+  std::string content;
+  stream_file(path, [&](std::string_view piece) { content += piece; });
+  return content;
+}
 
 void create_folder(const fs::path& path) {
   std::error_code fault;
   fs::create_directories(path, fault);
-  if (fault) throw Error("{}: cannot create the folder: {}", path.string(), fault.message());
+  if (fault) throw Error("{}: cannot create the folder: {}", path.string(), explain(fault));
 }
 
 fs::path resolve_path(const fs::path& folder, std::string_view path) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -63,6 +64,15 @@ class OutputFile : public File {
   void publish_as(const std::filesystem::path& destination);
 };
 
+/// A file without a name in a folder, which is gone when the last process that has it ends.
+class ScratchFile : public File {
+ public:
+  explicit ScratchFile(const std::filesystem::path& folder);
+
+  /// Threads and processes may write at once.
+  void write(std::uint64_t offset, std::string_view bytes) const;
+};
+
 /// An exclusive lock on a file or a folder, which the system releases if its holder dies.
 class FileLock : public File {
  public:
@@ -72,7 +82,8 @@ class FileLock : public File {
   void lock();
 };
 
-/// Also reads a pipe, such as /dev/stdin.
+// These also read a pipe, such as /dev/stdin.
+void stream_file(const std::filesystem::path& path, const std::function<void(std::string_view)>& consume);
 std::string read_file(const std::filesystem::path& path);
 
 void create_folder(const std::filesystem::path& path);

@@ -28,6 +28,11 @@ std::filesystem::path home_folder() {
   throw Error("this user has no home folder; set HOME");
 }
 
+std::filesystem::path cache_home() {
+  const auto folder = environment_variable("XDG_CACHE_HOME");
+  return folder ? std::filesystem::absolute(*folder) : home_folder() / ".cache";
+}
+
 int available_cores() {
   cpu_set_t cores;
   if (::sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);

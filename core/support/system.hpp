@@ -11,6 +11,9 @@ std::optional<std::string> environment_variable(const std::string& name);
 
 std::filesystem::path home_folder();
 
+/// XDG_CACHE_HOME, or else ~/.cache.
+std::filesystem::path cache_home();
+
 /// How many cores this process may run on.
 int available_cores();
 

@@ -42,4 +42,7 @@ std::string counted(std::size_t count, std::string_view noun);
 /// Never throws: bytes that are not UTF-8, which a path or a plugin's message may hold, become U+FFFD.
 std::string to_text(const Json& json, int indent = -1);
 
+/// A string without its quotes, and any other value as JSON.
+std::string plain_text(const Json& json);
+
 }  // namespace editgauge

@@ -207,7 +207,7 @@ fs::path folder_from(const std::string& variable, const fs::path& fallback) {
 }  // namespace
 
 HubSettings HubSettings::from_environment() {
-  const fs::path home = folder_from("HF_HOME", folder_from("XDG_CACHE_HOME", home_folder() / ".cache") / "huggingface");
+  const fs::path home = folder_from("HF_HOME", cache_home() / "huggingface");
   const std::string offline = lower_case(environment_variable("HF_HUB_OFFLINE").value_or(""));
   HubSettings settings{.cache = folder_from("HF_HUB_CACHE", folder_from("HUGGINGFACE_HUB_CACHE", home / "hub")),
                        .offline = offline == "1" || offline == "true" || offline == "yes" || offline == "on"};
@@ -221,6 +221,11 @@ HubSettings HubSettings::from_environment() {
   return settings;
 }
 
+bool needs_download(const std::string& id, const std::string& revision, const HubSettings& settings) {
+  Reporter silent;
+  return !settings.offline && is_hub_revision(revision) && !Repository(id, settings, silent).find_cached(revision);
+}
+
 fs::path hub_snapshot(const std::string& id, const std::string& revision, const HubSettings& settings,
                       Reporter& reporter) {
   if (!is_hub_revision(revision)) throw Error("{}: the revision '{}' is no branch, tag or commit", id, revision);
@@ -228,8 +233,8 @@ fs::path hub_snapshot(const std::string& id, const std::string& revision, const 
   if (const auto snapshot = repository.find_cached(revision)) return *snapshot;
   if (settings.offline) {
     throw Error(
-        "{}: its revision '{}' is not in {}, and HF_HUB_OFFLINE is set; run `editgauge fetch CONFIG` with a "
-        "network first",
+        "{}: there is no such file or folder, the Hub model's revision '{}' is not in {}, and HF_HUB_OFFLINE is set; "
+        "check model_path, or run `editgauge fetch CONFIG` with a network first",
         id, revision, settings.cache.string());
   }
   return repository.download(revision);

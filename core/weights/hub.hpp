@@ -20,6 +20,9 @@ struct HubSettings {
   static HubSettings from_environment();
 };
 
+/// Whether hub_snapshot() would have to download it.
+bool needs_download(const std::string& id, const std::string& revision, const HubSettings& settings);
+
 /// The folder that holds the model's `model.safetensors`, and its `config.json` if it has one, in the cache that
 /// huggingface_hub uses. What is cached is used without asking the Hub, so a branch stays at the commit first fetched.
 std::filesystem::path hub_snapshot(const std::string& id, const std::string& revision, const HubSettings& settings,

@@ -4,16 +4,12 @@
 namespace editgauge {
 namespace {
 
-MaskEvidence evidence_of(const Segmentation& segmentation, const Mask& best) {
-  return {encode(best), {{"scores", segmentation.scores()}, {"chosen", segmentation.best()}}};
-}
-
-BoxEvidence best_mask_iou(const Box& box, const Segmentation& ref, const Segmentation& edited) {
-  if (!ref || !edited) return {.box = box, .skipped = ref ? edited.failure : ref.failure};
-  const Mask before = ref.best_mask();
-  const Mask after = edited.best_mask();
-  return {
-      .box = box, .value = iou(before, after), .ref = evidence_of(ref, before), .edited = evidence_of(edited, after)};
+BoxEvidence best_mask_iou(const Box& box, const BestMask& ref, const BestMask& edited) {
+  if (!ref.found || !edited.found) return {.box = box, .skipped = ref.found ? edited.failure : ref.failure};
+  return {.box = box,
+          .value = iou(decode(ref.found->mask), decode(edited.found->mask)),
+          .ref = ref.found,
+          .edited = edited.found};
 }
 
 class SamPipe final : public Pipe, private SamSegmentationMixin {
@@ -21,8 +17,9 @@ class SamPipe final : public Pipe, private SamSegmentationMixin {
   using SamSegmentationMixin::SamSegmentationMixin;
 
   [[nodiscard]] Score score(const Request& request) const override {
-    const std::vector<Segmentation> ref = segment_boxes(request.ref, request.boxes);
-    const std::vector<Segmentation> edited = segment_boxes(request.edited, request.boxes);
+    const std::vector<BestMask> ref = remembered_best_masks(request.ref, request.boxes);
+    const bool is_identical = request.edited.digest() == request.ref.digest();
+    const std::vector<BestMask> edited = is_identical ? ref : best_masks(request.edited, request.boxes);
     std::vector<BoxEvidence> boxes;
     for (std::size_t i = 0; i < request.boxes.size(); ++i)
       boxes.push_back(best_mask_iou(request.boxes[i], ref[i], edited[i]));

@@ -1,54 +1,7 @@
-#include <sys/wait.h>
-
-#include <cstdlib>
-
-#include "helpers.hpp"
+#include "shell.hpp"
 
 namespace editgauge::test {
 namespace {
-
-struct Outcome {
-  int status;
-  std::string out;
-  std::string errors;
-};
-
-/// Runs the program as a user would, in a folder with two pictures, two pairs and two configs.
-struct Shell {
-  Shell() {
-    folder.write("ref.png", picture({40, 30}, {{0, 0, 10, 10}}));
-    folder.write("half.png", picture({40, 30}, {{0, 0, 10, 5}}));
-    folder.write("pairs.jsonl",
-                 R"({"key": "boxed", "ref": "ref.png", "edited": "half.png", "coords": [[0, 0, 20, 20]]})"
-                 "\n"
-                 R"({"key": "bare", "ref": "ref.png", "edited": "half.png"})"
-                 "\n");
-    folder.write("configs/pixel.yaml",
-                 "dataset: {path: ../pairs.jsonl}\nmetric_configs:\n  l1: {pipe_name: pixel-pipe, scope: edit_area}\n");
-    folder.write("configs/fake.yaml", fmt::format("metric_configs: {{{}}}", fake_iou));
-  }
-
-  [[nodiscard]] Outcome editgauge(const std::string& arguments, const std::string& variables = "") const {
-    const std::string command = fmt::format("cd '{}' && HF_HUB_OFFLINE=1 {} '{}' >stdout 2>stderr {}",
-                                            folder.path().string(), variables, EDITGAUGE_PROGRAM, arguments);
-    const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor): the shell is the user here
-    return {WEXITSTATUS(status), read_file(folder / "stdout"), read_file(folder / "stderr")};
-  }
-
-  /// The message of a command that must exit with 2 and print no data.
-  [[nodiscard]] std::string refusal(const std::string& arguments) const {
-    const Outcome outcome = editgauge(arguments);
-    CHECK_MESSAGE(outcome.status == 2, arguments);
-    CHECK(outcome.out.empty());
-    return outcome.errors;
-  }
-
-  static std::string plugins(const std::string& name) {
-    return fmt::format(" --plugin-dir '{}'", fixture(name).string());
-  }
-
-  Folder folder;
-};
 
 TEST_CASE_FIXTURE(Shell, "run prints its table as data and the rest as plain lines for a log") {
   const Outcome outcome = editgauge("run configs/pixel.yaml --out night");
@@ -80,6 +33,25 @@ TEST_CASE_FIXTURE(Shell, "a metric that scored no pair makes the run incomplete 
   CHECK(fs::exists(folder / "night/summary.json"));
 }
 
+TEST_CASE_FIXTURE(Shell, "coverage under --min-coverage makes the run incomplete") {
+  CHECK(editgauge("run configs/pixel.yaml --out night --min-coverage 0.5").status == 0);
+  const Outcome outcome = editgauge("run configs/pixel.yaml --out night --min-coverage 0.51");
+  CHECK(outcome.status == 3);
+  CHECK(outcome.errors == Has("l1 has a coverage of 0.5"));
+}
+
+TEST_CASE_FIXTURE(Shell, "the cache is on by default and can be shown and pruned and left out") {
+  CHECK(editgauge("run configs/pixel.yaml --out night --no-cache").errors == Has("0 from the cache"));
+  CHECK(Json::parse(editgauge("cache info --json").out)["records"] == 0);
+  CHECK_FALSE(fs::exists(folder / "cache"));
+  CHECK(editgauge("run configs/pixel.yaml --out night").errors == Has("0 from the cache"));
+  CHECK(editgauge("run configs/pixel.yaml --out night").errors == Has("2 from the cache"));
+  CHECK(editgauge("run configs/pixel.yaml --out night --cache other").errors == Has("0 from the cache"));
+  CHECK(Json::parse(editgauge("cache prune --json").out)["records"] == 4);
+  CHECK(Json::parse(editgauge("cache prune --all --json").out)["records_dropped"] == 4);
+  CHECK(editgauge("cache info").out == Has("records         0"));
+}
+
 TEST_CASE_FIXTURE(Shell, "a typo stops the run with status 2 and does not yield a night of nulls") {
   const std::string run = "run configs/pixel.yaml --out night --set metric_configs.l1.";
   CHECK(refusal(run + "scoep=x") == Has("error:", "'scope'"));
@@ -92,6 +64,8 @@ TEST_CASE_FIXTURE(Shell, "a typo stops the run with status 2 and does not yield 
   CHECK(refusal("run configs/pixel.yaml --out night --pairs ''") == Has("--pairs", "empty"));
   CHECK(refusal("run configs/pixel.yaml") == Has("--out", "editgauge run --help"));
   CHECK(refusal("run configs/pixel.yaml --out night --threads 0") == Has("--threads"));
+  CHECK(editgauge("run configs/pixel.yaml --out night", "export EDITGAUGE_MAX_PIXELS=many;").status == 2);
+  CHECK(refusal("fetch configs/fake.yaml") == Has("unknown segmenter back end 'fake'"));
   CHECK(refusal("rnu") == Has("rnu"));
   CHECK(refusal("") == Has("run", "score"));
   CHECK_FALSE(fs::exists(folder / "night/results.jsonl"));
@@ -107,6 +81,7 @@ TEST_CASE_FIXTURE(Shell, "score prints each box or JSON with the evidence") {
   CHECK(record["scores"]["iou"] == 0.75);
   CHECK(record["evidence"][0]["boxes"][1]["ref"]["area"] == 50);
 
+  CHECK(editgauge("score --box 0,0,20,20 ref.png half.png --config configs/pixel.yaml").out == Has("0.1250"));
   CHECK(editgauge(score).status == 3);
   CHECK(refusal(score + " --box 1,2,3") == Has("1,2,3", "four numbers"));
   CHECK(refusal("score gone.png half.png --box 1,2,3,4") == Has("gone.png"));
@@ -126,7 +101,7 @@ TEST_CASE_FIXTURE(Shell, "pipes shows what the pipes declare and every library t
 }
 
 TEST_CASE_FIXTURE(Shell, "help has an example for every command and the version is printed") {
-  for (const std::string command : {"run", "score", "pipes", "fetch"}) {
+  for (const std::string command : {"run", "score", "check", "pipes", "fetch", "cache"}) {
     const Outcome help = editgauge(command + " --help");
     CHECK(help.status == 0);
     CHECK(help.out == Has("Example:\n  editgauge " + command));
@@ -138,12 +113,13 @@ TEST_CASE_FIXTURE(Shell, "output that cannot be written is an error") {
   CHECK(refusal("pipes >/dev/full") == Has("standard output"));
 }
 
-TEST_CASE_FIXTURE(Shell, "neither a pixel run nor pipes nor fetch loads LibTorch") {
+TEST_CASE_FIXTURE(Shell, "neither a pixel run nor pipes nor fetch nor check loads LibTorch") {
   const std::string model = data_file("miniature/meta.pt");
   folder.write("sam.yaml", "metric_configs: {iou: {pipe_name: sam-pipe, init_config: {device: cuda, model_path: '" +
                                model + "'}}}");
-  for (const std::string command : {"run configs/pixel.yaml --out night", "pipes", "fetch sam.yaml"}) {
-    const Outcome outcome = editgauge(command, "LD_DEBUG=files");
+  for (const std::string command : {"run configs/pixel.yaml --out night", "pipes", "fetch sam.yaml",
+                                    "check sam.yaml --set metric_configs.iou.init_config.device=cpu"}) {
+    const Outcome outcome = editgauge(command, "export LD_DEBUG=files;");
     CHECK(outcome.status == 0);
     CHECK(outcome.errors.find("pixel_pipe.so") !=
           std::string::npos);  // The loader's log does show what is opened later.

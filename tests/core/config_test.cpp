@@ -34,10 +34,10 @@ TEST_CASE("entries keep their order and the runner's own keys") {
       "  apple: {pipe_name: q, metric: m, scope: none}\n");
   REQUIRE(config.entries.size() == 2);
   CHECK(config.entries[0].name == "zebra");
-  CHECK(config.entries[0].scope == Scope::unedit_area);
+  CHECK(config.entries[0].view.scope == Scope::unedit_area);
   CHECK(config.entries[0].direction == Direction::lower);
   CHECK(config.entries[1].metric.text() == "m");
-  CHECK(config.entries[1].scope == Scope::all);
+  CHECK(config.entries[1].view.scope == Scope::all);
   CHECK(config.entries[1].origin.place == "c.yaml:3");
 }
 
@@ -46,10 +46,10 @@ TEST_CASE("a key left empty is a key left out") {
       "dataset:\n_base_:\nmetric_configs:\n  off:\n  e:\n    pipe_name: p\n    init_config:\n    scope:\n    "
       "direction: ~\n    metric:\n");
   REQUIRE(config.entries.size() == 1);
-  CHECK(config.entries[0].scope == Scope::all);
+  CHECK(config.entries[0].view.scope == Scope::all);
   CHECK_FALSE(config.entries[0].direction);
   CHECK(config.entries[0].metric.empty());
-  CHECK_FALSE(config.pairs);
+  CHECK(dataset_settings(config.dataset).path.empty());
 }
 
 TEST_CASE("an unknown key is an error with its file and line and the nearest known key") {
@@ -95,7 +95,7 @@ TEST_CASE("anchors and merge keys and tuples work") {
       "    <<: [*first, *second]\n"
       "    init_config: {value: !tuple [1, 2]}\n");
   CHECK(config.entries[0].pipe_name.text() == "p");
-  CHECK(config.entries[0].scope == Scope::unedit_area);
+  CHECK(config.entries[0].view.scope == Scope::unedit_area);
   CHECK(config.entries[0].direction == Direction::none);
   CHECK(value_in(config).items().at(1).text() == "2");
 }
@@ -145,7 +145,7 @@ TEST_CASE("bases load at any depth into one namespace and their paths are relati
       "name: tiny\ndataset: {path: ./pairs.jsonl}\n_base_: {pipes: ../shared/pipes.yaml, paths: ../user/paths.yaml}\n";
   const Config config = load_config(folder.write("task/c.yaml", with_value("${pipes.sam}", rest)));
   CHECK(value_in(config).path() == folder / "user/models/tiny.pt");
-  CHECK(config.pairs == folder / "task/pairs.jsonl");
+  CHECK(dataset_settings(config.dataset).path == folder / "task/pairs.jsonl");
 }
 
 TEST_CASE("bases that cannot share one namespace are errors") {
@@ -172,8 +172,8 @@ TEST_CASE("--set replaces and adds values and its paths start at the working dir
   const auto with = [&](const std::string& assignment) { return load_config(file, Overrides{assignment}); };
   CHECK(value_in(with("base.word=a=b")).text() == "a=b");
   CHECK(value_in(with("metric_configs.e.init_config.value=[1, 2]")).items().size() == 2);
-  CHECK(with("metric_configs.e.scope=edit_area").entries[0].scope == Scope::edit_area);
-  CHECK(with("dataset.path=p.jsonl").pairs == fs::current_path() / "p.jsonl");
+  CHECK(with("metric_configs.e.scope=edit_area").entries[0].view.scope == Scope::edit_area);
+  CHECK(dataset_settings(with("dataset.path=p.jsonl").dataset).path == fs::current_path() / "p.jsonl");
   CHECK(error_of([&] { with("base.wrod=x"); }) == Has("--set base.wrod=x", "Did you mean 'word'?"));
   CHECK(error_of([&] { with("metric_configs.e.scoep=x"); }) == Has("--set", "Did you mean 'scope'?"));
   CHECK(error_of([&] { with("metric_configs.e.pipe_name.x=1"); }) == Has("--set", "has no keys"));
@@ -184,6 +184,48 @@ TEST_CASE("--set on one entry leaves the entries that share its anchor alone") {
   const Config config = parse("metric_configs: {a: &same {pipe_name: p}, b: *same}", {"metric_configs.a.pipe_name=q"});
   CHECK(config.entries[0].pipe_name.text() == "q");
   CHECK(config.entries[1].pipe_name.text() == "p");
+}
+
+TEST_CASE("--set cannot switch off an entry that is not there") {
+  CHECK(error_in(with_value("1"), {"metric_configs.f="}) == Has("unknown key 'f'"));
+}
+
+TEST_CASE("a path that only starts with a bracket stays a path") {
+  const Variable folder("EDITGAUGE_FOLDER", "[v2]data");
+  CHECK(text_of(with_value("${env:EDITGAUGE_FOLDER}/a")) == "[v2]data/a");
+}
+
+TEST_CASE("the dataset's path is resolved only if the command line does not replace it") {
+  const Config config =
+      parse(with_value("1", "dataset:\n  path: ${env:EDITGAUGE_UNSET}\n  box_format: XYWH\n  editors: {m: out}"));
+  const DatasetSettings settings = dataset_settings(config.dataset, {.pairs = "p.csv"});
+  CHECK(settings.box_format == BoxFormat::xywh);
+  CHECK(settings.editors.at(0).where == "out");
+  CHECK(dataset_settings(config.dataset, {.pairs = "p.csv", .edited = {"n=other"}}).editors.at(0).name == "n");
+  CHECK(error_of([&] { dataset_settings(config.dataset); }) == Has("EDITGAUGE_UNSET"));
+}
+
+TEST_CASE("an entry's timeout is its own or else the config's") {
+  const Config config = parse("timeout: 30\nmetric_configs: {a: {pipe_name: p}, b: {pipe_name: p, timeout: 0.5}}");
+  CHECK(config.entries[0].timeout == 30);
+  CHECK(config.entries[1].timeout == 0.5);
+  CHECK(error_in(with_value("1", "timeout: 10m")) == Has("c.yaml:6:", "seconds"));
+}
+
+TEST_CASE("a config past a limit is refused with the variable that raises it") {
+  std::string laughs = "name:\n  - &k0 [x, x, x, x, x, x, x, x]\n";
+  for (int i = 1; i < 30; ++i) laughs += fmt::format("  - &k{0} [*k{1}, *k{1}, *k{1}, *k{1}]\n", i, i - 1);
+  CHECK(error_in(laughs) == Has("c.yaml:", "EDITGAUGE_MAX_ALIASED_VALUES"));
+
+  const std::string deep = with_value(std::string(100, '[') + std::string(100, ']'));
+  CHECK(error_in(deep) == Has("c.yaml:5:", "64 levels", "EDITGAUGE_MAX_NESTING"));
+  const Variable deeper("EDITGAUGE_MAX_NESTING", "200");
+  CHECK(error_in(deep) == "no error");
+
+  const Folder folder;
+  for (int i = 0; i < 40; ++i)
+    folder.write(fmt::format("{}.yaml", i), fmt::format("_base_: {{b{0}: {0}.yaml}}", i + 1));
+  CHECK(error_of([&] { load_config(folder / "0.yaml"); }) == Has("32.yaml:1:", "EDITGAUGE_MAX_BASE_DEPTH"));
 }
 
 TEST_CASE("a damaged config gives a config or an error that names the file") {

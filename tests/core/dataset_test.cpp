@@ -11,7 +11,7 @@ constexpr const char* sound_row = R"({"key": "sound", "ref": "r.png", "edited": 
 
 struct Pairs {
   std::vector<Pair> read(const std::string& content) {
-    return read_dataset(folder.write("pairs.jsonl", content), log).pairs;
+    return read_dataset({folder.write("pairs.jsonl", content)}, log).pairs;
   }
 
   /// The pair of a row that follows a sound one.
@@ -30,9 +30,8 @@ TEST_CASE_FIXTURE(Pairs, "a row gives its fields and passes the others through i
   CHECK(pair.editor == "m");
   CHECK(pair.ref == "a b.png");
   CHECK(pair.edited == "é.png");
-  CHECK(pair.boxes == std::vector<Box>{{1, 2.5, 3, 4}});
-  CHECK(pair.edited_boxes == std::vector<Box>{{5, 6, 7, 8}});
-  CHECK(pair.task == "color");
+  CHECK(pair.boxes == std::vector<WrittenBox>{{1, 2.5, 3, 4}});
+  CHECK(pair.edited_boxes == std::vector<WrittenBox>{{5, 6, 7, 8}});
   CHECK(pair.instruction == "Redder.");
   CHECK(pair.meta == R"({"seed":3,"task":"color","instruction":"Redder."})");
   CHECK(log.warnings.empty());
@@ -43,7 +42,7 @@ TEST_CASE_FIXTURE(Pairs, "synonyms and one bare box work and the edited file's s
       second(R"({"source_image_path": "r.png", "edited_image": "out/dog.v2.png", "boxes": [1, 2, 3, 4]})");
   CHECK(pair.key == "dog.v2");
   CHECK(pair.ref == "r.png");
-  CHECK(pair.boxes == std::vector<Box>{{1, 2, 3, 4}});
+  CHECK(pair.boxes == std::vector<WrittenBox>{{1, 2, 3, 4}});
   CHECK(pair.meta == "{}");
 }
 
@@ -59,7 +58,7 @@ TEST_CASE_FIXTURE(Pairs, "a malformed row is kept with its reason and as much of
   CHECK(second(R"({"key": "k", "ref": "r")").malformed == Has("pairs.jsonl:2:", "not JSON"));
   CHECK(second("[1, 2]").key == "line 2");
   CHECK(second(R"({"ref": "r", "edited": "e", "coords": [[1e999, 0, 1, 1]]})").malformed == Has("too large"));
-  CHECK(second(std::string(100'000, '[')).malformed == Has("nested"));
+  CHECK(second(std::string(100'000, '[')).malformed == Has("nesting"));
   CHECK(second(R"({"ref": "r\u0000.png", "edited": "e"})").malformed == Has("NUL"));
   CHECK(second(R"({"ref": ["r"], "edited": "e"})").malformed == Has("'ref' must be text"));
   CHECK(second(R"({"key": "k", "ref": "r"})").malformed == Has("no 'edited'"));
@@ -78,7 +77,7 @@ TEST_CASE_FIXTURE(Pairs, "a repeated pair is an error with both lines but anothe
 TEST_CASE_FIXTURE(Pairs, "a file without one sound row stops the run") {
   CHECK(error_of([&] { read("\n"); }) == Has("pairs.jsonl", "no usable pair"));
   CHECK(error_of([&] { read(R"({"reference": "r", "edited": "e"})"); }) == Has("no usable pair", "no 'ref'"));
-  CHECK(error_of([&] { read_dataset(folder / "missing.jsonl", log); }) == Has("missing.jsonl", "No such file"));
+  CHECK(error_of([&] { read_dataset({folder / "missing.jsonl"}, log); }) == Has("missing.jsonl", "No such file"));
 }
 
 TEST_CASE_FIXTURE(Pairs, "a field that nearly spells one of ours gets one warning") {
@@ -88,13 +87,42 @@ TEST_CASE_FIXTURE(Pairs, "a field that nearly spells one of ours gets one warnin
   CHECK(log.warnings == "pairs.jsonl:1: the field 'cords' only passes through to meta. Did you mean 'coords'?\n");
 }
 
+TEST_CASE_FIXTURE(Pairs, "boxes are never lost without a word") {
+  CHECK(second(R"({"ref": "r", "edited": "a", "coords": [], "boxes": [1, 2, 3, 4]})").malformed ==
+        Has("'boxes' gives 'coords' a second value"));
+  CHECK(second(R"({"ref": "r", "edited": "a", "coords": [1, 2, 3, 4], "coords": []})").malformed ==
+        Has("'coords' twice"));
+  CHECK(log.warnings.empty());
+  second(R"({"ref": "r", "edited": "a", "box": [1, 2, 3, 4], "bboxes": [], "bbox": [1, 2, 3, 4]})");
+  CHECK(log.warnings == Has("'box' only", "'bboxes' only", "'bbox' is read as x1, y1, x2, y2"));
+}
+
+TEST_CASE_FIXTURE(Pairs, "a task or an instruction of any type costs no score") {
+  CHECK(second(R"({"ref": "r", "edited": "a", "task": ["a", "b"], "instruction": {"en": "x"}})").malformed.empty());
+}
+
+TEST_CASE_FIXTURE(Pairs, "roles are one for each box") {
+  const std::string start = R"({"ref": "r", "edited": "a", "coords": [[0, 0, 1, 1], [0, 0, 2, 2]], "roles": )";
+  CHECK(second(start + R"(["Edit", "keep"]})").roles == std::vector{Role::edit, Role::keep});
+  CHECK(second(start + R"(["edit"]})").malformed == Has("1 role for 2 boxes"));
+  CHECK(second(start + R"(["edit", "kept"]})").malformed == Has("not 'kept'"));
+}
+
+TEST_CASE_FIXTURE(Pairs, "pairs past a limit are refused with the variable that raises it") {
+  const Variable boxes("EDITGAUGE_MAX_BOXES", "1");
+  CHECK(second(R"({"ref": "r", "edited": "a", "coords": [[0, 0, 1, 1], [0, 0, 2, 2]]})").malformed ==
+        Has("EDITGAUGE_MAX_BOXES"));
+  const Variable line("EDITGAUGE_MAX_LINE_BYTES", "100");
+  CHECK(error_of([&] { second(std::string(101, ' ')); }) == Has("pairs.jsonl:2:", "EDITGAUGE_MAX_LINE_BYTES"));
+  CHECK(error_of([&] { read_dataset({"/dev/zero"}, log); }) == Has("/dev/zero:1:", "100 bytes in a line"));
+}
+
 TEST_CASE_FIXTURE(Pairs, "any boxes come back exactly as they were written") {
   check_property(
       [&](const std::vector<std::array<double, 4>>& corners) {
         const Pair pair = second(Json{{"ref", "r"}, {"edited", "e2"}, {"coords", corners}}.dump());
         RC_ASSERT(pair.malformed.empty());
-        RC_ASSERT(std::ranges::equal(pair.boxes, corners,
-                                     [](const Box& box, const auto& c) { return box == Box{c[0], c[1], c[2], c[3]}; }));
+        RC_ASSERT(pair.boxes == corners);
       },
       50);
 }
@@ -103,7 +131,8 @@ TEST_CASE_FIXTURE(Pairs, "a damaged row costs no other row") {
   check_property([&] {
     std::string row =
         mutated(R"({"key": "k", "ref": "r.png", "edited": "e.png", "coords": [[1, 2, 30, 40]], "x": {"y": [null]}})");
-    std::erase(row, '\n');
+    std::erase_if(row, [](unsigned char byte) { return byte < ' ' || byte > '~'; });
+    row.front() = '{';
     const std::vector<Pair> pairs = read(fmt::format("{}\n{}", row, sound_row));
     RC_ASSERT(pairs.size() == 2U);
     RC_ASSERT(!pairs[0].key.empty());

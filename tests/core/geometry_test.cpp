@@ -85,6 +85,42 @@ TEST_CASE("masks of different sizes or of several channels are errors") {
   CHECK(error_of([] { Mask(picture(size).rgb()); }) == Has("one channel"));
 }
 
+TEST_CASE("any mask comes back from its run lengths") {
+  check_property([] {
+    const Mask mask = mask_of({any_box(), any_box(), any_box()});
+    RC_ASSERT(cv::norm(decode(encode(mask)).pixels(), mask.pixels()) == 0);
+  });
+  CHECK(error_of([] { decode({.size = size, .counts = "52"}); }) == Has("do not add up"));
+}
+
+TEST_CASE("every convention gives the same box") {
+  const cv::Size image(200, 100);
+  const Box expected{58, 29, 100, 50};
+  using enum BoxFormat;
+  CHECK(BoxConvention{xyxy}.read({58, 29, 100, 50}, image) == expected);
+  CHECK(BoxConvention{xywh}.read({58, 29, 42, 21}, image) == expected);
+  CHECK(BoxConvention{cxcywh}.read({79, 39.5, 42, 21}, image) == expected);
+  CHECK(BoxConvention{yxyx}.read({29, 58, 50, 100}, image) == expected);
+  CHECK(BoxConvention{xyxy, BoxUnits::unit}.read({0.29, 0.29, 0.5, 0.5}, image) == expected);
+  CHECK(BoxConvention{cxcywh, BoxUnits::unit}.read({0.395, 0.395, 0.21, 0.21}, image) == expected);
+  CHECK(BoxConvention{yxyx, BoxUnits::thousandths}.read({290, 290, 500, 500}, image) == expected);
+}
+
+TEST_CASE("boxes that look like another convention get advice and a few bad ones do not") {
+  const auto advice = [](const std::vector<WrittenBox>& boxes) {
+    ConventionSurvey survey({});
+    survey.add(boxes, {640, 320});
+    return survey.advice().value_or("none");
+  };
+  CHECK(advice({{0.1, 0.2, 0.5, 0.9}}) == Has("would as xyxy in unit"));
+  CHECK(advice({{100, 200, 900, 950}}) == Has("would as xyxy in thousandths"));
+  CHECK(advice({{300, 200, 50, 40}, {10, 10, 100, 100}}) == Has("only 1 of 2", "would as xywh in pixels"));
+  CHECK(advice({{200, 400, 300, 600}}) == Has("would as yxyx in pixels"));
+  std::vector<WrittenBox> mostly_sound(9, {10, 10, 100, 100});
+  mostly_sound.push_back({600, 10, 700, 100});
+  CHECK(advice(mostly_sound) == "none");
+}
+
 TEST_CASE("run lengths equal pycocotools'") {
   const Json values = read_json(data_file("values.json"));
   for (const Json& expected : values["run_lengths"]) {

@@ -1,5 +1,6 @@
 #include "helpers.hpp"
 #include "image/decode.hpp"
+#include "image/header.hpp"
 #include "image/resize.hpp"
 #include "property.hpp"
 #include "support/hash.hpp"
@@ -10,7 +11,12 @@ namespace {
 cv::Size size_in(const Json& pair) { return {pair[0].get<int>(), pair[1].get<int>()}; }
 
 void check_pixels(const Image& image, const Json& expected) {
-  CHECK(image.size() == size_in(expected["size"]));
+  REQUIRE(image.size() == size_in(expected["size"]));
+  if (expected.contains("every_97th_byte")) {
+    for (std::size_t i = 0; const Json& byte : expected["every_97th_byte"])
+      CHECK(std::abs(image.rgb().data[97 * i++] - byte.get<int>()) <= 1);
+    return;
+  }
   CHECK(sha256({image.rgb().ptr<char>(), image.rgb().total() * 3}) == expected["sha256"].get<std::string>());
 }
 
@@ -19,7 +25,7 @@ TEST_CASE("images decode to Pillow's pixels whatever their suffix says") {
   const Json values = read_json(data_file("values.json"));
   for (const auto& decoding : values["decodings"].items()) {
     INFO(decoding.key());
-    check_pixels(read_image(folder.write("image.png", read_file(data_file("images/" + decoding.key())))).image,
+    check_pixels(read_image(folder.write("image.png", read_file(data_file("images/" + decoding.key())))),
                  decoding.value());
   }
 }
@@ -37,6 +43,75 @@ TEST_CASE("a truncated image is an error and not a grey picture") {
   }
 }
 
+TEST_CASE("a JPEG that was cut short and then closed is an error too") {
+  const Folder folder;
+  for (const char* name : {"images/small.jpg", "images/progressive.jpg"}) {
+    const std::string bytes = read_file(data_file(name));
+    CHECK(error_of([&] { read_image(folder.write("closed.jpg", bytes.substr(0, bytes.size() - 60) + "\xff\xd9")); }) ==
+          Has("truncated"));
+  }
+}
+
+TEST_CASE("stray bytes in a JPEG cost no pixel and hide no truncation") {
+  const Folder folder;
+  std::string bytes = read_file(data_file("images/small.jpg"));
+  bytes.insert(bytes.find("\xff\xdb"), "stray");
+  CHECK(read_image(folder.write("stray.jpg", bytes)).digest() == read_image(data_file("images/small.jpg")).digest());
+  CHECK(error_of([&] { read_image(folder.write("stray.jpg", bytes.substr(0, bytes.size() - 60))); }) ==
+        Has("truncated"));
+}
+
+TEST_CASE("an image with too many pixels is refused from its header in every format") {
+  const Variable limit("EDITGAUGE_MAX_PIXELS", "1199");
+  for (const fs::directory_entry& file : fs::directory_iterator(data_file("images"))) {
+    CHECK(error_of([&] { read_header(ImageBytes(InputFile(file.path()))); }) == Has("EDITGAUGE_MAX_PIXELS"));
+  }
+}
+
+TEST_CASE("a damaged header gives a size or an error") {
+  const std::vector<fs::path> files(fs::directory_iterator(data_file("images")), {});
+  check_property(
+      [&] {
+        const std::string bytes =
+            mutated(read_file(*rc::gen::elementOf(files)).substr(0, any_of<std::size_t>(20, 2000)));
+        cv::Size size;
+        RC_ASSERT(error_of([&] { size = read_header(ImageBytes(bytes)).size; }) != "no error" || !size.empty());
+      },
+      1500);
+}
+
+TEST_CASE("every kind of mask image marks the same region") {
+  const Mask expected(picture({40, 30}, {{8, 4, 16, 12}}).rgb().reshape(1, 30 * 40).col(0).clone().reshape(1, 30));
+  int count = 0;
+  for (const fs::directory_entry& file : fs::directory_iterator(data_file("masks"))) {
+    INFO(file.path());
+    CHECK(iou(decode_mask(ImageFile(file.path(), "mask"), {40, 30}), expected) == 1);
+    ++count;
+  }
+  CHECK(count == 14);
+}
+
+TEST_CASE("ordinary files of every kind decode to Pillow's picture and are noticed when cut short") {
+  const auto data = test_data_or_skip();
+  if (!data) return;
+  const Folder folder;
+  const Json expected = read_json(data_file("formats.json"));
+  for (const auto& file : expected.items()) {
+    INFO(file.key());
+    const std::string bytes = read_file(*data / "data/formats" / file.key());
+    const Image image = read_image(folder.write("whole", bytes));
+    check_pixels(image, file.value());
+    CHECK(read_header(ImageBytes(bytes)).size == image.size());
+    for (const std::size_t percent : {20U, 50U, 80U, 98U}) {
+      // A cut may spare the first frame.
+      std::string digest;
+      const std::string error = error_of(
+          [&] { digest = read_image(folder.write("cut", bytes.substr(0, bytes.size() * percent / 100))).digest(); });
+      CHECK_MESSAGE((digest == image.digest() || error == Has("truncated")), percent);
+    }
+  }
+}
+
 TEST_CASE("what is no image file is an error that names it") {
   const Folder folder;
   CHECK(error_of([&] { read_image(folder / "gone.png"); }) == Has("gone.png", "No such file"));
@@ -45,7 +120,7 @@ TEST_CASE("what is no image file is an error that names it") {
 }
 
 TEST_CASE("resizing gives the bytes of Pillow's bicubic") {
-  const Image scene = read_image(data_file("images/scene.png")).image;
+  const Image scene = read_image(data_file("images/scene.png"));
   const Json values = read_json(data_file("values.json"));
   for (const Json& expected : values["resizes"]) {
     INFO(expected.dump());

@@ -80,6 +80,12 @@ TEST_CASE_FIXTURE(Pictures, "a pipe that returns NaN or infinity has failed") {
   CHECK(null_of(Scorer(scripted)(sample_of(ref, edited, {}, "-inf"))) == "failed: scripted-pipe returned infinity");
 }
 
+TEST_CASE("a box whose value is not finite is skipped") {
+  const Score score = Score::mean_of({{.value = NAN}, {.value = 0.25}});
+  CHECK(value_of(score) == 0.25);
+  CHECK(score.evidence.boxes[0].skipped == Has("not finite"));
+}
+
 TEST_CASE_FIXTURE(Pictures, "a box whose masks are both empty scores one and with one empty scores zero") {
   CHECK(value_of(Scorer(fake_iou)(sample_of(ref, edited, {around_nothing}))) == 1.0);
   CHECK(value_of(Scorer(fake_iou)(sample_of(ref, picture(ref.size()), {around_object}))) == 0.0);

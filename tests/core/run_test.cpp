@@ -24,7 +24,7 @@ struct Night {
 
   Summary run_with(const std::string& entries, int threads = 2, const std::string& out = "out") {
     Scorer scorer(entries, threads);
-    return run(scorer.pipeline, read_dataset(folder.write("pairs.jsonl", rows), log), folder / out, log);
+    return Run(read_dataset({folder.write("pairs.jsonl", rows)}, log), folder / out).execute(scorer.pipeline, log);
   }
 
   [[nodiscard]] std::vector<Json> lines(const std::string& name) const {
@@ -71,7 +71,7 @@ TEST_CASE_FIXTURE(Night, "a run folder holds the documented records") {
   CHECK(summary["fingerprint"]["bg"]["scope"] == "unedit_area");
   CHECK(summary["fingerprint"]["iou"]["metric_version"] == 1);
   CHECK(summary["fingerprint"]["iou"]["models"][0]["precision"] == "fp32");
-  CHECK(std::distance(fs::directory_iterator(folder / "out"), {}) == 4);
+  CHECK(std::distance(fs::directory_iterator(folder / "out"), {}) == 5);
 }
 
 TEST_CASE_FIXTURE(Night, "a missing or unreadable image or a malformed row has failed and the run goes on") {
@@ -84,7 +84,7 @@ TEST_CASE_FIXTURE(Night, "a missing or unreadable image or a malformed row has f
 
   const std::vector<Json> results = lines("results.jsonl");
   const auto reason = [&](std::size_t index) { return results.at(index)["nulls"]["iou"]["reason"].get<std::string>(); };
-  CHECK(reason(0) == "gone.png: cannot open it: No such file or directory");
+  CHECK(reason(0) == "gone.png: cannot open it: No such file or directory; check the path");
   CHECK(reason(1) == Has("cut.png", "truncated"));
   CHECK(reason(2) == Has("pairs.jsonl:3"));
   CHECK(results.at(3)["scores"]["iou"] == 0.5);
@@ -100,6 +100,8 @@ TEST_CASE_FIXTURE(Night, "an edit of another size is scored at the reference's a
   CHECK(lines("results.jsonl")[0]["scores"]["iou"] == 0.5);
   CHECK(lines("results.jsonl")[0]["flags"] == Json{"resized", "scripted"});
   CHECK(lines("evidence.jsonl")[1]["entry"] == "told");
+  CHECK(lines("evidence.jsonl")[1]["facts"]["entry"] == "the pipe's own");
+  CHECK(lines("evidence.jsonl")[1]["flags"] == Json{"scripted"});
 }
 
 TEST_CASE_FIXTURE(Night, "the summary counts every pair once overall and by editor and by task") {
@@ -126,7 +128,7 @@ TEST_CASE_FIXTURE(Night, "each distinct image is encoded once however the pairs 
   constexpr int references = 20;  // More embeddings than are kept.
   for (int editor = 0; editor < 3; ++editor) {
     for (int i = 0; i < references; ++i) {
-      const std::string ref = fmt::format("ref{}.png", i);
+      const std::string ref = fmt::format("{}/ref{}.png", editor, i);
       const std::string edited = fmt::format("{}/{}.png", editor, i);
       folder.write(ref, picture({40, 30}, {{i, 0, 5, 5}}));
       folder.write(edited, picture({40, 30}, {{i, editor, 5, 5}}));  // The first editor changes nothing.
@@ -164,7 +166,7 @@ TEST_CASE_FIXTURE(Night, "a new run replaces an old one but one that cannot star
   Pipeline broken(
       parse_config("metric_configs: {iou: {pipe_name: sam-pipe, init_config: {model_path: /gone.pt}}}", "c.yaml"), {},
       log);
-  CHECK(error_of([&] { run(broken, read_dataset(folder / "pairs.jsonl", log), folder / "out", log); }) ==
+  CHECK(error_of([&] { Run(read_dataset({folder / "pairs.jsonl"}, log), folder / "out").execute(broken, log); }) ==
         Has("/gone.pt"));
   CHECK(read_file(folder / "out/results.jsonl") == before);
   CHECK(fs::exists(folder / "out/summary.json"));
@@ -183,10 +185,55 @@ TEST_CASE_FIXTURE(Night, "a folder that cannot be written is an error before any
   REQUIRE(other_run.try_lock());
   CHECK(error_of([&] { run_with(fake_iou, 1, "."); }) == Has("another run"));
 
-  Scorer scorer(fake_iou);
-  const Dataset inside = read_dataset(folder.write("out/inputs.jsonl", rows), log);
-  CHECK(error_of([&] { run(scorer.pipeline, inside, folder / "out", log); }) == Has("its own pairs file"));
+  const Dataset inside = read_dataset({folder.write("out/inputs.jsonl", rows)}, log);
+  CHECK(error_of([&] { const Run run(inside, folder / "out"); }) == Has("its own pairs file"));
   CHECK(log.done == 0);
+}
+
+TEST_CASE_FIXTURE(Night, "results.csv is flat and users' text stays text in it") {
+  add("=1+1", {{"note", "a;\"b\"\nc"}, {"seed", -3}});
+  add("-é", {{"coords", nullptr}, {"list", {1, 2}}});
+  run_with(fake_iou);
+  CHECK(read_file(folder / "out/results.csv") ==
+        "\xef\xbb\xbf"
+        "key,editor,ref,edited,iou,iou.null,iou.reason,flags,shift_x,shift_y,meta.note,meta.seed,meta.list\n"
+        "'=1+1,,ref.png,half.png,0.5,,,,,,\"a;\"\"b\"\"\nc\",-3,\n"
+        "'-é,,ref.png,half.png,,not_applicable,the pair has no boxes,,,,,,\"[1,2]\"\n");
+}
+
+TEST_CASE_FIXTURE(Night, "a mask sets the scope and gives boxes where there are none") {
+  // At half the resolution: two parts, and a speck.
+  folder.write("mask.png", picture({20, 15}, {{0, 0, 5, 5}, {8, 0, 12, 12}, {0, 14, 1, 1}}));
+  add("derived", {{"mask", "mask.png"}, {"coords", nullptr}});
+  add("given", {{"mask", "mask.png"}, {"coords", {{30, 20, 40, 30}}}});
+  add("lost", {{"mask", "gone.png"}});
+  run_with(std::string(fake_iou) + ", l1: {pipe_name: pixel-pipe, scope: edit_area}");
+
+  CHECK(lines("inputs.jsonl")[0]["coords"].dump() == "[[0,0,10,10],[16,0,40,24]]");
+  CHECK(lines("inputs.jsonl")[0]["mask"]["path"] == (folder / "mask.png").string());
+  const std::vector<Json> results = lines("results.jsonl");
+  CHECK(results[0]["scores"]["iou"] == 0.75);
+  CHECK(results[1]["scores"]["iou"] == 1.0);
+  CHECK(results[1]["scores"]["l1"].get<double>() == doctest::Approx(50.0 / (100 + 576 + 4)));
+  CHECK(results[2]["scores"]["iou"] == 0.5);  // It has its boxes, and so no need of the mask.
+  CHECK(results[2]["nulls"]["l1"]["reason"].get<std::string>() == Has("gone.png"));
+}
+
+TEST_CASE_FIXTURE(Night, "an entry sees only the boxes of its role and may be against the target") {
+  add("both", {{"coords", {{0, 0, 20, 20}, {20, 20, 30, 30}}}, {"roles", {"edit", "keep"}}, {"target", "half.png"}});
+  add("neither");
+  add("lost", {{"target", "gone.png"}});
+  const std::string iou = "pipe_name: sam-pipe, metric: iou, init_config: {backend: fake}";
+  run_with(fmt::format(
+      "edit: {{{0}, role: edit}}, keep: {{{0}, role: keep}}, truth: {{{0}, against: target}}, all: {{{0}}}", iou));
+
+  const std::vector<Json> results = lines("results.jsonl");
+  CHECK(results[0]["scores"] == Json{{"edit", 0.5}, {"keep", 1.0}, {"truth", 1.0}, {"all", 0.75}});
+  CHECK(results[1]["nulls"]["keep"] ==
+        Json{{"kind", "not_applicable"}, {"reason", "the pair has no box with the role keep"}});
+  CHECK(results[1]["nulls"]["truth"] == Json{{"kind", "not_applicable"}, {"reason", "the pair has no target"}});
+  CHECK(results[2]["nulls"]["truth"]["kind"] == "failed");
+  CHECK(results[2]["scores"]["all"] == 0.5);
 }
 
 TEST_CASE("entries with equal options share a pipe and pipes that name one model share it") {

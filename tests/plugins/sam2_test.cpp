@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "helpers.hpp"
-#include "image/decode.hpp"
 #include "segmenter_context.hpp"
 
 namespace editgauge::test {
@@ -60,7 +59,7 @@ struct Miniature {
     CHECK(segmenter.images_encoded() == 1);
   }
 
-  Image scene = read_image(data_file("images/scene.png")).image;
+  Image scene = read_image(data_file("images/scene.png"));
   Json expected = read_json(data_file("miniature/expected.json"));
 };
 
@@ -100,7 +99,7 @@ TEST_CASE_FIXTURE(Miniature, "SAM 2 takes earlier logits alone but only at its o
 TEST_CASE_FIXTURE(Miniature, "a box's value does not depend on the other boxes or their order or the other pairs") {
   const std::string entry =
       fmt::format("iou: {{pipe_name: sam-pipe, init_config: {}}}", on_cpu(data_file("miniature")).dump());
-  const Image edited = read_image(data_file("images/small.jpg")).image;
+  const Image edited = read_image(data_file("images/small.jpg"));
   std::vector<Box> boxes(11);  // More than one batch.
   for (double shift = 0; Box& box : boxes) box = {shift += 7, 10, 150, 40 + shift};
 
@@ -120,7 +119,7 @@ TEST_CASE_FIXTURE(Miniature, "a box's value does not depend on the other boxes o
 TEST_CASE("the real SAM 2.1 tiny gives the values of Meta's predictor on its truck") {
   const auto data = test_data_or_skip();
   if (!data) return;
-  const Image truck = read_image(*data / "data/sam2/truck.jpg").image;
+  const Image truck = read_image(*data / "data/sam2/truck.jpg");
   const std::vector<Prompt> prompts{{.clicks = {{{500, 375}}}}, {.box = Box{75, 275, 1725, 850}, .one_mask = true}};
   const std::vector<Segmentation> answers =
       TestSegmenter(on_cpu("facebook/sam2.1-hiera-tiny"))->segment(truck, prompts);

@@ -6,6 +6,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "image/decode.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
 
@@ -98,6 +99,8 @@ void Log::progress(const Progress& progress) {
   done = progress.done;
 }
 
+Image read_image(const fs::path& file) { return decode_image(ImageFile(file, file)).image; }
+
 Image picture(cv::Size size, const std::vector<cv::Rect>& white) {
   const cv::Mat pixels(size, CV_8UC3, cv::Scalar::all(0));
   for (const cv::Rect& rectangle : white) pixels(rectangle).setTo(cv::Scalar::all(255));
@@ -116,7 +119,8 @@ Sample sample_of(const Image& ref, const Image& edited, std::vector<Box> boxes, 
 Scorer::Scorer(const std::string& entries, int threads)
     : pipeline(parse_config("metric_configs: {" + entries + "}", "test.yaml"),
                {.plugin_folders = {fixture("scripted_pipe"), fixture("fake_segmenter")}, .threads = threads}, log) {
-  pipeline.load_models();
+  pipeline.prepare_models();
+  for (const Entry& entry : pipeline.entries()) entry.load_models();
 }
 
 double value_of(const Score& score) {

@@ -89,6 +89,8 @@ struct Log final : Reporter {
   std::uint64_t done = 0;
 };
 
+Image read_image(const fs::path& file);
+
 /// White rectangles on black. The fake segmenter finds what is white.
 Image picture(cv::Size size, const std::vector<cv::Rect>& white = {});
 Image flat(cv::Size size, const cv::Scalar& rgb);

@@ -13,8 +13,10 @@ namespace editgauge::cli {
 
 enum class ExitStatus : std::uint8_t {
   done = 0,
+  answer_is_no = 1,
   could_not_run = 2,
   incomplete = 3,
+  interrupted = 128,  ///< plus the signal
 };
 
 /// A subcommand, and what to do once its arguments are parsed.
@@ -25,8 +27,10 @@ struct Command {
 
 Command add_run(CLI::App& app);
 Command add_score(CLI::App& app);
+Command add_check(CLI::App& app);
 Command add_pipes(CLI::App& app);
 Command add_fetch(CLI::App& app);
+Command add_cache(CLI::App& app);
 
 /// The arguments of every command that makes a pipeline.
 struct PipelineArguments {
@@ -38,6 +42,12 @@ struct PipelineArguments {
 
 /// All but `config`, which is required by some commands and optional in others.
 void add_pipeline_options(CLI::App& command, PipelineArguments& arguments);
+void add_dataset_options(CLI::App& command, DatasetArguments& arguments);
+CLI::Option* add_cache_option(CLI::App& command, std::string& folder);
+
+/// A check for an option: an unset shell variable must not fall back to a default.
+std::string refuse_empty(const std::string& value);
+
 void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>& folders);
 
 }  // namespace editgauge::cli

@@ -2,6 +2,25 @@
 
 namespace editgauge::cli {
 
+std::string refuse_empty(const std::string& value) { return value.empty() ? "it is empty" : ""; }
+
+void add_dataset_options(CLI::App& command, DatasetArguments& arguments) {
+  command.add_option("--pairs", arguments.pairs, "A pairs file or a folder (default: the config's dataset.path)")
+      ->type_name("PATH")
+      ->check(refuse_empty);
+  command
+      .add_option("--edited", arguments.edited,
+                  "An editor's results: a folder, or a template such as out/{task}/{key}.png")
+      ->type_name("[NAME=]WHERE")
+      ->allow_extra_args(false);
+}
+
+CLI::Option* add_cache_option(CLI::App& command, std::string& folder) {
+  return command.add_option("--cache", folder, "The cache's folder (default: ~/.cache/editgauge/scores)")
+      ->type_name("DIR")
+      ->check(refuse_empty);
+}
+
 void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>& folders) {
   command.add_option("--plugin-dir", folders, "Also load the plugins in this folder")
       ->type_name("DIR")

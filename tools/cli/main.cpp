@@ -1,8 +1,10 @@
+#include <csignal>
 #include <cstdio>
 #include <opencv2/core/utility.hpp>
 #include <opencv2/core/utils/logger.hpp>
 
 #include "commands.hpp"
+#include "support/limits.hpp"
 
 namespace editgauge::cli {
 namespace {
@@ -12,7 +14,8 @@ ExitStatus parse_and_execute(int count, char** words, Terminal& terminal) {
   app.set_version_flag("--version", "editgauge " EDITGAUGE_VERSION);
   app.require_subcommand(0, 1);
   app.get_formatter()->enable_footer_formatting(false);
-  const std::vector commands{add_run(app), add_score(app), add_pipes(app), add_fetch(app)};
+  const std::vector commands{add_run(app),   add_score(app), add_check(app),
+                             add_pipes(app), add_fetch(app), add_cache(app)};
   app.footer("Example:\n  editgauge run configs/sam-iou.yaml --pairs pairs.jsonl --out runs/tonight");
 
   try {
@@ -24,6 +27,8 @@ ExitStatus parse_and_execute(int count, char** words, Terminal& terminal) {
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
     throw Error("{}; see `editgauge {}--help`", fault.what(), command);
   }
+  // Now, or a misspelt limit would fail every pair.
+  for (const Limit& limit : limits::all) limit.enforce(0);
   for (const Command& command : commands) {
     if (command.arguments->parsed()) return command.execute(terminal);
   }
@@ -39,6 +44,8 @@ int main(int count, char** words) {
   // Pairs are the unit of parallel work, and a bad image's reason goes into its null.
   cv::setNumThreads(0);
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
 
   cli::Terminal terminal;
   try {

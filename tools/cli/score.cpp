@@ -1,9 +1,7 @@
-#include <algorithm>
-#include <cmath>
-
 #include "commands.hpp"
-#include "image/decode.hpp"
+#include "dataset/fields.hpp"
 #include "results/table.hpp"
+#include "runner/loader.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
 
@@ -15,25 +13,35 @@ constexpr const char* default_config =
     ;
 
 struct ScoreArguments : PipelineArguments {
-  std::string ref;
-  std::string edited;
+  std::vector<std::string> images;
   std::vector<std::string> boxes;
   bool json = false;
 };
 
-Box parse_box(const std::string& text) {
-  std::vector<double> corners;
-  for (const std::string& piece : split(text, ',')) corners.push_back(parse_number<double>(trim(piece)).value_or(NAN));
-  if (corners.size() != 4 || !std::ranges::all_of(corners, [](double corner) { return std::isfinite(corner); })) {
-    throw Error("--box {}: a box is four numbers, X1,Y1,X2,Y2, such as 10,20,110,220", text);
+Pair pair_of(const ScoreArguments& arguments) {
+  std::vector<std::string> images = arguments.images;
+  std::vector<std::string> boxes = arguments.boxes;
+  // --box takes any number of values, and so also the images if they come after it.
+  for (const auto given = std::ssize(images); images.size() < 2 && !boxes.empty() && !parse_boxes(boxes.back());
+       boxes.pop_back()) {
+    images.insert(images.begin() + given, boxes.back());
   }
-  return {corners[0], corners[1], corners[2], corners[3]};
+  if (images.size() != 2) throw Error("score takes two images, REF and EDITED; see `editgauge score --help`");
+
+  Pair pair{.key = std::filesystem::path(images[1]).stem(), .ref = images[0], .edited = images[1]};
+  for (const std::string& text : boxes) {
+    const auto parsed = parse_boxes(text);
+    if (!parsed || parsed->empty())
+      throw Error("--box {}: a box is four numbers, X1,Y1,X2,Y2, such as 10,20,110,220", text);
+    pair.boxes.insert(pair.boxes.end(), parsed->begin(), parsed->end());
+  }
+  return pair;
 }
 
-std::string as_table(const PairResult& result, std::span<const Column> columns) {
+std::string as_table(const std::vector<Score>& scores, std::span<const Column> columns) {
   Table table;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    const Score& score = result.scores[i];
+    const Score& score = scores[i];
     if (const Null* null = score.null()) {
       table.push_back({columns[i].name, "null", fmt::format("{}: {}", name_of(null->kind), null->reason)});
     } else {
@@ -50,28 +58,29 @@ std::string as_table(const PairResult& result, std::span<const Column> columns) 
 
 ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
   terminal.set_quiet(arguments.quiet);
-  Pair pair{.key = std::filesystem::path(arguments.edited).stem(), .ref = arguments.ref, .edited = arguments.edited};
-  std::ranges::transform(arguments.boxes, std::back_inserter(pair.boxes), parse_box);
-  if (arguments.config.empty() && pair.boxes.empty())
+  const Dataset dataset{.pairs = {pair_of(arguments)}};
+  PairResult result{.pair = &dataset.pairs.front()};
+  if (arguments.config.empty() && result.pair->boxes.empty())
     throw Error("without --config the metric is iou, which needs a --box");
 
   Pipeline pipeline(arguments.config.empty() ? parse_config(default_config, "the default config", arguments.overrides)
                                              : load_config(arguments.config, arguments.overrides),
                     arguments.settings, terminal);
-  const ImageFile ref = read_image(pair.ref);
-  Sample sample(ref.image, read_image(pair.edited).image);
-  sample.boxes = pair.boxes;
-  pipeline.load_models();
+  Loader loader(dataset);
+  const Sample sample = loader.decode(loader.read(result), result);
+  pipeline.prepare_models();
+  const std::vector<Score> scores = pipeline.score(sample);
+  for (const Score& score : scores) result.scores.push_back(to_json(score));
 
-  const PairResult result{.pair = &pair, .scores = pipeline.score(sample), .flags = sample.flags};
   const std::vector<Column> columns = pipeline.columns();
   Json record = result_record(result, columns);
   if (arguments.json) {
     record["evidence"] = evidence_records(result, columns);
     terminal.print(to_text(record) + '\n');
   } else {
-    terminal.print(as_table(result, columns));
-    for (const Json& flag : record["flags"]) terminal.note("Flag: " + flag.get<std::string>());
+    terminal.print(as_table(scores, columns));
+    for (const Json& flag : record["flags"])
+      terminal.note("Flag: " + plain_text(flag) + (flag == "shifted" ? " by " + to_text(record["shift"]) : ""));
   }
   return record["nulls"].empty() ? ExitStatus::done : ExitStatus::incomplete;
 }
@@ -81,8 +90,7 @@ ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
 Command add_score(CLI::App& app) {
   const auto arguments = std::make_shared<ScoreArguments>();
   CLI::App* command = app.add_subcommand("score", "Score one pair");
-  command->add_option("REF", arguments->ref, "The reference image")->type_name("")->required();
-  command->add_option("EDITED", arguments->edited, "The edited image")->type_name("")->required();
+  command->add_option("IMAGES", arguments->images, "The reference, then the edited image")->type_name("REF EDITED");
   command->add_option("--box", arguments->boxes, "A box, in the reference's pixels")->type_name("X1,Y1,X2,Y2");
   command->add_option("--config", arguments->config, "The YAML config (default: iou on SAM 2.1 tiny)")
       ->type_name("CONFIG");

@@ -91,7 +91,6 @@ void Terminal::progress(const Progress& progress) {
       figures(progress, starts ? 0 : static_cast<double>(progress.done - done_at_start_) / seconds);
   write_error_stream(interactive_ ? fmt::format("\r{}\x1b[K", bar_line(progress, text))
                                   : fmt::format("{}: {}\n", task_, text));
-  bar_showing_ = interactive_;
 }
 
 void Terminal::say(std::string_view label, std::string_view colour, std::string_view message) {
@@ -102,8 +101,9 @@ void Terminal::say(std::string_view label, std::string_view colour, std::string_
   write_error_stream(start + printable(message) + '\n');
 }
 
-void Terminal::erase_bar() {
-  if (std::exchange(bar_showing_, false)) write_error_stream("\r\x1b[K");
+void Terminal::erase_bar() const {
+  // Whether or not we drew one: a worker process may have.
+  if (interactive_) write_error_stream("\r\x1b[K");
 }
 
 }  // namespace editgauge::cli

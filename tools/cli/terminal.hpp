@@ -28,13 +28,13 @@ class Terminal final : public Reporter {
   using Clock = std::chrono::steady_clock;
 
   void say(std::string_view label, std::string_view colour, std::string_view message);
-  void erase_bar();
+  void erase_bar() const;
 
   bool interactive_;
   bool coloured_;
   bool quiet_ = false;
   std::mutex mutex_;
-  bool bar_showing_ = false;
+
   std::string task_;
   std::uint64_t done_at_start_ = 0;
   Clock::time_point started_;

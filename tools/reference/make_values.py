@@ -1,7 +1,8 @@
-"""Writes tests/data/images and values.json: what Pillow, pycocotools and SciPy give for small inputs."""
+"""Writes images/, masks/, values.json and formats.json: what Pillow, pycocotools and SciPy give for small inputs."""
 
 import hashlib
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +38,65 @@ def decodings(scene: Image.Image) -> dict[str, Any]:
     exif = Image.Exif()
     exif[0x0112] = 6
     small.save(IMAGES / "rotated.jpg", exif=exif)
+    for suffix, orientations in {"webp": [6], "png": range(2, 9), "tiff": [3, 6, 7]}.items():
+        for orientation in orientations:
+            exif[0x0112] = orientation
+            small.save(IMAGES / f"rotated_{orientation}.{suffix}", exif=exif)
+    Image.open(IMAGES / "alpha.png").save(IMAGES / "alpha.tiff")
+    small.convert("CMYK").save(IMAGES / "inks.jpg")
+    small.quantize(16).save(IMAGES / "palette.tiff")
+    small.quantize(16).save(IMAGES / "palette.bmp")
     values = {path.name: digest(ImageOps.exif_transpose(Image.open(path))) for path in sorted(IMAGES.iterdir())}
 
     # Pillow clips 16 bits instead of scaling them, so this one is made from the picture that it should give.
     Image.fromarray(numpy.asarray(small.convert("L")).astype(numpy.uint16) * 257).save(IMAGES / "deep.png")
     return {**values, "deep.png": values["grey.png"]}
+
+
+def write_masks(folder: Path) -> None:
+    """One region, 16x12 at (8, 4) in 40x30, in each way that people save a mask."""
+    folder.mkdir(exist_ok=True)
+    ones = numpy.zeros((30, 40), numpy.uint8)
+    ones[4:16, 8:24] = 1
+    full = Image.fromarray(ones * 255)
+    photo = draw_scene().resize(full.size)
+    masks = {
+        "ones.png": Image.fromarray(ones),
+        "deep_ones.png": Image.fromarray(ones.astype(numpy.uint16)),
+        "full.png": full,
+        "full.jpg": full,
+        "bits.png": full.convert("1"),
+        "bits.tiff": full.convert("1"),
+        "blue.png": Image.fromarray(numpy.dstack([ones * 0, ones * 0, ones])),
+        "opaque.png": full.convert("RGBA"),
+        "hole.png": Image.merge("RGBA", (*photo.split(), ImageOps.invert(full))),
+        "half_size.png": full.resize((20, 15), Image.NEAREST),
+    }
+    palettes = {
+        "labels": (ones, [0, 0, 0, 128, 0, 0]),
+        "for_show": (ones, [68, 1, 84, 253, 231, 37]),
+        "all_black": (ones, [0] * 6),
+        "white_first": (1 - ones, [255, 255, 255, 0, 0, 0]),
+    }
+    for name, (indices, colours) in palettes.items():
+        masks[f"palette_{name}.png"] = image = Image.fromarray(indices)
+        image.putpalette(colours)
+    for name, mask in masks.items():
+        mask.save(folder / name)
+
+
+def formats(folder: Path) -> dict[str, Any]:
+    """Only digests, as the files themselves stay outside the project."""
+    values = {}
+    for path in sorted(folder.glob("*/*")):
+        image = ImageOps.exif_transpose(Image.open(path))
+        if image.mode.startswith("I;16"):
+            image = Image.fromarray((numpy.asarray(image) >> 8).astype(numpy.uint8))
+        record = values[str(path.relative_to(folder))] = digest(image)
+        if image.mode == "CMYK" and path.parent.name == "tiff":
+            # libtiff converts inks by rounding down, and Pillow by rounding to the nearest.
+            record["every_97th_byte"] = list(image.convert("RGB").tobytes()[::97])
+    return values
 
 
 def resizes(scene: Image.Image) -> list[dict[str, Any]]:
@@ -88,6 +143,9 @@ def main() -> None:
         "intervals": intervals(),
     }
     (DATA / "values.json").write_text(json.dumps(values) + "\n")
+    write_masks(DATA / "masks")
+    if shared := os.environ.get("EDITGAUGE_TEST_DATA"):
+        (DATA / "formats.json").write_text(json.dumps(formats(Path(shared) / "data" / "formats")) + "\n")
 
 
 if __name__ == "__main__":

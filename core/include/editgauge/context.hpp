@@ -3,7 +3,9 @@
 #include <concepts>
 #include <editgauge/model.hpp>
 #include <editgauge/options.hpp>
+#include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -51,6 +53,10 @@ class Context {
   [[nodiscard]] ModelHandle<Interface> model(const Options& options) {
     return ModelHandle<Interface>(request_model(Interface::interface_name, options));
   }
+
+  /// What `compute` gives, kept from one run to the next. `key` must tell apart all inputs, as Image::digest() does for
+  /// images; the pipe's code, options and models are added to it. Null is never kept, so return that for a failure.
+  virtual Json memo(const std::string& /*key*/, const std::function<Json()>& compute) { return compute(); }
 
  private:
   virtual std::shared_ptr<ModelSlot> request_model(std::string_view interface, const Options& options) = 0;

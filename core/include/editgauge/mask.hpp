@@ -17,6 +17,9 @@ class Mask {
   [[nodiscard]] cv::Size size() const { return pixels_.size(); }
   [[nodiscard]] std::int64_t area() const;
 
+  /// Each pixel takes the value under its centre.
+  [[nodiscard]] Mask resized(cv::Size size) const;
+
  private:
   cv::Mat1b pixels_;
 };
@@ -32,5 +35,8 @@ struct EncodedMask {
 };
 
 EncodedMask encode(const Mask& mask);
+
+/// Throws if the runs do not add up to the size.
+Mask decode(const EncodedMask& encoded);
 
 }  // namespace editgauge

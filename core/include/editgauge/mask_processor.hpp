@@ -8,7 +8,7 @@ namespace editgauge {
 /// Turns a request's scope into masks. Derive from it, or call it by name.
 class MaskProcessor {
  public:
-  /// The pixels in scope. The edit area is the union of the boxes and the edited boxes.
+  /// The pixels in scope. The edit area is the pair's mask, or without one the union of its boxes and edited boxes.
   [[nodiscard]] static Mask scope_mask(const Request& request);
 
   /// One pixel for each patch of a model that stretches images to `input`: set where more than `threshold` of the patch

@@ -5,6 +5,7 @@
 #include <editgauge/image.hpp>
 #include <editgauge/options.hpp>
 #include <editgauge/score.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,10 +31,11 @@ struct Metric {
 
 /// One pair, and what is asked about it.
 struct Request {
-  Image ref;
+  Image ref;                      ///< the pair's target instead, if the entry says `against: target`
   Image edited;                   ///< of the reference's size
-  std::vector<Box> boxes;         ///< as the user gave them: see Box::defect
+  std::vector<Box> boxes;         ///< in pixels; some may mark nothing: see Box::defect
   std::vector<Box> edited_boxes;  ///< where the same objects are after the edit, if the pair says
+  std::optional<Mask> edit_mask;  ///< the edited region, if the pair has a mask; of the reference's size
   std::string instruction;
   std::string metric;  ///< its declared name, never an alias
   Options options;     ///< the metric's

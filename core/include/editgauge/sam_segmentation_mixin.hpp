@@ -1,12 +1,19 @@
 #pragma once
 
 #include <editgauge/context.hpp>
+#include <editgauge/score.hpp>
 #include <editgauge/segmenter.hpp>
 #include <optional>
 #include <span>
 #include <vector>
 
 namespace editgauge {
+
+/// The best of a box's candidates, or why there is none.
+struct BestMask {
+  std::optional<MaskEvidence> found;
+  std::string failure;
+};
 
 /// Gives a pipe a segmenter. Derive from it or hold it, and declare model_options() among the pipe's options.
 class SamSegmentationMixin {
@@ -17,6 +24,11 @@ class SamSegmentationMixin {
   /// Segmentation that says why. Prompts given together are decoded together, which is faster than one at a time.
   [[nodiscard]] std::vector<Segmentation> segment(const Image& image, std::span<const Prompt> prompts) const;
   [[nodiscard]] std::vector<Segmentation> segment_boxes(const Image& image, std::span<const Box> boxes) const;
+
+  [[nodiscard]] std::vector<BestMask> best_masks(const Image& image, std::span<const Box> boxes) const;
+
+  /// The same, kept from one run to the next. It is for references: the next night, they need not be encoded.
+  [[nodiscard]] std::vector<BestMask> remembered_best_masks(const Image& image, std::span<const Box> boxes) const;
 
   [[nodiscard]] std::optional<Mask> best_mask_in_bbox(const Image& image, const Box& box) const;
   [[nodiscard]] std::optional<Mask> best_mask_at_points(const Image& image, std::vector<Click> clicks) const;
@@ -31,6 +43,7 @@ class SamSegmentationMixin {
   [[nodiscard]] SegmenterAbilities abilities() const;
 
  private:
+  Context& context_;
   ModelHandle<Segmenter> segmenter_;
 };
 

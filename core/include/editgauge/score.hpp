@@ -15,6 +15,8 @@ namespace editgauge {
 /// What a pipe found in one image. `facts` is an object of whatever else is worth keeping, here and below.
 struct MaskEvidence {
   EncodedMask mask;
+  std::vector<float> scores;  ///< of the candidates that it was chosen from, if there were any
+  std::size_t chosen = 0;
   Json facts;
 };
 
@@ -51,7 +53,7 @@ class Score {
   static Score not_applicable(std::string reason) { return Score({NullKind::not_applicable, std::move(reason)}); }
   static Score failed(std::string reason) { return Score({NullKind::failed, std::move(reason)}); }
 
-  /// The mean over the boxes that have a value, with all of them as its evidence. A failure if none has.
+  /// The mean over the boxes that have a finite value, with all of them as its evidence. A failure if none has.
   static Score mean_of(std::vector<BoxEvidence> boxes);
 
   /// Exactly one of these two is not null.

@@ -25,8 +25,8 @@ std::string Architecture::name() const {
   for (const PublishedSize& size : published_sizes()) {
     if (size.architecture == *this) return fmt::format("sam2-hiera-{}", size.name);
   }
-  return fmt::format("sam2-hiera (width {}, heads {}, blocks {}, global {}, windows {}, input {})", width, heads,
-                     blocks, global_blocks, windows, image_size);
+  return fmt::format("sam2-hiera-width{}-heads{}-blocks{}-global{}-windows{}-input{}", width, heads,
+                     fmt::join(blocks, "."), fmt::join(global_blocks, "."), fmt::join(windows, "."), image_size);
 }
 
 std::string Architecture::defect() const {

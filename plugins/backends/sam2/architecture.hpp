@@ -26,6 +26,7 @@ struct Architecture {
   std::int64_t image_size = 1024;
 
   /// Such as "sam2-hiera-tiny". An unpublished architecture spells out all of its fields.
+  /// Runs store it in their fingerprints, so its form must not change.
   [[nodiscard]] std::string name() const;
 
   /// Why this code cannot run it; empty if it can.

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "check/findings.hpp"
+#include "config/config.hpp"
+#include "runner/pipeline.hpp"
+
+namespace editgauge {
+
+struct CheckSettings {
+  std::filesystem::path config;
+  std::vector<std::string> overrides;
+  DatasetArguments dataset;
+  PipelineSettings pipeline;
+  bool deep = false;  ///< decode every image, and load the models that need no download
+};
+
+/// Everything that would go wrong in a run, or surprise. It downloads nothing, and unless `deep` opens no back end.
+Findings check(const CheckSettings& settings);
+
+/// What some entry of the config needs a pair to have.
+struct PairNeeds {
+  bool boxes = false;
+  bool target = false;
+  bool roles = false;
+};
+
+void check_pairs(const Dataset& dataset, PairNeeds needs, const CheckSettings& settings, Findings& findings);
+
+}  // namespace editgauge

@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <map>
+
+#include "check/check.hpp"
+#include "image/change.hpp"
+#include "image/decode.hpp"
+#include "image/header.hpp"
+#include "runner/stages.hpp"
+
+namespace editgauge {
+namespace {
+
+namespace fs = std::filesystem;
+using enum Severity;
+
+/// Up to this many, decoding them all takes only seconds.
+constexpr std::size_t most_decoded_by_default = 200;
+
+constexpr FindingKind malformed_row{error, "malformed_row", "the pair would fail"};
+constexpr FindingKind missing_image{error, "missing_image", "the pairs that use it would fail"};
+constexpr FindingKind unreadable_image{error, "unreadable_image", "the pairs that use it would fail"};
+constexpr FindingKind no_usable_box{error, "no_usable_box", "the pair would fail"};
+constexpr FindingKind unusable_box{warning, "unusable_box", "the box would be skipped"};
+constexpr FindingKind box_outside{warning, "box_outside", "the box reaches past the reference's edge"};
+constexpr FindingKind box_convention{warning, "box_convention", "the boxes look like another convention"};
+constexpr FindingKind lacks_boxes{warning, "no_boxes", "entries that need boxes would be not applicable"};
+constexpr FindingKind lacks_target{warning, "no_target", "entries against the target would be not applicable"};
+constexpr FindingKind lacks_roles{warning, "no_roles", "entries with a role would be not applicable"};
+constexpr FindingKind resized{warning, "resized", "the edit would be resized to the reference's size"};
+constexpr FindingKind aspect_changed{warning, "aspect_changed",
+                                     "the image would be stretched to the reference's shape"};
+constexpr FindingKind exif_rotated{warning, "exif_rotated", "boxes must be those of the picture as it is displayed"};
+constexpr FindingKind same_file{warning, "same_file", "the edit is the reference's own file"};
+
+struct Inspection {
+  std::optional<ImageHeader> header;  ///< none if the image is unusable
+  std::string fault;
+  bool was_decoded = false;
+  bool is_reported = false;
+};
+
+Inspection inspect(const fs::path& path, bool decode) {
+  Inspection found;
+  try {
+    const ImageHeader header = read_header(ImageBytes(InputFile(path)));
+    found.was_decoded = decode || !header.ends_properly;
+    if (found.was_decoded) decode_image(ImageFile(path, path));
+    found.header = header;
+  } catch (...) {
+    found.fault = describe_current_exception();
+    if (!found.fault.starts_with(path.native())) found.fault = fmt::format("{}: {}", path.string(), found.fault);
+  }
+  return found;
+}
+
+class PairChecker {
+ public:
+  PairChecker(const Dataset& dataset, PairNeeds needs, Findings& findings)
+      : dataset_(dataset), needs_(needs), findings_(findings), survey_(dataset.convention) {}
+
+  void inspect_images(const CheckSettings& settings) {
+    for (const Pair& pair : dataset_.pairs) {
+      if (!pair.malformed.empty()) continue;
+      for (const fs::path& path : {dataset_.locate(pair.ref), dataset_.locate_edited(pair), dataset_.locate(pair.mask),
+                                   dataset_.locate(pair.target)}) {
+        if (!path.empty()) images_.try_emplace(path);
+      }
+    }
+    std::vector<decltype(images_)::value_type*> all;
+    for (auto& image : images_) all.push_back(&image);
+    const bool decode = settings.deep || all.size() <= most_decoded_by_default;
+    run_stages(
+        all.size(), {.producers = settings.pipeline.threads},
+        [&](std::size_t index) { return (all[index]->second = inspect(all[index]->first, decode)).was_decoded; },
+        [&](bool was_decoded) { findings_.images_decoded += was_decoded || decode ? 1 : 0; });
+    findings_.images = all.size();
+  }
+
+  void check(const Pair& pair) {
+    if (!pair.malformed.empty()) {
+      findings_.add(malformed_row, pair.malformed);
+      return;
+    }
+    const std::string name = pair.editor ? fmt::format("{} ({})", pair.key, *pair.editor) : pair.key;
+    const ImageHeader* ref = header_of(dataset_.locate(pair.ref));
+    const ImageHeader* edited = header_of(dataset_.locate_edited(pair));
+    const ImageHeader* mask = header_of(dataset_.locate(pair.mask));
+    const ImageHeader* target = header_of(dataset_.locate(pair.target));
+    check_fields(pair, name);
+    if (ref == nullptr) return;
+    if (ref == edited) findings_.add(same_file, name);
+    check_boxes(pair, name, ref->size);
+    for (const auto& [what, image] :
+         {std::pair{"edit", edited}, std::pair{"mask", mask}, std::pair{"target", target}}) {
+      if (image == nullptr || image->size == ref->size) continue;
+      const std::string sizes = fmt::format("{}: the reference is {}x{}, and the {} {}x{}", name, ref->size.width,
+                                            ref->size.height, what, image->size.width, image->size.height);
+      if (image == edited) findings_.add(resized, sizes);
+      if (aspect_differs(ref->size, image->size)) findings_.add(aspect_changed, sizes);
+    }
+  }
+
+  void conclude() {
+    if (const auto advice = survey_.advice()) findings_.add(box_convention, *advice);
+  }
+
+ private:
+  /// What is wrong with a file is reported once, however many pairs use it.
+  const ImageHeader* header_of(const fs::path& path) {
+    if (path.empty()) return nullptr;
+    Inspection& image = images_.at(path);
+    if (!std::exchange(image.is_reported, true)) {
+      if (!image.header)
+        findings_.add(is_present(path) ? unreadable_image : missing_image,
+                      is_present(path) ? image.fault : path.string());
+      if (image.header && image.header->orientation != 1) findings_.add(exif_rotated, path);
+    }
+    return image.header ? &*image.header : nullptr;
+  }
+
+  void check_fields(const Pair& pair, const std::string& name) {
+    if (needs_.boxes && pair.boxes.empty() && pair.mask.empty()) findings_.add(lacks_boxes, name);
+    if (needs_.target && pair.target.empty()) findings_.add(lacks_target, name);
+    if (needs_.roles && pair.roles.empty() && !pair.boxes.empty()) findings_.add(lacks_roles, name);
+  }
+
+  void check_boxes(const Pair& pair, const std::string& name, cv::Size size) {
+    survey_.add(pair.boxes, size);
+    const std::vector<Box> boxes = dataset_.convention.read(pair.boxes, size);
+    const auto describe = [&](const Box& box) {
+      return fmt::format("{}: [{}, {}, {}, {}]", name, box.x1, box.y1, box.x2, box.y2);
+    };
+    for (const auto& list : {boxes, dataset_.convention.read(pair.edited_boxes, size)}) {
+      for (const Box& box : list) {
+        if (const auto defect = box.defect(size)) {
+          findings_.add(unusable_box, fmt::format("{}: {}", describe(box), *defect));
+        } else if (reaches_outside(box, size)) {
+          findings_.add(box_outside, fmt::format("{} in {}x{}", describe(box), size.width, size.height));
+        }
+      }
+    }
+    const auto is_unusable = [&](const Box& box) { return box.defect(size).has_value(); };
+    if (needs_.boxes && !boxes.empty() && std::ranges::all_of(boxes, is_unusable)) findings_.add(no_usable_box, name);
+  }
+
+  const Dataset& dataset_;
+  PairNeeds needs_;
+  Findings& findings_;
+  ConventionSurvey survey_;
+  std::map<std::string, Inspection> images_;
+};
+
+}  // namespace
+
+void check_pairs(const Dataset& dataset, PairNeeds needs, const CheckSettings& settings, Findings& findings) {
+  findings.pairs = dataset.pairs.size();
+  PairChecker checker(dataset, needs, findings);
+  checker.inspect_images(settings);
+  for (const Pair& pair : dataset.pairs) checker.check(pair);
+  checker.conclude();
+}
+
+}  // namespace editgauge

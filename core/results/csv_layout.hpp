@@ -1,0 +1,23 @@
+#pragma once
+
+#include <editgauge/json.hpp>
+#include <string>
+#include <vector>
+
+namespace editgauge {
+
+/// Flattens the lines of results.jsonl for a spreadsheet. It must see them all before it can give its header.
+class CsvLayout {
+ public:
+  void survey(const Json& result);
+
+  [[nodiscard]] std::string header() const;
+  [[nodiscard]] std::string row(const Json& result) const;
+
+ private:
+  std::vector<std::string> entries_;
+  std::vector<std::string> meta_fields_;
+  bool is_ascii_ = true;
+};
+
+}  // namespace editgauge

@@ -1,0 +1,112 @@
+#include "results/run_folder.hpp"
+
+#include <editgauge/error.hpp>
+#include <thread>
+
+#include "results/csv_layout.hpp"
+#include "results/file_set.hpp"
+#include "results/tally.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+std::vector<std::string> file_names() {
+  return {"results.jsonl", "inputs.jsonl", "evidence.jsonl", "results.csv", "summary.json"};
+}
+
+fs::path created(const fs::path& folder) {
+  create_folder(folder);
+  return folder;
+}
+
+/// Writes `start`, and then `text_of(item)` for each item.
+template <class Items, class TextOf>
+void write_file(const fs::path& path, std::string start, const Items& items, TextOf text_of) {
+  constexpr std::size_t buffer_size = 1 << 20;
+  OutputFile file(path);
+  std::string buffer = std::move(start);
+  for (const auto& item : items) {
+    buffer += text_of(item);
+    if (buffer.size() >= buffer_size) file.append(std::exchange(buffer, {}));
+  }
+  file.append(buffer);
+  file.flush();  // A full disk may show only now.
+}
+
+}  // namespace
+
+RunFolder::RunFolder(const fs::path& folder, const fs::path& input, std::size_t pairs)
+    : folder_(folder), lock_(created(folder)), spool_(folder), pairs_(pairs) {
+  // The worker of a run that was killed a moment ago may still be on its way out.
+  for (int tries = 0; !lock_.try_lock(); ++tries) {
+    if (tries == 40)
+      throw Error("{}: another run is writing this folder; wait for it, or choose another --out", folder.string());
+    std::this_thread::sleep_for(50ms);
+  }
+  for (const std::string& name : file_names()) {
+    std::error_code absent;
+    if (fs::equivalent(folder / name, input, absent)) {
+      throw Error("{}: the run would overwrite its own pairs file; choose another --out", input.string());
+    }
+    if (fs::is_directory(folder / name, absent))
+      throw Error("{}: a folder is in the way of this file; move it, or choose another --out",
+                  (folder / name).string());
+  }
+}
+
+void RunFolder::add(const PairResult& result, std::span<const Column> columns) {
+  std::string text = to_text(result_record(result, columns)) + '\n';
+  const std::size_t inputs_start = text.size();
+  text += to_text(input_record(result)) + '\n';
+  const std::size_t evidence_start = text.size();
+  for (const Json& record : evidence_records(result, columns)) text += to_text(record) + '\n';
+
+  const std::uint64_t start = shared_->spool_size.fetch_add(text.size());
+  spool_.write(start, text);
+  Spooled& pair = pairs_.items()[result.index];
+  pair.bounds = {start, start + inputs_start, start + evidence_start, start + text.size()};
+  pair.is_cached = result.is_cached;
+  pair.is_finished = true;
+  ++shared_->finished;
+}
+
+std::string RunFolder::lines(const Spooled& pair, LineFile file) const {
+  return spool_.read(pair.bounds.at(file), pair.bounds.at(file + 1U) - pair.bounds.at(file));
+}
+
+Summary RunFolder::summarise(std::span<const Column> columns) const {
+  Tally tally(columns);
+  Work work{.images_encoded = shared_->images_encoded};
+  for (const Spooled& pair : pairs_.items()) {
+    tally.add(Json::parse(lines(pair, results)), Json::parse(lines(pair, inputs)));
+    ++(pair.is_cached ? work.pairs_cached : work.pairs_computed);
+  }
+  Summary summary = tally.summarise();
+  summary.work = work;
+  return summary;
+}
+
+void RunFolder::publish(const Summary& summary) const {
+  const std::vector<std::string> names = file_names();
+  const FileSet files(folder_, names);
+  try {
+    for (const LineFile file : {results, inputs, evidence}) {
+      write_file(files.draft(names[file]), "", pairs_.items(), [&](const Spooled& pair) { return lines(pair, file); });
+    }
+    CsvLayout csv;
+    for (const Spooled& pair : pairs_.items()) csv.survey(Json::parse(lines(pair, results)));
+    write_file(files.draft("results.csv"), csv.header(), pairs_.items(),
+               [&](const Spooled& pair) { return csv.row(Json::parse(lines(pair, results))); });
+    write_file(files.draft("summary.json"), "", std::array{to_text(to_json(summary), 2) + '\n'}, std::identity());
+    files.publish();
+  } catch (...) {
+    files.settle();
+    throw;
+  }
+}
+
+}  // namespace editgauge

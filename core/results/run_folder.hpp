@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <filesystem>
+#include <span>
+
+#include "results/summary.hpp"
+#include "support/files.hpp"
+#include "support/shared_memory.hpp"
+
+namespace editgauge {
+
+/// A run folder that is being written. Results may come in any order, from threads and from forked processes: they
+/// wait in a nameless file on the same disk, and an earlier run in the folder is untouched until publish().
+class RunFolder {
+ public:
+  /// Throws if the folder cannot be written, another run is writing it, or `input` is among the files to replace.
+  RunFolder(const std::filesystem::path& folder, const std::filesystem::path& input, std::size_t pairs);
+
+  void add(const PairResult& result, std::span<const Column> columns);
+  void count_encodes(std::size_t count) { shared_->images_encoded += count; }
+
+  [[nodiscard]] bool has(std::size_t index) const { return pairs_.items()[index].is_finished; }
+  [[nodiscard]] std::size_t finished() const { return shared_->finished; }
+
+  // Once every pair has been added.
+  [[nodiscard]] Summary summarise(std::span<const Column> columns) const;
+  void publish(const Summary& summary) const;
+
+ private:
+  enum LineFile : std::uint8_t { results, inputs, evidence };
+
+  struct Spooled {
+    std::array<std::uint64_t, 4> bounds;  ///< of the pair's lines for the three files, one after another
+    bool is_cached;
+    std::atomic<bool> is_finished;  ///< set last, so that a pair that a crash cuts short is done again
+  };
+
+  struct Shared {
+    std::atomic<std::uint64_t> spool_size;
+    std::atomic<std::size_t> finished;
+    std::atomic<std::size_t> images_encoded;
+  };
+
+  [[nodiscard]] std::string lines(const Spooled& pair, LineFile file) const;
+
+  std::filesystem::path folder_;
+  FileLock lock_;
+  ScratchFile spool_;
+  SharedMemory<Shared> shared_;
+  SharedMemory<Spooled> pairs_;
+};
+
+}  // namespace editgauge

@@ -1,0 +1,119 @@
+#include "runner/loader.hpp"
+
+#include <algorithm>
+#include <editgauge/error.hpp>
+
+#include "image/change.hpp"
+#include "image/resize.hpp"
+#include "support/system.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+/// Runs `attach`, and keeps what goes wrong as the attachment's failure.
+template <class Content, class Attach>
+void try_to(Attachment<Content>& attachment, Attach attach) {
+  try {
+    attach();
+  } catch (...) {
+    attachment.failure = describe_current_exception();
+  }
+}
+
+bool is_given(const PairFiles::File& file) { return file.content || !file.failure.empty(); }
+
+const ImageFile& required(const PairFiles::File& file) {
+  if (!file.content) throw Error("{}", file.failure);
+  return **file.content;
+}
+
+void note_flags(const DecodedImage& ref, const DecodedImage& edited, const Sample& sample, PairFacts& facts) {
+  const cv::Size size = ref.image.size();
+  const bool resized = edited.image.size() != size;
+  const bool identical = !resized && cv::norm(ref.image.rgb(), edited.image.rgb(), cv::NORM_INF) == 0;
+  const bool unchanged = identical || is_unchanged(sample.ref, sample.edited);
+  const auto is_outside = [&](const Box& box) { return reaches_outside(box, size); };
+  if (!unchanged) facts.shift = find_shift(sample.ref, sample.edited);
+
+  const std::initializer_list<std::pair<const char*, bool>> flags{
+      {"resized", resized},
+      {"aspect_changed", aspect_differs(size, edited.image.size())},
+      {"identical", identical},
+      {"unchanged", unchanged},
+      {"blank", is_blank(edited.image)},
+      {"shifted", facts.shift.has_value()},
+      {"exif_rotated", ref.exif_rotated || edited.exif_rotated},
+      {"transparent", ref.transparent || edited.transparent},
+      {"box_outside",
+       std::ranges::any_of(sample.boxes, is_outside) || std::ranges::any_of(sample.edited_boxes, is_outside)}};
+  for (const auto& [name, applies] : flags) {
+    if (applies) facts.flags.emplace_back(name);
+  }
+}
+
+}  // namespace
+
+PairFiles Loader::read(PairResult& result) {
+  const Pair& pair = *result.pair;
+  PairFiles files;
+  if (!pair.malformed.empty()) return files;
+
+  // Messages name an image as the pairs file does, so that results stay the same when the data is moved.
+  const auto read_one = [&](const std::string& written, std::filesystem::path path, PairFiles::File& file,
+                            FileRecord& record) {
+    if (written.empty()) return;
+    record.path = std::move(path);
+    const auto from_disk = [&] { return std::make_shared<const ImageFile>(record.path, written); };
+    try_to(file, [&] { file.content = &file == &files.ref ? reference_files_.get(written, from_disk) : from_disk(); });
+    if (file.content) record.sha256 = (*file.content)->sha256;
+  };
+  read_one(pair.ref, dataset_.locate(pair.ref), files.ref, result.ref);
+  read_one(pair.edited, dataset_.locate_edited(pair), files.edited, result.edited);
+  read_one(pair.mask, dataset_.locate(pair.mask), files.mask, result.mask);
+  read_one(pair.target, dataset_.locate(pair.target), files.target, result.target);
+  return files;
+}
+
+std::optional<std::string> Loader::content_key(const Pair& pair, const PairFiles& files) const {
+  if (!files.ref.content || !files.edited.content) return std::nullopt;
+  Json key{pair.boxes,      pair.edited_boxes, pair.roles, dataset_.convention.format, dataset_.convention.units,
+           pair.instruction};
+  for (const PairFiles::File* file : {&files.ref, &files.edited, &files.mask, &files.target}) {
+    key.push_back(file->content ? (*file->content)->sha256 : is_given(*file) ? "unreadable" : "none");
+  }
+  return to_text(key);
+}
+
+Sample Loader::decode(const PairFiles& files, PairResult& result) {
+  const Pair& pair = *result.pair;
+  if (!pair.malformed.empty()) throw Error("{}", pair.malformed);
+  PairFacts& facts = result.facts;
+
+  const ImageFile& ref_file = required(files.ref);
+  const auto ref = references_.get(ref_file.name + ref_file.sha256,
+                                   [&] { return std::make_shared<DecodedImage>(decode_image(ref_file)); });
+  facts.ref_size = ref->image.size();
+  facts.boxes = dataset_.convention.read(pair.boxes, facts.ref_size);
+  facts.edited_boxes = dataset_.convention.read(pair.edited_boxes, facts.ref_size);
+
+  const DecodedImage edited = decode_image(required(files.edited));
+  facts.edited_size = edited.image.size();
+  Sample sample(ref->image, edited.image);
+  sample.boxes = facts.boxes;
+  sample.edited_boxes = facts.edited_boxes;
+  sample.roles = pair.roles;
+  sample.instruction = pair.instruction;
+  if (is_given(files.mask))
+    try_to(sample.mask, [&] { sample.set_mask(decode_mask(required(files.mask), facts.ref_size)); });
+  if (is_given(files.target)) {
+    try_to(sample.target, [&] {
+      sample.target.content = resize_like_pillow(decode_image(required(files.target)).image, facts.ref_size);
+    });
+  }
+  facts.boxes = sample.boxes;
+  note_flags(*ref, edited, sample, facts);
+  return sample;
+}
+
+}  // namespace editgauge

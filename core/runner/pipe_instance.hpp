@@ -1,0 +1,44 @@
+#pragma once
+
+#include <editgauge/context.hpp>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "cache/cache.hpp"
+#include "models/model_pool.hpp"
+#include "registry/registry.hpp"
+
+namespace editgauge {
+
+/// A pipe that has been made, and the context that it sees.
+class PipeInstance final : private Context {
+ public:
+  PipeInstance(const RegisteredPipe& registered, Options options, ModelPool& pool, Cache& cache);
+
+  [[nodiscard]] const Pipe& pipe() const { return *pipe_; }
+  [[nodiscard]] const std::vector<std::shared_ptr<PooledModel>>& models() const { return models_; }
+
+  /// Everything about the pipe that decides its answers: its code, its options and its models, all by content.
+  const std::string& content_key();
+
+ private:
+  Json memo(const std::string& key, const std::function<Json()>& compute) override;
+  std::shared_ptr<ModelSlot> request_model(std::string_view interface, const Options& options) override;
+
+  const RegisteredPipe& registered_;
+  Options options_;
+  ModelPool& pool_;
+  Cache& cache_;
+  std::mutex mutex_;
+  std::string code_key_;
+  std::string content_key_;
+  std::vector<std::shared_ptr<PooledModel>> models_;
+  std::unique_ptr<Pipe> pipe_;
+};
+
+/// The options with each file's hash in place of its path, and without those that name a model.
+Json by_content(const std::vector<Option>& declared, const Options& options, bool names_models);
+
+}  // namespace editgauge

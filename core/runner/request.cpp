@@ -1,0 +1,80 @@
+#include "runner/request.hpp"
+
+#include <fmt/format.h>
+
+#include <editgauge/mask_processor.hpp>
+
+#include "support/names.hpp"
+
+namespace editgauge {
+namespace {
+
+std::vector<Box> with_role(const std::vector<Box>& boxes, const std::vector<Role>& roles, Role role) {
+  std::vector<Box> kept;
+  for (std::size_t i = 0; i < std::min(boxes.size(), roles.size()); ++i) {
+    if (roles[i] == role) kept.push_back(boxes[i]);
+  }
+  return kept;
+}
+
+bool scope_is_boxes(const Request& request) { return request.scope != Scope::all && !request.edit_mask; }
+
+std::vector<Box> boxes_in_use(const Request& request, const Metric& metric) {
+  if (metric.needs_boxes) return request.boxes;
+  if (!scope_is_boxes(request)) return {};
+  std::vector<Box> boxes = request.boxes;
+  boxes.insert(boxes.end(), request.edited_boxes.begin(), request.edited_boxes.end());
+  return boxes;
+}
+
+std::optional<Score> null_for(const Request& request, const View& view, const Metric& metric) {
+  if (metric.needs_boxes || scope_is_boxes(request)) {
+    const std::size_t boxes = boxes_in_use(request, metric).size();
+    if (boxes == 0 && view.role)
+      return Score::not_applicable(fmt::format("the pair has no box with the role {}", name_of(*view.role)));
+    std::vector<BoxEvidence> unusable = unusable_boxes(request, metric);
+    if (unusable.size() == boxes) return Score::mean_of(std::move(unusable));  // No boxes, or only skipped ones.
+  }
+  if (request.scope == Scope::all || MaskProcessor::scope_mask(request).area() > 0) return std::nullopt;
+  Score null = Score::not_applicable(fmt::format("{} {}", request.edit_mask ? "the mask covers" : "the boxes cover",
+                                                 request.scope == Scope::unedit_area ? "the whole image" : "no pixel"));
+  null.evidence.boxes = unusable_boxes(request, metric);
+  return null;
+}
+
+}  // namespace
+
+std::vector<BoxEvidence> unusable_boxes(const Request& request, const Metric& metric) {
+  std::vector<BoxEvidence> unusable;
+  for (const Box& box : boxes_in_use(request, metric)) {
+    if (auto defect = box.defect(request.ref.size())) unusable.push_back({.box = box, .skipped = std::move(*defect)});
+  }
+  return unusable;
+}
+
+std::variant<Request, Score> make_request(const Sample& sample, const View& view, const Metric& metric,
+                                          const Options& options) {
+  if (view.against == Against::target && !sample.target.content) {
+    return sample.target.failure.empty() ? Score::not_applicable("the pair has no target")
+                                         : Score::failed(sample.target.failure);
+  }
+  // A mask is the region that was edited, so it says nothing about the objects to keep.
+  const bool sees_mask = view.role != Role::keep;
+  const bool needs_mask = view.scope != Scope::all || (metric.needs_boxes && sample.boxes.empty());
+  if (sees_mask && needs_mask && !sample.mask.failure.empty()) return Score::failed(sample.mask.failure);
+
+  Request request{
+      .ref = view.against == Against::target ? *sample.target.content : sample.ref,
+      .edited = sample.edited,
+      .boxes = view.role ? with_role(sample.boxes, sample.roles, *view.role) : sample.boxes,
+      .edited_boxes = view.role ? with_role(sample.edited_boxes, sample.roles, *view.role) : sample.edited_boxes,
+      .edit_mask = sees_mask ? sample.mask.content : std::nullopt,
+      .instruction = sample.instruction,
+      .metric = metric.name,
+      .options = options,
+      .scope = view.scope};
+  if (auto null = null_for(request, view, metric)) return std::move(*null);
+  return request;
+}
+
+}  // namespace editgauge

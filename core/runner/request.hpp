@@ -1,0 +1,20 @@
+#pragma once
+
+#include <editgauge/pipe.hpp>
+#include <optional>
+#include <variant>
+
+#include "config/config.hpp"
+#include "runner/sample.hpp"
+
+namespace editgauge {
+
+/// Applies what the runner applies to a sample: an entry's scope, role and against. Gives a null instead if the metric
+/// has declared that it cannot score what is left.
+std::variant<Request, Score> make_request(const Sample& sample, const View& view, const Metric& metric,
+                                          const Options& options);
+
+/// The boxes of a request that the metric or its scope would use, but that mark nothing.
+std::vector<BoxEvidence> unusable_boxes(const Request& request, const Metric& metric);
+
+}  // namespace editgauge

@@ -1,0 +1,126 @@
+#include "runner/supervisor.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <editgauge/error.hpp>
+#include <optional>
+
+namespace editgauge {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int unfinished = -1;
+
+/// Holds back the signals that the supervisor waits for. The worker inherits that, so a signal to the whole process
+/// group is not taken for a crash.
+class HeldSignals {
+ public:
+  HeldSignals() {
+    std::signal(SIGCHLD, SIG_DFL);  // Had our parent ignored it, workers would vanish without a status.
+    ::sigemptyset(&held_);
+    for (const int signal : {SIGINT, SIGTERM, SIGCHLD}) ::sigaddset(&held_, signal);
+    ::sigprocmask(SIG_BLOCK, &held_, &before_);
+  }
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals() { ::sigprocmask(SIG_SETMASK, &before_, nullptr); }
+
+  /// The signal that came, or -1.
+  [[nodiscard]] int wait(std::chrono::nanoseconds patience) const {
+    const timespec time{.tv_sec = 0, .tv_nsec = patience.count()};
+    return ::sigtimedwait(&held_, nullptr, &time);
+  }
+
+ private:
+  sigset_t held_{};
+  sigset_t before_{};
+};
+
+class Worker {
+ public:
+  Worker(const std::function<int()>& work, std::atomic<int>& returned) {
+    const pid_t supervisor = ::getpid();
+    std::fflush(nullptr);
+    id_ = ::fork();
+    if (id_ < 0) throw Error("cannot start a worker process: {}", std::generic_category().message(errno));
+    if (id_ > 0) return;
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (::getppid() == supervisor) returned = work();
+    std::fflush(nullptr);
+    ::_exit(0);
+  }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  /// It has nothing to tidy up: what it finishes, it stores at once.
+  ~Worker() {
+    if (id_ <= 0) return;
+    ::kill(id_, SIGKILL);
+    ::waitpid(id_, nullptr, 0);
+  }
+
+  /// How it ended, if it has.
+  std::optional<std::string> ending() {
+    int status = 0;
+    if (::waitpid(id_, &status, WNOHANG) == 0) return std::nullopt;
+    id_ = 0;
+    if (!WIFSIGNALED(status)) return fmt::format("ended the process with status {}", WEXITSTATUS(status));
+    return WTERMSIG(status) == SIGKILL ? "was killed, perhaps for lack of memory"
+                                       : fmt::format("crashed ({})", ::strsignal(WTERMSIG(status)));
+  }
+
+ private:
+  pid_t id_;
+};
+
+struct Death {
+  std::string cause;
+  int signal = 0;
+};
+
+Death await(Worker& worker, const Watch& watch, const HeldSignals& signals) {
+  constexpr auto tick = 50ms;
+  while (true) {
+    const int signal = signals.wait(tick);
+    if (signal == SIGINT || signal == SIGTERM) return {.signal = signal};
+    if (auto ending = worker.ending()) return {std::move(*ending)};
+    if (signal < 0) watch.advance(tick);
+    for (const Watch::UnderWay& step : watch.under_way()) {
+      if (step.is_overdue) return {fmt::format("did not finish within the timeout of {} s", step.timeout)};
+    }
+  }
+}
+
+}  // namespace
+
+Ending supervise(Watch& watch, const std::function<int()>& work, Reporter& reporter) {
+  const HeldSignals signals;
+  const SharedMemory<std::atomic<int>> returned;
+  returned.items().front() = unfinished;
+  // A timeout can strike just as its step ends, and a stray thread can crash between two steps.
+  for (int blameless_deaths = 0;;) {
+    const Death death = [&] {
+      Worker worker(work, returned.items().front());
+      return await(worker, watch, signals);
+    }();
+    if (const int status = returned.items().front(); status != unfinished) return {.status = status};
+    if (death.signal != 0) return {.signal = death.signal};
+
+    blameless_deaths = watch.learn(death.cause) ? 0 : blameless_deaths + 1;
+    if (blameless_deaths == 2) {
+      throw Error(
+          "the worker {} while it was on no pair, as when a plugin or a model loads; leave out entries with "
+          "--set metric_configs.NAME= to find which",
+          death.cause);
+    }
+    reporter.warn(fmt::format("the worker {}; a new one goes on", death.cause));
+  }
+}
+
+}  // namespace editgauge

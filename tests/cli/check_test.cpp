@@ -1,0 +1,79 @@
+#include "shell.hpp"
+
+namespace editgauge::test {
+namespace {
+
+/// Each kind's count.
+Json kinds_in(const Outcome& outcome) {
+  const Json report = Json::parse(outcome.out);
+  Json kinds = Json::object();
+  for (const Json& finding : report["findings"]) kinds[finding["kind"].get<std::string>()] = finding["count"];
+  return kinds;
+}
+
+TEST_CASE_FIXTURE(Shell, "check passes with warnings and says what it looked at") {
+  const Outcome outcome = editgauge("check configs/pixel.yaml");
+  CHECK(outcome.status == 0);
+  CHECK(outcome.out ==
+        "warning no_boxes (1): entries that need boxes would be not applicable\n"
+        "    bare\n"
+        "Checked 2 pairs and 2 images: 0 errors, 1 warning\n");
+}
+
+TEST_CASE_FIXTURE(Shell, "check finds every fault of the pairs in one go with the errors first") {
+  folder.write("cut.png", read_file(folder / "ref.png").substr(0, 60));
+  folder.write("wide.png", picture({80, 30}));
+  std::string table =
+      "key,ref,edited,coords,taks\n"
+      "wide,ref.png,wide.png,0 0 45 10,color\n"
+      "twice,ref.png,cut.png,0 0 9 9\n"
+      "twice,ref.png,cut.png,50 50 60 60\n"
+      "short,ref.png,half.png,1 2 3\n"
+      "same,ref.png,ref.png,0 0 9 9\n";
+  for (int i = 0; i < 7; ++i) table += fmt::format("gone{0},ref.png,gone{0}.png,0 0 9 9\n", i);
+  folder.write("bad.csv", table);
+
+  const Outcome outcome = editgauge("check configs/pixel.yaml --pairs bad.csv --json");
+  CHECK(outcome.status == 1);
+  CHECK(kinds_in(outcome) == Json{{"repeated_key", 1},
+                                  {"unreadable_image", 1},
+                                  {"no_usable_box", 1},
+                                  {"malformed_row", 1},
+                                  {"missing_image", 7},
+                                  {"advice", 1},
+                                  {"box_outside", 1},
+                                  {"resized", 1},
+                                  {"aspect_changed", 1},
+                                  {"unusable_box", 1},
+                                  {"same_file", 1}});
+  CHECK(editgauge("check configs/pixel.yaml --pairs bad.csv").out ==
+        Has("cut.png: the file is truncated", "gone4.png\n    and 2 more\n"));
+}
+
+TEST_CASE_FIXTURE(Shell, "check finds every fault of the config and the models and goes on to the pairs") {
+  folder.write("c.yaml",
+               "metric_configs:\n"
+               "  l2: {pipe_name: pixel-pipe}\n"
+               "  l1: {pipe_name: pixle-pipe}\n"
+               "  iou: {pipe_name: sam-pipe, init_config: {model_path: gone.pt}}\n"
+               "  region_iou: {pipe_name: sam-pipe, init_config: {model_path: nobody/nothing}}\n");
+  const Outcome outcome =
+      editgauge("check c.yaml --pairs pairs.jsonl --json", "export HF_HUB_OFFLINE=0 HF_ENDPOINT=unused://;");
+  CHECK(outcome.status == 1);
+  CHECK(kinds_in(outcome) == Json{{"config", 2}, {"model", 1}, {"not_downloaded", 1}, {"no_boxes", 1}});
+  CHECK(refusal("check gone.yaml") == Has("gone.yaml"));
+}
+
+TEST_CASE_FIXTURE(Shell, "check and run both notice boxes of another convention") {
+  folder.write("unit.csv", "ref,edited,coords\nref.png,half.png,0 0 0.5 0.5\n");
+  CHECK(editgauge("check configs/pixel.yaml --pairs unit.csv").out == Has("box_convention", "xyxy in unit"));
+  CHECK(editgauge("run configs/pixel.yaml --pairs unit.csv --out night").errors ==
+        Has("warning: unit.csv", "xyxy in unit"));
+  const Outcome declared =
+      editgauge("run configs/pixel.yaml --pairs unit.csv --out night --quiet --set dataset.box_units=unit");
+  CHECK(declared.errors.empty());
+  CHECK(read_json_lines(folder / "night/inputs.jsonl")[0]["coords"].dump() == "[[0,0,20,15]]");
+}
+
+}  // namespace
+}  // namespace editgauge::test

@@ -1,0 +1,39 @@
+#include "check/check.hpp"
+
+#include "commands.hpp"
+#include "support/text.hpp"
+
+namespace editgauge::cli {
+namespace {
+
+struct CheckArguments : PipelineArguments {
+  DatasetArguments dataset;
+  bool deep = false;
+  bool json = false;
+};
+
+ExitStatus execute(const CheckArguments& arguments, Terminal& terminal) {
+  const Findings findings = check({.config = arguments.config,
+                                   .overrides = arguments.overrides,
+                                   .dataset = arguments.dataset,
+                                   .pipeline = arguments.settings,
+                                   .deep = arguments.deep});
+  terminal.print(arguments.json ? to_text(findings.to_json(), 2) + '\n' : findings.to_text());
+  return findings.count(Severity::error) > 0 ? ExitStatus::answer_is_no : ExitStatus::done;
+}
+
+}  // namespace
+
+Command add_check(CLI::App& app) {
+  const auto arguments = std::make_shared<CheckArguments>();
+  CLI::App* command = app.add_subcommand("check", "Find every problem before a model loads");
+  command->add_option("CONFIG", arguments->config, "The YAML config")->type_name("")->required();
+  add_dataset_options(*command, arguments->dataset);
+  command->add_flag("--deep", arguments->deep, "Also decode every image, and load the models that are here");
+  command->add_flag("--json", arguments->json, "Print JSON");
+  add_pipeline_options(*command, *arguments);
+  command->footer("Example:\n  editgauge check configs/sam-iou.yaml --pairs pairs.csv");
+  return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
+}
+
+}  // namespace editgauge::cli

@@ -1,0 +1,86 @@
+"""Checks that a run's time grows in proportion to its pairs, and that its memory stays small. Exits 1 if not."""
+
+import argparse
+import json
+import random
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+SIDE = 32
+EDITS_PER_REFERENCE = 10
+MOST_RATIO = 11
+MOST_MIB = 300
+PIXELS = {"psnr": {"pipe_name": "pixel-pipe", "scope": "unedit_area"}, "l1": {"pipe_name": "pixel-pipe"}}
+# Many times what decoding a pair takes.
+SLOW = {"told": {"pipe_name": "scripted-pipe", "runtime_params": {"milliseconds": 1}}}
+
+
+def write_pairs(folder: Path, count: int) -> None:
+    """Every image is another one, so nothing comes from the cache."""
+    size = 3 * SIDE * SIDE
+    header = b"BM" + struct.pack("<I4xIIiiHH24x", 54 + size, 54, 40, SIDE, SIDE, 1, 24)
+    noise = random.Random(1)
+    with (folder / "pairs.jsonl").open("w") as pairs:
+        for index in range(count):
+            ref, edited = f"ref{index // EDITS_PER_REFERENCE}.bmp", f"{index}.bmp"
+            for name in (ref, edited) if index % EDITS_PER_REFERENCE == 0 else (edited,):
+                (folder / name).write_bytes(header + noise.randbytes(size))
+            row = {"ref": ref, "edited": edited, "coords": [[4, 4, 20, 20]], "task": "noise", "instruction": "1"}
+            pairs.write(json.dumps(row) + "\n")
+
+
+def mebibytes(process: int) -> float:
+    """Of the supervisor and its worker together. A page that they share counts once."""
+    try:
+        children = Path(f"/proc/{process}/task/{process}/children").read_text().split()
+        lines = Path(f"/proc/{process}/smaps_rollup").read_text().splitlines()
+    except OSError:
+        return 0
+    own = sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
+    return own + sum(mebibytes(int(child)) for child in children)
+
+
+def measure(command: list[str], folder: Path, entries: object, count: int) -> tuple[float, float]:
+    """Seconds and peak MiB, with a cache that starts empty."""
+    lines = (folder / "pairs.jsonl").read_text().splitlines(keepends=True)
+    (folder / "some.jsonl").write_text("".join(lines[:count]))
+    (folder / "config.yaml").write_text(json.dumps({"metric_configs": entries}))
+    with tempfile.TemporaryDirectory() as out:
+        arguments = ["config.yaml", "--pairs", "some.jsonl", "--out", out, "--cache", out, "--quiet"]
+        start = time.perf_counter()
+        process = subprocess.Popen([*command, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
+        peak = 0.0
+        while process.poll() is None:
+            peak = max(peak, mebibytes(process.pid))
+            time.sleep(0.05)
+        seconds = time.perf_counter() - start
+        metrics = json.loads((Path(out) / "summary.json").read_text())["metrics"]
+        if any(metric["scored"] != count for metric in metrics.values()):
+            sys.exit("not every pair was scored")
+    return seconds, peak
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path)
+    parser.add_argument("plugins", type=Path, help="the folder of the tests' scripted pipe")
+    arguments = parser.parse_args()
+    command = [str(arguments.program.resolve()), "run", "--plugin-dir", str(arguments.plugins.resolve())]
+
+    with tempfile.TemporaryDirectory() as name:
+        write_pairs(Path(name), 100_000)
+        figures = []
+        for label, entries, count in (("pixel", PIXELS, 10_000), ("pixel", PIXELS, 100_000), ("slow", SLOW, 100_000)):
+            figures.append(measure(command, Path(name), entries, count))
+            print(f"{label:5} {count:7} pairs {figures[-1][0]:6.1f} s {figures[-1][1]:5.0f} MiB", flush=True)
+    ratio = figures[1][0] / figures[0][0]
+    print(f"Ten times the pairs take {ratio:.1f} times as long (limits: {MOST_RATIO} times, {MOST_MIB} MiB)")
+    return 0 if ratio <= MOST_RATIO and 0 < max(peak for _, peak in figures) < MOST_MIB else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
