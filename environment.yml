@@ -12,10 +12,12 @@ dependencies:
   - fmt=12.1.*
   - nlohmann_json=3.12.*
   - cli11=2.7.*
+  - icu=78.*
   - libcurl=8.*
   - libjpeg-turbo=3.*
   - libsqlite=3.*
   - openssl=3.*
+  - pugixml=1.15.*
   - xxhash=0.8.*
   - zlib=1.3.*
   # Tests

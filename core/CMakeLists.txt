@@ -1,6 +1,7 @@
 find_package(CURL 7.87 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Iconv REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(ZLIB REQUIRED)
 find_package(SQLite3 3.24 REQUIRED)
 find_library(TURBOJPEG_LIBRARY turbojpeg REQUIRED)
@@ -80,6 +81,7 @@ add_library(editgauge_core SHARED
   support/system.cpp
   support/text.cpp
   support/text_file.cpp
+  support/unicode.cpp
   weights/checkpoint.cpp
   weights/http.cpp
   weights/hub.cpp
@@ -97,8 +99,8 @@ target_include_directories(editgauge_core SYSTEM PRIVATE
   ${BOOST_INCLUDE_DIR} ${SQLite3_INCLUDE_DIRS} ${TURBOJPEG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(editgauge_core
   PUBLIC opencv_core opencv_imgproc fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE editgauge_internal opencv_imgcodecs yaml-cpp::yaml-cpp CURL::libcurl OpenSSL::Crypto Iconv::Iconv ZLIB::ZLIB
-          ${SQLite3_LIBRARIES} ${TURBOJPEG_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE editgauge_internal opencv_imgcodecs yaml-cpp::yaml-cpp CURL::libcurl OpenSSL::Crypto Iconv::Iconv ICU::uc
+          ZLIB::ZLIB ${SQLite3_LIBRARIES} ${TURBOJPEG_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 target_precompile_headers(editgauge_core PRIVATE <filesystem> <fmt/format.h> <nlohmann/json.hpp> <opencv2/core.hpp>)
 
 # Plugins see include/ alone.

@@ -23,6 +23,11 @@ class Cache {
 
   [[nodiscard]] bool enabled() const { return settings_.has_value(); }
 
+  /// How long locks can hold up a thread before the cache gives up on opening, reading and writing.
+  [[nodiscard]] std::chrono::milliseconds longest_wait() const {
+    return std::chrono::milliseconds(enabled() ? 3 * Store::patience_ms : 0);
+  }
+
   /// A key is text of any length that spells out everything that the value depends on.
   std::optional<Json> get(const std::string& key);
   void put(const std::string& key, const Json& value);

@@ -20,8 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr int patience_ms = 2000;
-
 /// Only file systems that are known to be local count as that.
 bool is_networked(fs::path folder) {
   constexpr auto local = std::to_array<std::uint32_t>({

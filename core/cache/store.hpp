@@ -28,6 +28,8 @@ struct CacheSettings {
 /// The cache's file: values by key, of which the least recently used go first. Failures are thrown; Cache hides them.
 class Store {
  public:
+  static constexpr int patience_ms = 2000;  ///< for a lock
+
   enum class Mode : std::uint8_t { usual, read_only, start_afresh };
 
   Store(const CacheSettings& settings, Mode mode);

@@ -59,22 +59,20 @@ void check_model(PooledModel& model, bool deep, Findings& findings) {
     throw Error("device is '{}', but this machine has no GPU; set it to auto", device);
 }
 
-PairNeeds check_entries(Config config, const CheckSettings& settings, Findings& findings) {
+std::vector<Demand> check_entries(Config config, const CheckSettings& settings, Findings& findings) {
   // Each by itself, so that the first fault does not hide the others.
   const Registry registry(settings.pipeline.plugin_folders);
   std::erase_if(config.entries, [&](const EntryConfig& entry) {
     return !passes(bad_config, findings, [&] { const Entry checked(entry, registry); });
   });
 
-  PairNeeds needs;
+  std::vector<Demand> demands;
   Listener listener(findings);
   passes(bad_config, findings, [&] {
     const Pipeline pipeline(config, settings.pipeline, listener);
     std::set<const PooledModel*> checked;
     for (const Entry& entry : pipeline.entries()) {
-      needs.boxes = needs.boxes || entry.metric->needs_boxes || entry.view.scope != Scope::all;
-      needs.target = needs.target || entry.view.against == Against::target;
-      needs.roles = needs.roles || entry.view.role;
+      demands.push_back({entry.view, *entry.metric});
       for (const auto& model : entry.instance->models()) {
         if (!checked.insert(model.get()).second) continue;
         passes(bad_model, findings,
@@ -82,7 +80,7 @@ PairNeeds check_entries(Config config, const CheckSettings& settings, Findings& 
       }
     }
   });
-  return needs;
+  return demands;
 }
 
 }  // namespace
@@ -91,9 +89,9 @@ Findings check(const CheckSettings& settings) {
   const InputFile must_be_there(settings.config);
   Findings findings;
   std::optional<Config> config;
-  PairNeeds needs;
+  std::vector<Demand> demands;
   if (passes(bad_config, findings, [&] { config = load_config(settings.config, settings.overrides); })) {
-    needs = check_entries(*config, settings, findings);
+    demands = check_entries(*config, settings, findings);
   }
 
   passes(bad_pairs_file, findings, [&] {
@@ -107,7 +105,7 @@ Findings check(const CheckSettings& settings) {
     std::vector<std::string> repeats;
     const Dataset dataset = read_dataset(source, listener, repeats);
     for (std::string& repeat : repeats) findings.add(repeated_key, std::move(repeat));
-    check_pairs(dataset, needs, settings, findings);
+    check_pairs(dataset, demands, settings, findings);
   });
   return findings;
 }

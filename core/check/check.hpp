@@ -21,13 +21,13 @@ struct CheckSettings {
 /// Everything that would go wrong in a run, or surprise. It downloads nothing, and unless `deep` opens no back end.
 Findings check(const CheckSettings& settings);
 
-/// What some entry of the config needs a pair to have.
-struct PairNeeds {
-  bool boxes = false;
-  bool target = false;
-  bool roles = false;
+/// What an entry of the config asks of a pair.
+struct Demand {
+  View view;
+  Metric metric;
 };
 
-void check_pairs(const Dataset& dataset, PairNeeds needs, const CheckSettings& settings, Findings& findings);
+void check_pairs(const Dataset& dataset, const std::vector<Demand>& demands, const CheckSettings& settings,
+                 Findings& findings);
 
 }  // namespace editgauge

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "check/check.hpp"
 #include "image/change.hpp"
 #include "image/decode.hpp"
 #include "image/header.hpp"
+#include "runner/request.hpp"
 #include "runner/stages.hpp"
 
 namespace editgauge {
@@ -26,6 +28,7 @@ constexpr FindingKind box_convention{warning, "box_convention", "the boxes look 
 constexpr FindingKind lacks_boxes{warning, "no_boxes", "entries that need boxes would be not applicable"};
 constexpr FindingKind lacks_target{warning, "no_target", "entries against the target would be not applicable"};
 constexpr FindingKind lacks_roles{warning, "no_roles", "entries with a role would be not applicable"};
+constexpr FindingKind empty_mask{warning, "empty_mask", "the mask marks nothing, so there is no edit area"};
 constexpr FindingKind resized{warning, "resized", "the edit would be resized to the reference's size"};
 constexpr FindingKind aspect_changed{warning, "aspect_changed",
                                      "the image would be stretched to the reference's shape"};
@@ -35,28 +38,50 @@ constexpr FindingKind same_file{warning, "same_file", "the edit is the reference
 struct Inspection {
   std::optional<ImageHeader> header;  ///< none if the image is unusable
   std::string fault;
+  bool is_a_mask = false;
+  bool marks_nothing = false;
   bool was_decoded = false;
   bool is_reported = false;
 };
 
-Inspection inspect(const fs::path& path, bool decode) {
-  Inspection found;
+void inspect(const fs::path& path, bool decode, Inspection& found) {
   try {
     const ImageHeader header = read_header(ImageBytes(InputFile(path)));
     found.was_decoded = decode || !header.ends_properly;
-    if (found.was_decoded) decode_image(ImageFile(path, path));
+    if (found.was_decoded && found.is_a_mask)
+      found.marks_nothing = decode_mask(ImageFile(path, path), header.size).area() == 0;
+    if (found.was_decoded && !found.is_a_mask) decode_image(ImageFile(path, path));
     found.header = header;
   } catch (...) {
     found.fault = describe_current_exception();
     if (!found.fault.starts_with(path.native())) found.fault = fmt::format("{}: {}", path.string(), found.fault);
   }
-  return found;
+}
+
+/// Why an entry would give the pair no score, as far as its fields tell. Null if it would give one.
+const FindingKind* lack_of(const Demand& demand, const Pair& pair, const BoxConvention& convention, cv::Size size) {
+  const auto& [view, metric] = demand;
+  if (view.against == Against::target && pair.target.empty()) return &lacks_target;
+  if (!uses_boxes(view, metric, !pair.mask.empty())) return nullptr;
+  if (pair.boxes.empty() && !pair.mask.empty()) return view.role == Role::keep ? &lacks_roles : nullptr;
+
+  std::vector<WrittenBox> written = pair.boxes;
+  std::vector<Role> roles = pair.roles;
+  if (!metric.needs_boxes) {
+    written.insert(written.end(), pair.edited_boxes.begin(), pair.edited_boxes.end());
+    roles.insert(roles.end(), pair.roles.begin(), pair.roles.end());
+  }
+  if (written.empty()) return &lacks_boxes;
+  const std::vector<Box> boxes = boxes_in_view(view, convention.read(written, size), roles);
+  if (boxes.empty()) return &lacks_roles;
+  return std::ranges::all_of(boxes, [&](const Box& box) { return box.defect(size).has_value(); }) ? &no_usable_box
+                                                                                                  : nullptr;
 }
 
 class PairChecker {
  public:
-  PairChecker(const Dataset& dataset, PairNeeds needs, Findings& findings)
-      : dataset_(dataset), needs_(needs), findings_(findings), survey_(dataset.convention) {}
+  PairChecker(const Dataset& dataset, const std::vector<Demand>& demands, Findings& findings)
+      : dataset_(dataset), demands_(demands), findings_(findings), survey_(dataset.convention) {}
 
   void inspect_images(const CheckSettings& settings) {
     for (const Pair& pair : dataset_.pairs) {
@@ -65,13 +90,18 @@ class PairChecker {
                                    dataset_.locate(pair.target)}) {
         if (!path.empty()) images_.try_emplace(path);
       }
+      if (!pair.mask.empty()) images_.at(dataset_.locate(pair.mask)).is_a_mask = true;
     }
     std::vector<decltype(images_)::value_type*> all;
     for (auto& image : images_) all.push_back(&image);
     const bool decode = settings.deep || all.size() <= most_decoded_by_default;
     run_stages(
         all.size(), {.producers = settings.pipeline.threads},
-        [&](std::size_t index) { return (all[index]->second = inspect(all[index]->first, decode)).was_decoded; },
+        [&](std::size_t index) {
+          auto& [path, found] = *all[index];
+          inspect(path, decode, found);
+          return found.was_decoded;
+        },
         [&](bool was_decoded) { findings_.images_decoded += was_decoded || decode ? 1 : 0; });
     findings_.images = all.size();
   }
@@ -86,8 +116,8 @@ class PairChecker {
     const ImageHeader* edited = header_of(dataset_.locate_edited(pair));
     const ImageHeader* mask = header_of(dataset_.locate(pair.mask));
     const ImageHeader* target = header_of(dataset_.locate(pair.target));
-    check_fields(pair, name);
     if (ref == nullptr) return;
+    check_demands(pair, name, ref->size);
     if (ref == edited) findings_.add(same_file, name);
     check_boxes(pair, name, ref->size);
     for (const auto& [what, image] :
@@ -114,14 +144,17 @@ class PairChecker {
         findings_.add(is_present(path) ? unreadable_image : missing_image,
                       is_present(path) ? image.fault : path.string());
       if (image.header && image.header->orientation != 1) findings_.add(exif_rotated, path);
+      if (image.marks_nothing) findings_.add(empty_mask, path);
     }
     return image.header ? &*image.header : nullptr;
   }
 
-  void check_fields(const Pair& pair, const std::string& name) {
-    if (needs_.boxes && pair.boxes.empty() && pair.mask.empty()) findings_.add(lacks_boxes, name);
-    if (needs_.target && pair.target.empty()) findings_.add(lacks_target, name);
-    if (needs_.roles && pair.roles.empty() && !pair.boxes.empty()) findings_.add(lacks_roles, name);
+  void check_demands(const Pair& pair, const std::string& name, cv::Size size) {
+    std::set<const FindingKind*> said{nullptr};
+    for (const Demand& demand : demands_) {
+      const FindingKind* lack = lack_of(demand, pair, dataset_.convention, size);
+      if (said.insert(lack).second) findings_.add(*lack, name);
+    }
   }
 
   void check_boxes(const Pair& pair, const std::string& name, cv::Size size) {
@@ -139,12 +172,10 @@ class PairChecker {
         }
       }
     }
-    const auto is_unusable = [&](const Box& box) { return box.defect(size).has_value(); };
-    if (needs_.boxes && !boxes.empty() && std::ranges::all_of(boxes, is_unusable)) findings_.add(no_usable_box, name);
   }
 
   const Dataset& dataset_;
-  PairNeeds needs_;
+  const std::vector<Demand>& demands_;
   Findings& findings_;
   ConventionSurvey survey_;
   std::map<std::string, Inspection> images_;
@@ -152,9 +183,10 @@ class PairChecker {
 
 }  // namespace
 
-void check_pairs(const Dataset& dataset, PairNeeds needs, const CheckSettings& settings, Findings& findings) {
+void check_pairs(const Dataset& dataset, const std::vector<Demand>& demands, const CheckSettings& settings,
+                 Findings& findings) {
   findings.pairs = dataset.pairs.size();
-  PairChecker checker(dataset, needs, findings);
+  PairChecker checker(dataset, demands, findings);
   checker.inspect_images(settings);
   for (const Pair& pair : dataset.pairs) checker.check(pair);
   checker.conclude();

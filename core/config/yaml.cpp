@@ -154,6 +154,7 @@ std::string_view hint_for(const std::string& text, const YAML::Mark& mark) {
   if (mark.line < 0 || std::cmp_greater_equal(mark.line, lines.size())) return "";
   const std::string& line = lines[static_cast<std::size_t>(mark.line)];
   if (line.find('\t') != std::string::npos) return "; indent with spaces, not tabs";
+  if (line.find("\u00a0") != std::string::npos) return "; the line has a no-break space, so type its spaces again";
   if (line.find("${") != std::string::npos) return "; inside [] or {}, put quotes around ${…}";
   return "; check the indentation, brackets and quotes";
 }

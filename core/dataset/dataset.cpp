@@ -92,8 +92,8 @@ Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::v
   std::vector<Editor> editors = settings.editors;
   if (is_present(path) && fs::is_directory(path)) {
     dataset.folder = resolve_path({}, path.string());
-    dataset.pairs = pairs_in_folder(dataset.folder);
-    if (editors.empty()) editors = editors_in_folder(dataset.folder);
+    dataset.pairs = pairs_in_folder(dataset.folder, reporter);
+    if (editors.empty()) editors = editors_in_folder(dataset.folder, reporter);
   } else {
     dataset.pairs = read_pairs_file(settings, reporter);
     const bool is_a_pipe = !fs::is_regular_file(path) || path == "/dev/stdin";

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <editgauge/error.hpp>
-#include <set>
+#include <map>
 
 #include "dataset/image_folder.hpp"
 #include "dataset/row.hpp"
@@ -49,46 +49,63 @@ std::string fill_template(const std::string& where, Pair& pair) {
 /// One editor's files.
 class Results {
  public:
-  explicit Results(const Editor& editor)
-      : editor_(editor), relative_to_(std::make_shared<fs::path>(editor.relative_to)) {
-    if (!is_template(editor.where)) folder_.emplace(resolve_path(editor.relative_to, editor.where));
+  Results(const Editor& editor, const std::vector<Pair>& pairs)
+      : editor_(editor),
+        relative_to_(std::make_shared<fs::path>(editor.relative_to)),
+        is_in_the_file_(std::ranges::count(pairs, editor.name, &Pair::editor) > 0) {
+    if (is_template(editor.where)) return;
+    const ImageFolder& folder = folder_.emplace(resolve_path(editor.relative_to, editor.where));
+    // One rule for the whole folder. Pair by pair, one whose file is missing could take another's.
+    goes_by_edited_ = std::ranges::count_if(pairs, [&](const Pair& pair) { return folder.has(stem_of(pair.edited)); }) >
+                      std::ranges::count_if(pairs, [&](const Pair& pair) { return folder.has(pair.key); });
   }
 
-  [[nodiscard]] const std::string& name() const { return editor_.name; }
+  bool wants(const Pair& pair) {
+    if (editor_.name.empty() || !pair.editor || pair.editor == editor_.name) return true;
+    // An editor that the file does not know has each key once.
+    return !is_in_the_file_ && first_editors_.try_emplace(pair.key, *pair.editor).first->second == pair.editor;
+  }
 
-  Pair assign(Pair pair) {
+  Pair assign(const Pair& written) {
+    Pair pair = written;
     if (!editor_.name.empty()) pair.editor = editor_.name;
     pair.edited = folder_ ? (fs::path(editor_.where) / find_in_folder(*folder_, pair)).string()
                           : fill_template(editor_.where, pair);
     pair.edited_folder = relative_to_;
+    if (pair.malformed.empty()) claim(pair.edited, written);
     return pair;
   }
 
   void report_leftovers(Reporter& reporter) const {
-    if (!folder_ || used_.size() == folder_->by_stem().size()) return;
-    const auto unused =
-        std::ranges::find_if(folder_->by_stem(), [&](const auto& file) { return !used_.contains(file.first); });
-    reporter.warn(fmt::format("{}: no pair is named like {} in it, such as {}", editor_.where,
-                              counted(folder_->by_stem().size() - used_.size(), "image"), unused->second.front()));
+    if (folder_) folder_->report_leftovers(reporter);
   }
 
  private:
-  /// By name and never by position. A file that is not there gets the name that it should have had, and fails as
-  /// missing.
-  std::string find_in_folder(const ImageFolder& folder, Pair& pair) {
-    for (const std::string& stem : {pair.key, stem_of(pair.edited)}) {
-      if (std::string file = folder.find(stem, pair.malformed); !file.empty()) {
-        used_.insert(stem);
-        return file;
-      }
-    }
-    return pair.key + ".png";
+  /// A file that is not there gets the name that it should have had, and fails as missing.
+  std::string find_in_folder(ImageFolder& folder, Pair& pair) const {
+    const std::string stem = goes_by_edited_ && !pair.edited.empty() ? stem_of(pair.edited) : pair.key;
+    const std::string file = folder.take(stem, pair.malformed);
+    return file.empty() ? stem + ".png" : file;
+  }
+
+  /// Pairs may share a file only if they are about one edit, as two sets of boxes on it are.
+  void claim(const std::string& file, const Pair& pair) {
+    const Pair& first = *owners_.try_emplace(file, &pair).first->second;
+    if (first.edited == pair.edited && (!pair.edited.empty() || (first.ref == pair.ref && first.editor == pair.editor)))
+      return;
+    throw Error(
+        "{}: the pairs on lines {} and {} would both take {}; use a template that tells them apart, such as "
+        "out/{{editor}}/{{key}}.png",
+        editor_.where, first.line, pair.line, file);
   }
 
   Editor editor_;
   std::shared_ptr<const fs::path> relative_to_;
+  bool is_in_the_file_;
   std::optional<ImageFolder> folder_;
-  std::set<std::string> used_;
+  bool goes_by_edited_ = false;
+  std::map<std::string_view, std::string_view> first_editors_;
+  std::map<std::string, const Pair*> owners_;
 };
 
 }  // namespace
@@ -116,16 +133,24 @@ std::vector<Editor> parse_editors(std::span<const std::string> arguments) {
 }
 
 std::vector<Pair> assign_editors(const std::vector<Pair>& pairs, std::span<const Editor> editors, Reporter& reporter) {
-  std::vector<Results> all(editors.begin(), editors.end());
+  std::vector<Results> all;
+  for (const Editor& editor : editors) all.emplace_back(editor, pairs);
   std::vector<Pair> assigned;
   assigned.reserve(pairs.size() * editors.size());
+  std::vector<const Pair*> left_out;
   for (const Pair& pair : pairs) {
-    const bool has_own = pair.editor && std::ranges::count(all, *pair.editor, &Results::name) > 0;
+    const std::size_t before = assigned.size();
     for (Results& results : all) {
-      if (!has_own || results.name() == pair.editor) assigned.push_back(results.assign(pair));
+      if (results.wants(pair)) assigned.push_back(results.assign(pair));
     }
+    if (assigned.size() == before) left_out.push_back(&pair);
   }
   for (const Results& results : all) results.report_leftovers(reporter);
+  if (!left_out.empty()) {
+    reporter.warn(
+        fmt::format("only the editors that are given are scored, which leaves out {}, such as line {} of '{}'",
+                    counted(left_out.size(), "pair"), left_out.front()->line, left_out.front()->editor.value()));
+  }
   return assigned;
 }
 

@@ -20,7 +20,7 @@ struct Editor {
 /// From `--edited [NAME=]WHERE`. Of several, a folder without a name is called after itself.
 std::vector<Editor> parse_editors(std::span<const std::string> arguments);
 
-/// Each pair once for every editor, with that editor's file. A pair that names one of the editors is only that one's.
+/// Each pair once for every editor, with that editor's file. An editor that pairs name has only those.
 std::vector<Pair> assign_editors(const std::vector<Pair>& pairs, std::span<const Editor> editors, Reporter& reporter);
 
 }  // namespace editgauge

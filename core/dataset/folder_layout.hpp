@@ -12,8 +12,8 @@ namespace editgauge {
 // Files belong together when their names are equal but for the suffix.
 
 /// One for each reference, without its edited image.
-std::vector<Pair> pairs_in_folder(const std::filesystem::path& folder);
+std::vector<Pair> pairs_in_folder(const std::filesystem::path& folder, Reporter& reporter);
 
-std::vector<Editor> editors_in_folder(const std::filesystem::path& folder);
+std::vector<Editor> editors_in_folder(const std::filesystem::path& folder, Reporter& reporter);
 
 }  // namespace editgauge

@@ -6,6 +6,7 @@
 #include <editgauge/error.hpp>
 
 #include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace editgauge {
 namespace {
@@ -20,7 +21,7 @@ bool has_image_suffix(const fs::path& file) {
 
 }  // namespace
 
-ImageFolder::ImageFolder(const fs::path& folder) : name_(folder.filename().string()) {
+ImageFolder::ImageFolder(const fs::path& folder) : folder_(folder) {
   try {
     for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink), end;
          entry != end; ++entry) {
@@ -28,22 +29,41 @@ ImageFolder::ImageFolder(const fs::path& folder) : name_(folder.filename().strin
         entry.disable_recursion_pending();
       } else if (has_image_suffix(entry->path())) {
         const fs::path relative = entry->path().lexically_relative(folder);
-        by_stem_[fs::path(relative).replace_extension()].push_back(relative);
+        by_stem_[composed(fs::path(relative).replace_extension())].names.push_back(relative);
       }
     }
   } catch (const fs::filesystem_error& fault) {
     throw Error("{}: cannot read this folder of images: {}", folder.string(), fault.code().message());
   }
-  for (auto& [stem, files] : by_stem_) std::ranges::sort(files);
+  for (auto& [stem, files] : by_stem_) std::ranges::sort(files.names);
 }
 
-std::string ImageFolder::find(const std::string& stem, std::string& fault) const {
-  const auto found = by_stem_.find(stem);
+std::vector<std::string> ImageFolder::stems() const {
+  std::vector<std::string> stems;
+  for (const auto& [stem, files] : by_stem_) stems.push_back(stem);
+  return stems;
+}
+
+bool ImageFolder::has(const std::string& stem) const { return by_stem_.contains(composed(stem)); }
+
+std::string ImageFolder::take(const std::string& stem, std::string& fault) {
+  const auto found = by_stem_.find(composed(stem));
   if (found == by_stem_.end()) return "";
-  if (found->second.size() > 1 && fault.empty()) {
-    fault = fmt::format("{} holds both {}; remove one", name_, fmt::join(found->second, " and "));
+  auto& [names, is_taken] = found->second;
+  if (names.size() > 1 && fault.empty())
+    fault = fmt::format("{} holds both {}; remove one", folder_.filename().string(), fmt::join(names, " and "));
+  is_taken = true;
+  return names.front();
+}
+
+void ImageFolder::report_leftovers(Reporter& reporter) const {
+  std::vector<std::string_view> left;
+  for (const auto& [stem, files] : by_stem_) {
+    if (!files.is_taken) left.push_back(files.names.front());
   }
-  return found->second.front();
+  if (left.empty()) return;
+  reporter.warn(fmt::format("{}: no pair is named like {} in it, such as {}", folder_.string(),
+                            counted(left.size(), "image"), left.front()));
 }
 
 }  // namespace editgauge

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "support/reporter.hpp"
+
 namespace editgauge {
 
 /// The images in a folder and below it, by their paths without suffixes. Hidden files and folders are left out.
@@ -13,15 +15,24 @@ class ImageFolder {
   /// Throws if the folder cannot be read.
   explicit ImageFolder(const std::filesystem::path& folder);
 
-  /// For "a/dog", such as {"a/dog.png"}. More than one is ambiguous.
-  [[nodiscard]] const std::map<std::string, std::vector<std::string>>& by_stem() const { return by_stem_; }
+  /// Such as "a/dog" for a/dog.png, in order.
+  [[nodiscard]] std::vector<std::string> stems() const;
+  [[nodiscard]] bool has(const std::string& stem) const;
 
   /// The file of that stem, or nothing. Sets `fault` if there are several.
-  [[nodiscard]] std::string find(const std::string& stem, std::string& fault) const;
+  std::string take(const std::string& stem, std::string& fault);
+
+  /// Warns of the images that nobody took.
+  void report_leftovers(Reporter& reporter) const;
 
  private:
-  std::string name_;
-  std::map<std::string, std::vector<std::string>> by_stem_;
+  struct Files {
+    std::vector<std::string> names;
+    bool is_taken = false;
+  };
+
+  std::filesystem::path folder_;
+  std::map<std::string, Files> by_stem_;
 };
 
 }  // namespace editgauge

@@ -3,15 +3,21 @@
 #include <algorithm>
 
 #include "support/files.hpp"
+#include "support/unicode.hpp"
 
 namespace editgauge {
 namespace {
 
-std::filesystem::path locate_in(const std::filesystem::path& folder, std::string written) {
+std::filesystem::path locate_in(const std::filesystem::path& folder, const std::string& written) {
   if (written.empty()) return {};
-  if (written.find('\\') != std::string::npos && !is_present(resolve_path(folder, written)))
-    std::ranges::replace(written, '\\', '/');
-  return resolve_path(folder, written);
+  std::string slashed = written;
+  std::ranges::replace(slashed, '\\', '/');
+  if (slashed != written || !is_ascii(written)) {
+    for (const std::string& spelling : {written, slashed, composed(slashed), decomposed(slashed)}) {
+      if (auto path = resolve_path(folder, spelling); is_present(path)) return path;
+    }
+  }
+  return resolve_path(folder, slashed);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ struct Dataset {
   BoxConvention convention;
   std::vector<Pair> pairs;
 
-  /// A path with backslashes that names nothing as it stands is taken for one written on Windows.
+  /// A path that names nothing as it stands is tried as Windows and macOS would spell it.
   [[nodiscard]] std::filesystem::path locate(const std::string& written) const;
   [[nodiscard]] std::filesystem::path locate_edited(const Pair& pair) const;
 };

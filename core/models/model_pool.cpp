@@ -2,6 +2,7 @@
 
 #include <editgauge/error.hpp>
 
+#include "support/files.hpp"
 #include "support/text.hpp"
 #include "weights/hub.hpp"
 #include "weights/hub_id.hpp"
@@ -19,6 +20,18 @@ bool is_device(const std::string& name) {
 }
 
 }  // namespace
+
+HashedWeights::HashedWeights(const std::filesystem::path& file)
+    : stamp(change_stamp(file)), checkpoint(file), sha256(checkpoint.sha256()) {
+  verify_cached_blob(file, sha256);
+}
+
+void HashedWeights::confirm() const {
+  if (change_stamp(checkpoint.path()) == stamp || checkpoint.sha256() == sha256) return;
+  throw Error(
+      "{}: the checkpoint was overwritten during the run; run the command again, on a copy if it may change again",
+      checkpoint.path().string());
+}
 
 PooledModel::PooledModel(ModelPool& pool, std::string interface, Options options)
     : pool_(pool),
@@ -54,11 +67,11 @@ const std::string& PooledModel::backend_key() {
 
   auto key = request_.options.get_or<std::string>("backend", "");
   if (const auto& found = files()) {
-    const ModelPool::Weights& weights = pool_.open(found->weights);
-    request_.checkpoint = weights.checkpoint;
+    weights_ = &pool_.open(found->weights);
+    request_.checkpoint = weights_->checkpoint;
     request_.hub_config = found->hub_config;
-    identity_.weights_sha256 = weights.sha256;
-    if (key.empty()) key = pool_.registry_.backend_key_for(identity_.interface, weights.checkpoint);
+    identity_.weights_sha256 = weights_->sha256;
+    if (key.empty()) key = pool_.registry_.backend_key_for(identity_.interface, weights_->checkpoint);
   }
   identity_.library = pool_.registry_.listing(identity_.interface, key).library;
   identity_.backend = std::move(key);
@@ -83,6 +96,7 @@ const Model& PooledModel::model() {
     pool_.reporter_.note(fmt::format("Loading {} on {} in {}", plan.architecture, plan.device, plan.precision));
     std::unique_ptr<Model> loaded = pool_.registry_.backend(interface, backend).load(request_);
     if (!loaded) throw Error("the back end '{}' made no model", backend);
+    if (weights_ != nullptr) weights_->confirm();
     pool_.models_.emplace(key, std::move(loaded));
   }
   model_ = pool_.models_.at(key).get();
@@ -107,13 +121,8 @@ std::size_t ModelPool::models_loaded() const {
   return models_.size();
 }
 
-const ModelPool::Weights& ModelPool::open(const std::filesystem::path& file) {
-  const std::filesystem::path identity = std::filesystem::canonical(file);
-  if (const auto known = weights_.find(identity); known != weights_.end()) return known->second;
-  const Checkpoint checkpoint(file);
-  const std::string sha256 = checkpoint.sha256();
-  verify_cached_blob(file, sha256);
-  return weights_.emplace(identity, Weights{checkpoint, sha256}).first->second;
+const HashedWeights& ModelPool::open(const std::filesystem::path& file) {
+  return weights_.try_emplace(std::filesystem::canonical(file), file).first->second;
 }
 
 }  // namespace editgauge

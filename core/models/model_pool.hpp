@@ -25,6 +25,17 @@ struct ModelIdentity {
   std::filesystem::path library;  ///< the back end's
 };
 
+struct HashedWeights {
+  explicit HashedWeights(const std::filesystem::path& file);
+
+  /// Throws if the file no longer holds what was hashed, as when a training job has saved over it.
+  void confirm() const;
+
+  std::string stamp;  ///< first, so that it is from before the file was read
+  Checkpoint checkpoint;
+  std::string sha256;
+};
+
 class ModelPool;
 
 /// One pipe's request for a model. Each step does those before it, and each is done once.
@@ -51,6 +62,7 @@ class PooledModel final : public ModelSlot {
 
   ModelRequest request_;
   std::optional<ModelFiles> files_;
+  const HashedWeights* weights_ = nullptr;
   ModelIdentity identity_;
   bool is_planned_ = false;
   std::atomic<const Model*> model_ = nullptr;
@@ -67,18 +79,13 @@ class ModelPool {
  private:
   friend class PooledModel;
 
-  struct Weights {
-    Checkpoint checkpoint;
-    std::string sha256;
-  };
-
-  const Weights& open(const std::filesystem::path& file);
+  const HashedWeights& open(const std::filesystem::path& file);
 
   Registry& registry_;
   int threads_;
   Reporter& reporter_;
   mutable std::recursive_mutex mutex_;  ///< over every step of every PooledModel
-  std::map<std::filesystem::path, Weights> weights_;
+  std::map<std::filesystem::path, HashedWeights> weights_;
   std::map<std::string, std::unique_ptr<Model>> models_;
   SharedCache<Embedding> embeddings_;  ///< after the models, so that it goes before them
   std::atomic<std::size_t> images_encoded_ = 0;

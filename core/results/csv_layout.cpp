@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace editgauge {
 namespace {
@@ -41,7 +42,7 @@ void CsvLayout::survey(const Json& result) {
     if (meta_fields_.size() < most_meta_columns && std::ranges::count(meta_fields_, field.key()) == 0)
       meta_fields_.push_back(field.key());
   }
-  is_ascii_ = is_ascii_ && std::ranges::all_of(to_text(result), [](unsigned char byte) { return byte < 0x80; });
+  is_ascii_ = is_ascii_ && is_ascii(to_text(result));
 }
 
 std::string CsvLayout::header() const {

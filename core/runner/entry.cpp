@@ -56,6 +56,8 @@ Entry::Entry(const EntryConfig& config, const Registry& registry)
       direction(config.direction.value_or(metric->direction)),
       timeout(config.timeout) {
   if (!metric->uses_scope) view.scope = Scope::all;
+  on_its_behalf(
+      [&] { metric_options_by_content = by_content("runtime_params", metric->options, metric_options, false); });
 }
 
 void Entry::load_models() const {
@@ -80,6 +82,8 @@ Score Entry::score(const Request& request) const {
 Json Entry::fingerprint() const {
   Json models = Json::array();
   for (const auto& model : instance->models()) models.push_back(to_json(model->identity()));
+  Json options = instance->options_by_content();
+  options.update(metric_options_by_content);
   return {{"pipe_name", registered->declaration.key},
           {"metric", metric->name},
           {"metric_version", metric->version},
@@ -88,15 +92,15 @@ Json Entry::fingerprint() const {
           {"against", name_of(view.against)},
           {"init_config", pipe_options.json()},
           {"runtime_params", metric_options.json()},
+          {"options", options},
           {"models", models}};
 }
 
 std::string Entry::content_key() const {
   // The fingerprint, so that no field can be left out here, but with content in place of paths.
   Json key = fingerprint();
-  key.erase("models");
-  key["init_config"] = instance->content_key();
-  key["runtime_params"] = by_content(metric->options, metric_options, false);
+  for (const char* with_paths : {"init_config", "runtime_params", "models"}) key.erase(with_paths);
+  key["pipe"] = instance->content_key();
   return to_text(key);
 }
 

@@ -41,6 +41,7 @@ struct Entry {
   const Metric* metric;
   Options pipe_options;
   Options metric_options;
+  Json metric_options_by_content;
   View view;
   Direction direction;
   double timeout;  ///< in seconds, for one pair

@@ -4,28 +4,45 @@
 
 #include "registry/code_digest.hpp"
 #include "runner/request.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
+namespace {
+
+/// Whether another try would give the same. What failed, in whole or in part, may have a cause outside the key.
+bool is_lasting(const Score& score, const Sample& sample) {
+  const bool has_failed = score.null() != nullptr && score.null()->kind == NullKind::failed;
+  const auto was_sound_but_skipped = [&](const BoxEvidence& evidence) {
+    return !evidence.skipped.empty() && !evidence.box.defect(sample.ref.size());
+  };
+  return !has_failed && sample.mask.failure.empty() &&
+         std::ranges::none_of(score.evidence.boxes, was_sound_but_skipped);
+}
+
+}  // namespace
 
 PairScorer::PairScorer(Pipeline& pipeline, const Dataset& dataset, const Watch& watch)
     : pipeline_(pipeline),
       dataset_(dataset),
       watch_(watch),
       loader_(dataset),
-      decoding_timeout_(std::ranges::max_element(pipeline.entries(), {}, &Entry::timeout)->timeout) {
-  if (!pipeline.cache().enabled()) return;
+      decoding_timeout_(std::ranges::max_element(pipeline.entries(), {}, &Entry::timeout)->timeout),
+      allowance_(pipeline.cache().longest_wait()) {
   facts_key_ = fmt::format("facts {} ", core_digest());
   for (const Entry& entry : pipeline.entries()) {
     entry.on_its_behalf([&] { entry_keys_.push_back(fmt::format("score {} ", entry.content_key())); });
   }
 }
 
+std::string PairScorer::identity() const { return sha256(to_text(entry_keys_)); }
+
 LoadedPair PairScorer::load(std::size_t index) {
   LoadedPair loaded{.result = {.index = index,
                                .pair = &dataset_.pairs[index],
                                .scores = std::vector<Json>(pipeline_.entries().size())}};
   PairResult& result = loaded.result;
-  const Watch::Guard guard(watch_, {.pair = index}, decoding_timeout_);
+  const Watch::Guard guard(watch_, {.pair = index}, decoding_timeout_, allowance_);
   try {
     if (const std::string* verdict = watch_.verdict({.pair = index}))
       throw Error("reading the pair's images {}", *verdict);
@@ -61,9 +78,7 @@ PairResult PairScorer::score(LoadedPair loaded) {
     if (!result.scores[i].is_null()) continue;
     const Score score = compute(loaded.sample.value(), {result.index, static_cast<int>(i)});
     result.scores[i] = to_json(score);
-    const bool has_failed = score.null() != nullptr && score.null()->kind == NullKind::failed;
-    // A pipe may have seen that the mask was missing, where the cause lies outside the key.
-    if (loaded.key && !has_failed && loaded.sample->mask.failure.empty())
+    if (loaded.key && is_lasting(score, *loaded.sample))
       pipeline_.cache().put(entry_keys_[i] + *loaded.key, result.scores[i]);
   }
   return std::move(result);
@@ -76,8 +91,8 @@ Score PairScorer::compute(const Sample& sample, Step step) const {
   }
   auto request = make_request(sample, entry.view, *entry.metric, entry.metric_options);
   if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
-  entry.load_models();
-  const Watch::Guard guard(watch_, step, entry.timeout);
+  watch_.while_loading([&] { entry.load_models(); });
+  const Watch::Guard guard(watch_, step, entry.timeout, allowance_);
   return entry.score(std::get<Request>(request));
 }
 

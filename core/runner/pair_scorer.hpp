@@ -22,6 +22,9 @@ class PairScorer {
  public:
   PairScorer(Pipeline& pipeline, const Dataset& dataset, const Watch& watch);
 
+  /// A hash of all that decides the scores, apart from the pairs.
+  [[nodiscard]] std::string identity() const;
+
   LoadedPair load(std::size_t index);
 
   /// Throws only if a model cannot be loaded.
@@ -36,6 +39,7 @@ class PairScorer {
   const Watch& watch_;
   Loader loader_;
   double decoding_timeout_;
+  std::chrono::milliseconds allowance_;  ///< beyond a timeout, since a locked cache must not fail a pair
   std::string facts_key_;
   std::vector<std::string> entry_keys_;
 };

@@ -17,7 +17,8 @@ std::string digest_of(const fs::path& path) {
   if (!path.is_absolute() || !is_present(path)) return path;
   if (!fs::is_directory(path)) return fs::is_regular_file(path) ? sha256(InputFile(path)) : path.string();
   std::set<std::string> files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+  for (const fs::directory_entry& entry :
+       fs::recursive_directory_iterator(path, fs::directory_options::follow_directory_symlink)) {
     if (entry.is_regular_file())
       files.insert(entry.path().lexically_relative(path).string() + " " + sha256(InputFile(entry.path())));
   }
@@ -26,36 +27,42 @@ std::string digest_of(const fs::path& path) {
 
 }  // namespace
 
-Json by_content(const std::vector<Option>& declared, const Options& options, bool names_models) {
+Json by_content(const std::string& prefix, const std::vector<Option>& declared, const Options& options,
+                bool names_models) {
   const std::vector<Option> of_a_model = names_models ? model_options() : std::vector<Option>();
   Json values = Json::object();
   for (const Option& option : declared) {
     if (!options.has(option.name) || std::ranges::count(of_a_model, option.name, &Option::name) > 0) continue;
+    const std::string name = prefix + "." + option.name;
     if (option.type == OptionType::group) {
-      values[option.name] = by_content(option.members, options.group(option.name), names_models);
+      values.update(by_content(name, option.members, options.group(option.name), names_models));
     } else if (option.type == OptionType::path || option.type == OptionType::path_or_name) {
-      values[option.name] = digest_of(options.get<std::string>(option.name));
+      values[name] = digest_of(options.get<std::string>(option.name));
     } else {
-      values[option.name] = options.json().at(option.name);
+      values[name] = options.json().at(option.name);
     }
   }
   return values;
 }
 
+// The code is hashed now, while its files are still the ones that were loaded: a download may follow, and a rebuild
+// meanwhile.
 PipeInstance::PipeInstance(const RegisteredPipe& registered, Options options, ModelPool& pool, Cache& cache)
-    : registered_(registered), options_(std::move(options)), pool_(pool), cache_(cache) {
-  // Now, while the files are still the ones that were loaded: a download may follow, and a rebuild meanwhile.
-  if (cache.enabled()) code_key_ = core_digest() + code_digest(registered.library);
+    : registered_(registered),
+      options_(std::move(options)),
+      pool_(pool),
+      cache_(cache),
+      code_key_(core_digest() + code_digest(registered.library)) {
   // Not in the list above: while the pipe is being made, it calls back and must find `pipe_` empty.
   std::unique_ptr<Pipe> made = registered.make(options_, *this);
   pipe_ = std::move(made);
+  options_by_content_ = by_content("init_config", registered.declaration.options, options_, !models_.empty());
 }
 
 const std::string& PipeInstance::content_key() {
   const std::scoped_lock lock(mutex_);
   if (!content_key_.empty()) return content_key_;
-  Json key{code_key_, registered_.declaration.key,
-           by_content(registered_.declaration.options, options_, !models_.empty())};
+  Json key{code_key_, registered_.declaration.key, options_by_content_};
   for (const auto& model : models_) {
     const ModelIdentity& identity = model->identity();
     const std::string kind_of_device = split(identity.plan.device, ':').front();

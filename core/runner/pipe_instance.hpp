@@ -19,6 +19,7 @@ class PipeInstance final : private Context {
 
   [[nodiscard]] const Pipe& pipe() const { return *pipe_; }
   [[nodiscard]] const std::vector<std::shared_ptr<PooledModel>>& models() const { return models_; }
+  [[nodiscard]] const Json& options_by_content() const { return options_by_content_; }
 
   /// Everything about the pipe that decides its answers: its code, its options and its models, all by content.
   const std::string& content_key();
@@ -33,12 +34,15 @@ class PipeInstance final : private Context {
   Cache& cache_;
   std::mutex mutex_;
   std::string code_key_;
+  Json options_by_content_;
   std::string content_key_;
   std::vector<std::shared_ptr<PooledModel>> models_;
   std::unique_ptr<Pipe> pipe_;
 };
 
-/// The options with each file's hash in place of its path, and without those that name a model.
-Json by_content(const std::vector<Option>& declared, const Options& options, bool names_models);
+/// The options as one flat object, with keys such as "PREFIX.group.name". A file's hash stands in place of its path,
+/// and those that name a model are left out.
+Json by_content(const std::string& prefix, const std::vector<Option>& declared, const Options& options,
+                bool names_models);
 
 }  // namespace editgauge

@@ -9,13 +9,8 @@
 namespace editgauge {
 namespace {
 
-std::vector<Box> with_role(const std::vector<Box>& boxes, const std::vector<Role>& roles, Role role) {
-  std::vector<Box> kept;
-  for (std::size_t i = 0; i < std::min(boxes.size(), roles.size()); ++i) {
-    if (roles[i] == role) kept.push_back(boxes[i]);
-  }
-  return kept;
-}
+/// A mask is the region that was edited, so it says nothing about the objects to keep.
+bool sees_mask(const View& view) { return view.role != Role::keep; }
 
 bool scope_is_boxes(const Request& request) { return request.scope != Scope::all && !request.edit_mask; }
 
@@ -28,7 +23,7 @@ std::vector<Box> boxes_in_use(const Request& request, const Metric& metric) {
 }
 
 std::optional<Score> null_for(const Request& request, const View& view, const Metric& metric) {
-  if (metric.needs_boxes || scope_is_boxes(request)) {
+  if (uses_boxes(view, metric, request.edit_mask.has_value())) {
     const std::size_t boxes = boxes_in_use(request, metric).size();
     if (boxes == 0 && view.role)
       return Score::not_applicable(fmt::format("the pair has no box with the role {}", name_of(*view.role)));
@@ -44,6 +39,19 @@ std::optional<Score> null_for(const Request& request, const View& view, const Me
 
 }  // namespace
 
+bool uses_boxes(const View& view, const Metric& metric, bool has_mask) {
+  return metric.needs_boxes || (view.scope != Scope::all && !(has_mask && sees_mask(view)));
+}
+
+std::vector<Box> boxes_in_view(const View& view, const std::vector<Box>& boxes, const std::vector<Role>& roles) {
+  if (!view.role) return boxes;
+  std::vector<Box> kept;
+  for (std::size_t i = 0; i < std::min(boxes.size(), roles.size()); ++i) {
+    if (roles[i] == view.role) kept.push_back(boxes[i]);
+  }
+  return kept;
+}
+
 std::vector<BoxEvidence> unusable_boxes(const Request& request, const Metric& metric) {
   std::vector<BoxEvidence> unusable;
   for (const Box& box : boxes_in_use(request, metric)) {
@@ -58,21 +66,18 @@ std::variant<Request, Score> make_request(const Sample& sample, const View& view
     return sample.target.failure.empty() ? Score::not_applicable("the pair has no target")
                                          : Score::failed(sample.target.failure);
   }
-  // A mask is the region that was edited, so it says nothing about the objects to keep.
-  const bool sees_mask = view.role != Role::keep;
   const bool needs_mask = view.scope != Scope::all || (metric.needs_boxes && sample.boxes.empty());
-  if (sees_mask && needs_mask && !sample.mask.failure.empty()) return Score::failed(sample.mask.failure);
+  if (sees_mask(view) && needs_mask && !sample.mask.failure.empty()) return Score::failed(sample.mask.failure);
 
-  Request request{
-      .ref = view.against == Against::target ? *sample.target.content : sample.ref,
-      .edited = sample.edited,
-      .boxes = view.role ? with_role(sample.boxes, sample.roles, *view.role) : sample.boxes,
-      .edited_boxes = view.role ? with_role(sample.edited_boxes, sample.roles, *view.role) : sample.edited_boxes,
-      .edit_mask = sees_mask ? sample.mask.content : std::nullopt,
-      .instruction = sample.instruction,
-      .metric = metric.name,
-      .options = options,
-      .scope = view.scope};
+  Request request{.ref = view.against == Against::target ? *sample.target.content : sample.ref,
+                  .edited = sample.edited,
+                  .boxes = boxes_in_view(view, sample.boxes, sample.roles),
+                  .edited_boxes = boxes_in_view(view, sample.edited_boxes, sample.roles),
+                  .edit_mask = sees_mask(view) ? sample.mask.content : std::nullopt,
+                  .instruction = sample.instruction,
+                  .metric = metric.name,
+                  .options = options,
+                  .scope = view.scope};
   if (auto null = null_for(request, view, metric)) return std::move(*null);
   return request;
 }

@@ -14,6 +14,12 @@ namespace editgauge {
 std::variant<Request, Score> make_request(const Sample& sample, const View& view, const Metric& metric,
                                           const Options& options);
 
+/// Whether an entry needs a pair's boxes: for its metric, or for a scope that no mask sets.
+bool uses_boxes(const View& view, const Metric& metric, bool has_mask);
+
+/// All of them, if the view has no role.
+std::vector<Box> boxes_in_view(const View& view, const std::vector<Box>& boxes, const std::vector<Role>& roles);
+
 /// The boxes of a request that the metric or its scope would use, but that mark nothing.
 std::vector<BoxEvidence> unusable_boxes(const Request& request, const Metric& metric);
 

@@ -61,10 +61,20 @@ Run::Run(const Dataset& dataset, const std::filesystem::path& folder, std::size_
 
 Progress Run::progress() const { return {.task = "Scoring", .done = folder_.finished(), .total = order_.size()}; }
 
+void Run::hold_to(const std::string& identity) {
+  if (folder_.finished() == 0) std::ranges::copy(identity, identity_.items().begin());
+  if (std::ranges::equal(identity, identity_.items())) return;
+  throw Error(
+      "a plugin, a checkpoint or a file that the config names changed during the run, and a new worker would "
+      "mix two kinds of scores; run the command again");
+}
+
 Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
-  pipeline.prepare_models();
+  pipeline.fetch_models();  // A download may take any time, and notices by itself when it stalls.
+  watch_.while_loading([&] { pipeline.prepare_models(); });
   const std::vector<Column> columns = pipeline.columns();
   PairScorer scorer(pipeline, dataset_, watch_);
+  hold_to(scorer.identity());
 
   std::mutex reporting;
   std::size_t encodes_counted = pipeline.models().images_encoded();

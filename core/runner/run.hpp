@@ -26,11 +26,15 @@ class Run {
   [[nodiscard]] Progress progress() const;
 
  private:
+  /// Throws if an earlier worker has scored pairs under another.
+  void hold_to(const std::string& identity);
+
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const Dataset& dataset_;
   std::vector<std::size_t> order_;
   RunFolder folder_;
   Watch watch_;
+  SharedMemory<char> identity_{64};  ///< a SHA-256 in hexadecimal
 };
 
 }  // namespace editgauge

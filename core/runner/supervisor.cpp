@@ -16,6 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int unfinished = -1;
+constexpr std::string_view how_to_find_it = "leave out entries with --set metric_configs.NAME= to find which";
 
 /// Holds back the signals that the supervisor waits for. The worker inherits that, so a signal to the whole process
 /// group is not taken for a crash.
@@ -92,7 +93,11 @@ Death await(Worker& worker, const Watch& watch, const HeldSignals& signals) {
     if (auto ending = worker.ending()) return {std::move(*ending)};
     if (signal < 0) watch.advance(tick);
     for (const Watch::UnderWay& step : watch.under_way()) {
-      if (step.is_overdue) return {fmt::format("did not finish within the timeout of {} s", step.timeout)};
+      if (!step.is_overdue) continue;
+      if (step.step.entry != Step::loading)
+        return {fmt::format("did not finish within the timeout of {} s", step.timeout)};
+      throw Error("a plugin or a model did not load within {} s; {}, or raise {}", step.timeout, how_to_find_it,
+                  limits::load_seconds.variable);
     }
   }
 }
@@ -114,10 +119,8 @@ Ending supervise(Watch& watch, const std::function<int()>& work, Reporter& repor
 
     blameless_deaths = watch.learn(death.cause) ? 0 : blameless_deaths + 1;
     if (blameless_deaths == 2) {
-      throw Error(
-          "the worker {} while it was on no pair, as when a plugin or a model loads; leave out entries with "
-          "--set metric_configs.NAME= to find which",
-          death.cause);
+      throw Error("the worker {} while it was on no pair, as when a plugin or a model loads; {}", death.cause,
+                  how_to_find_it);
     }
     reporter.warn(fmt::format("the worker {}; a new one goes on", death.cause));
   }

@@ -16,7 +16,7 @@ struct Ending {
 /// must not throw, and must keep what it has finished where the next worker finds it.
 ///
 /// Call it while this process has one thread and has loaded no back end: neither threads nor CUDA survive a fork.
-/// Throws if a worker dies outside any step, since another would only do the same.
+/// Throws if a worker dies or hangs on no pair, since another would only do the same.
 Ending supervise(Watch& watch, const std::function<int()>& work, Reporter& reporter);
 
 }  // namespace editgauge

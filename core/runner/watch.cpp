@@ -1,16 +1,18 @@
 #include "runner/watch.hpp"
 
+#include <algorithm>
 #include <editgauge/error.hpp>
 
 namespace editgauge {
 
-Watch::Guard::Guard(const Watch& watch, Step step, double timeout) {
+Watch::Guard::Guard(const Watch& watch, Step step, double timeout, std::chrono::milliseconds allowance) {
   for (Slot& slot : watch.slots_.items()) {
     if (slot.taken.exchange(true)) continue;
     slot.pair = step.pair;
     slot.entry = step.entry;
     slot.timeout = timeout;
-    slot.deadline_ms = watch.shared_->now_ms + 1 + static_cast<std::int64_t>(1000 * timeout);
+    slot.deadline_ms =
+        watch.shared_->now_ms + 1 + allowance.count() + static_cast<std::int64_t>(1000 * std::min(timeout, 1e12));
     slot_ = &slot;
     return;
   }
@@ -37,7 +39,8 @@ std::vector<Watch::UnderWay> Watch::under_way() const {
 }
 
 bool Watch::learn(const std::string& cause) {
-  const std::vector<UnderWay> steps = under_way();
+  std::vector<UnderWay> steps = under_way();
+  std::erase_if(steps, [](const UnderWay& found) { return found.step.entry == Step::loading; });
   // Among others, a step may only have been waiting for the one at fault, or have shared its memory.
   for (const UnderWay& found : steps) {
     suspects_.insert(found.step.pair);

@@ -9,13 +9,16 @@
 #include <string>
 #include <vector>
 
+#include "support/limits.hpp"
 #include "support/shared_memory.hpp"
 
 namespace editgauge {
 
-/// A piece of work that may crash or hang: one entry's score for a pair, or the decoding of its images.
+/// A piece of work that may crash or hang: one entry's score for a pair, the decoding of its images, or the loading of
+/// plugins or a model.
 struct Step {
   static constexpr int decoding = -1;
+  static constexpr int loading = -2;
 
   std::size_t pair = 0;
   int entry = decoding;
@@ -31,7 +34,7 @@ class Watch {
   /// Shows a step as under way for as long as it lives.
   class Guard {
    public:
-    Guard(const Watch& watch, Step step, double timeout);
+    Guard(const Watch& watch, Step step, double timeout, std::chrono::milliseconds allowance = {});
     Guard(const Guard&) = delete;
     Guard& operator=(const Guard&) = delete;
     ~Guard();
@@ -47,6 +50,13 @@ class Watch {
   };
 
   // For the worker.
+
+  /// Runs `work`, which belongs to no pair, within the limit on loading.
+  template <class Work>
+  auto while_loading(Work work) const {
+    const Guard guard(*this, {.entry = Step::loading}, load_seconds_);
+    return work();
+  }
 
   /// Pairs that were in flight when an earlier worker died. They go first, one at a time, to tell which was at fault.
   [[nodiscard]] const std::set<std::size_t>& suspects() const { return suspects_; }
@@ -80,6 +90,7 @@ class Watch {
 
   static constexpr std::size_t most_threads = 2048;
 
+  double load_seconds_ = static_cast<double>(limits::load_seconds.value());
   SharedMemory<Shared> shared_;
   SharedMemory<Slot> slots_{most_threads};
   // A new worker gets these by being forked.

@@ -174,6 +174,12 @@ fs::path resolve_path(const fs::path& folder, std::string_view path) {
   return resolved;
 }
 
+std::string change_stamp(const fs::path& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) return "";
+  return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
 bool is_present(const fs::path& path) {
   std::error_code ignored;
   return fs::exists(path, ignored);

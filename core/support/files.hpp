@@ -91,6 +91,9 @@ void create_folder(const std::filesystem::path& path);
 /// `path` seen from `folder`, absolute, with a leading `~/` standing for the home folder.
 std::filesystem::path resolve_path(const std::filesystem::path& folder, std::string_view path);
 
+/// Differs once the file has been written or replaced. Never throws.
+std::string change_stamp(const std::filesystem::path& path);
+
 /// Whether anything is there that can be reached. Never throws.
 bool is_present(const std::filesystem::path& path);
 

@@ -28,8 +28,9 @@ constexpr Limit line_bytes{"EDITGAUGE_MAX_LINE_BYTES", 64 << 20, "bytes in a lin
 constexpr Limit nesting{"EDITGAUGE_MAX_NESTING", 64, "levels of nesting"};
 constexpr Limit aliased_values{"EDITGAUGE_MAX_ALIASED_VALUES", 100'000, "values copied by YAML aliases"};
 constexpr Limit base_depth{"EDITGAUGE_MAX_BASE_DEPTH", 32, "levels of _base_"};
+constexpr Limit load_seconds{"EDITGAUGE_MAX_LOAD_SECONDS", 1800, "seconds for loading plugins or a model"};
 
-constexpr std::array all{pixels, boxes, line_bytes, nesting, aliased_values, base_depth};
+constexpr std::array all{pixels, boxes, line_bytes, nesting, aliased_values, base_depth, load_seconds};
 
 }  // namespace limits
 }  // namespace editgauge

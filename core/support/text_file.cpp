@@ -9,6 +9,7 @@
 
 #include "support/files.hpp"
 #include "support/limits.hpp"
+#include "support/unicode.hpp"
 
 namespace editgauge {
 namespace {
@@ -52,8 +53,7 @@ void refuse_other_files(std::string_view bytes, const std::string& name) {
 void append_line(TextFile& file, std::string_view line, const std::string& name, std::size_t number) {
   // Files that were joined with `cat` have a mark at each seam.
   while (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
-  const bool is_ascii = std::ranges::all_of(line, [](unsigned char byte) { return byte < 0x80; });
-  if (is_ascii || to_utf8(std::string(line), "UTF-8")) {
+  if (is_ascii(line) || to_utf8(std::string(line), "UTF-8")) {
     file.text += line;
   } else if (const auto converted = to_utf8(std::string(line), "WINDOWS-1252")) {
     file.text += *converted;

@@ -64,6 +64,24 @@ TEST_CASE_FIXTURE(Shell, "check finds every fault of the config and the models a
   CHECK(refusal("check gone.yaml") == Has("gone.yaml"));
 }
 
+TEST_CASE_FIXTURE(Shell, "check foresees the nulls of a run on pairs with masks and roles") {
+  folder.write("black.png", picture({40, 30}));
+  const auto both = [&](const std::string& cells, const std::string& view) {
+    folder.write("m.csv", "ref,edited,mask,coords,roles\nref.png,half.png," + cells);
+    folder.write("c.yaml",
+                 "dataset: {path: m.csv}\nmetric_configs: {l1: {pipe_name: pixel-pipe, scope: edit_area" + view + "}}");
+    std::ignore = editgauge("run c.yaml --out out");
+    const Json null = read_json_lines(folder / "out/results.jsonl")[0]["nulls"].value("l1", Json{{"kind", "scored"}});
+    return null["kind"].get<std::string>() + " " + kinds_in(editgauge("check c.yaml --json")).dump();
+  };
+  CHECK(both("ref.png,9 9 1 1", "") == R"(scored {"unusable_box":1})");
+  CHECK(both("ref.png,0 0 9 9", ", role: edit") == "scored {}");
+  CHECK(both("ref.png,", ", role: keep") == R"(not_applicable {"no_roles":1})");
+  CHECK(both(",0 0 9 9,edit", ", role: keep") == R"(not_applicable {"no_roles":1})");
+  CHECK(both("ref.png,9 9 1 1,keep", ", role: keep") == R"(failed {"no_usable_box":1,"unusable_box":1})");
+  CHECK(both("black.png,", "") == R"(not_applicable {"empty_mask":1})");
+}
+
 TEST_CASE_FIXTURE(Shell, "check and run both notice boxes of another convention") {
   folder.write("unit.csv", "ref,edited,coords\nref.png,half.png,0 0 0.5 0.5\n");
   CHECK(editgauge("check configs/pixel.yaml --pairs unit.csv").out == Has("box_convention", "xyxy in unit"));

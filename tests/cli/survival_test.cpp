@@ -115,6 +115,38 @@ TEST_CASE_FIXTURE(Ordeal, "a pipe that crashes while it is made stops the run") 
         Has("crashed (Aborted) while it was on no pair"));
 }
 
+TEST_CASE_FIXTURE(Ordeal, "a pipe that hangs while it is made stops the run") {
+  write_pairs(3);
+  const Outcome outcome = editgauge(run + " --set metric_configs.told.init_config.constructor=hang",
+                                    "export EDITGAUGE_MAX_LOAD_SECONDS=1;");
+  CHECK(outcome.status == 2);
+  CHECK(outcome.errors == Has("did not load within 1 s", "EDITGAUGE_MAX_LOAD_SECONDS"));
+}
+
+TEST_CASE_FIXTURE(Ordeal, "a new worker does not go on with files other than those of the first") {
+  write_pairs(30, {{20, "crash"}});
+  // The log grows with each call, so it is a file that changes during the run.
+  CHECK(refusal(run + " --set metric_configs.told.runtime_params.table=calls") == Has("changed during the run"));
+}
+
+TEST_CASE_FIXTURE(Ordeal, "waiting for a locked cache does not count against a timeout") {
+  write_pairs(1);
+  REQUIRE(editgauge(run).status == 0);
+  Database other(CacheSettings{.folder = folder / "cache"}.file(), false, 0);
+  other.execute("BEGIN EXCLUSIVE");
+  write_pairs(3);
+  const Outcome outcome = editgauge(run + " --min-coverage 1 --set timeout=1");
+  CHECK(outcome.status == 0);
+  CHECK(outcome.errors == Has("locked"));
+}
+
+TEST_CASE_FIXTURE(Ordeal, "a run goes on when nobody reads its output") {
+  write_pairs(3);
+  // The pipe's only reader is closed before the program starts.
+  CHECK(editgauge(run + " >&4 2>&4", "mkfifo p; exec 3<>p 4>p 3<&-;").status == 0);
+  CHECK(read_json_lines(folder / "out/results.jsonl").size() == 3);
+}
+
 TEST_CASE_FIXTURE(Ordeal, "a disk that fills leaves the earlier run whole") {
   write_pairs(1);
   REQUIRE(editgauge(run).status == 0);

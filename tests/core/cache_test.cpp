@@ -1,4 +1,6 @@
+#include <fstream>
 #include <future>
+#include <thread>
 
 #include "cache/upkeep.hpp"
 #include "helpers.hpp"
@@ -135,6 +137,44 @@ TEST_CASE_FIXTURE(Nights, "failures are never kept") {
   folder.write("ref.png", flat({40, 30}, {0, 0, 255}));  // The fake segmenter gives NaN.
   run();
   CHECK(run().images_encoded == 3);
+}
+
+TEST_CASE_FIXTURE(Nights, "a score that lacks a sound box is not kept") {
+  cv::Mat3b partly_blue = picture({40, 30}, {{0, 0, 10, 5}}).rgb().clone();
+  partly_blue(25, 35) = {0, 0, 255};
+  folder.write("a.png", Image::from_rgb(partly_blue));
+  row["coords"] = {{0, 0, 20, 20}, {30, 20, 40, 30}};
+  run();
+  CHECK(read_json_lines(folder / "out/results.jsonl")[0]["scores"]["iou"] == 0.5);
+  CHECK(run().pairs_computed == 1);
+}
+
+TEST_CASE_FIXTURE(Nights, "a folder that an option names counts by what its links lead to") {
+  fs::create_directory(folder / "tables");
+  fs::create_directory_symlink(folder / "elsewhere", folder / "tables/link");
+  for (const char* content : {"one", "two"}) {
+    folder.write("elsewhere/table.txt", content);
+    CHECK(run("told: {pipe_name: scripted-pipe, runtime_params: {table: tables}}").pairs_computed == 2);
+  }
+}
+
+TEST_CASE("weights that are overwritten between hashing and loading stop the run") {
+  const Folder folder;
+  const std::string weights = read_file(data_file("checkpoints/plain.pt"));
+  const auto load_after = [&](const std::string& content) {
+    Log log;
+    folder.write("m.pt", weights);
+    Pipeline pipeline(
+        load_config(folder.write(
+            "c.yaml", "metric_configs: {iou: {pipe_name: sam-pipe, init_config: {backend: fake, model_path: m.pt}}}")),
+        {.plugin_folders = {fixture("fake_segmenter")}}, log);
+    pipeline.prepare_models();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));  // Past the tick of the file system's clock.
+    std::ofstream(folder / "m.pt") << content;
+    return error_of([&] { pipeline.entries()[0].load_models(); });
+  };
+  CHECK(load_after(weights) == "no error");
+  CHECK(load_after(std::string(weights.size(), 'x')) == Has("m.pt: the checkpoint was overwritten"));
 }
 
 TEST_CASE_FIXTURE(Nights, "a damaged cache costs time and never a result") {

@@ -46,6 +46,7 @@ int main(int count, char** words) {
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
 
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
+  std::signal(SIGPIPE, SIG_IGN);  // A run goes on when whoever read its log has gone.
 
   cli::Terminal terminal;
   try {

@@ -61,7 +61,7 @@ ExitStatus execute(RunArguments arguments, Terminal& terminal) {
 
   const auto work = [&] {
     try {
-      Pipeline pipeline(config, arguments.settings, terminal);
+      Pipeline pipeline = run.watch().while_loading([&] { return Pipeline(config, arguments.settings, terminal); });
       return static_cast<int>(report(run.execute(pipeline, terminal), arguments, terminal));
     } catch (...) {
       terminal.error(describe_current_exception());

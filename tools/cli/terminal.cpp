@@ -60,9 +60,8 @@ Terminal::Terminal()
 void Terminal::print(std::string_view data) {
   const std::scoped_lock lock(mutex_);
   erase_bar();
-  if (std::fwrite(data.data(), 1, data.size(), stdout) != data.size() || std::fflush(stdout) != 0) {
-    throw Error("cannot write to standard output: {}", std::generic_category().message(errno));
-  }
+  if (std::fwrite(data.data(), 1, data.size(), stdout) == data.size() && std::fflush(stdout) == 0) return;
+  if (errno != EPIPE) throw Error("cannot write to standard output: {}", std::generic_category().message(errno));
 }
 
 void Terminal::error(std::string_view message) { say("error: ", "1;31", message); }

@@ -17,7 +17,7 @@ class Terminal final : public Reporter {
 
   void set_quiet(bool quiet) { quiet_ = quiet; }
 
-  /// Throws if standard output cannot take it.
+  /// Throws if standard output cannot take it, unless its reader has left, as `head` does.
   void print(std::string_view data);
   void error(std::string_view message);
   void warn(std::string_view message) override;
