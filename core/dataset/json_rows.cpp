@@ -121,6 +121,13 @@ std::vector<Json> rows_inside(const Json& table) {
   return rows;
 }
 
+/// An object that stands alone may be a wrapper around the rows.
+void pass_on(Row row, bool in_array, const RowSink& sink) {
+  const std::vector<Json> inside = in_array || !row.fields.is_object() ? std::vector<Json>() : rows_inside(row.fields);
+  for (const Json& fields : inside) sink({row.line, fields});
+  if (inside.empty()) sink(std::move(row));
+}
+
 /// Each object is parsed by itself, which gives it a line number and keeps one bad row from costing the others.
 void read_values(std::string_view text, const std::string& file, const RowSink& sink) {
   std::size_t line = 1;
@@ -139,11 +146,7 @@ void read_values(std::string_view text, const std::string& file, const RowSink& 
     } else if (next == ',' || trim({&next, 1}).empty()) {
       skip(1);
     } else if (const std::size_t length = end_of_value(text); next == '{' && length != nowhere) {
-      Row row = parse_row(text.substr(0, length), line);
-      const std::vector<Json> inside =
-          in_array || !row.fields.is_object() ? std::vector<Json>() : rows_inside(row.fields);
-      for (const Json& fields : inside) sink({line, fields});
-      if (inside.empty()) sink(std::move(row));
+      pass_on(parse_row(text.substr(0, length), line), in_array, sink);
       skip(length);
     } else {
       throw Error("{}:{}: {}", file, line,

@@ -129,7 +129,7 @@ std::optional<cv::Point> find_shift(const Image& ref, const Image& edited) {
       sum += shift;
       ++agreeing;
     }
-    if (agreeing < 4 || 4 * agreeing < 3 * std::ssize(shifts)) continue;
+    if (agreeing < 4 || 4L * agreeing < 3 * std::ssize(shifts)) continue;
     const cv::Point shift(cvRound(sum.x / agreeing), cvRound(sum.y / agreeing));
     return std::max(std::abs(shift.x), std::abs(shift.y)) >= 2 ? std::optional(shift) : std::nullopt;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <editgauge/error.hpp>
+#include <opencv2/core.hpp>
 
 #include "image/change.hpp"
 #include "image/resize.hpp"
