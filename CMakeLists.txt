@@ -30,6 +30,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 include(core/cmake/add_plugin.cmake)
+include(core/cmake/embed.cmake)
 add_subdirectory(core)
 add_subdirectory(plugins)
 add_subdirectory(tools/cli)

@@ -18,13 +18,14 @@ BIN := $(ENVIRONMENT)/bin
 REFERENCE_PYTHON := PYTHONPATH=tools $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
-.PHONY: build demo test lint format parity bench scale sanitize fuzz verify test-data print-env
+.PHONY: build demo test lint format parity bench scale simulate sanitize fuzz verify test-data print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge
 
 demo: build
 	build/bin/editgauge run configs/demo/demo.yaml --out build/demo
+	build/bin/editgauge report build/demo --out build/demo/report.html
 
 test: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS)
@@ -69,7 +70,11 @@ scale: build
 	$(BIN)/cmake --build --preset default --target scripted_pipe
 	$(BIN)/python tools/scale.py build/bin/editgauge build/tests/fixtures/scripted_pipe
 
-verify: parity scale sanitize fuzz $(REFERENCE)/.complete
+simulate: build/build.ninja
+	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target simulate_gate
+	build/tests/simulate_gate
+
+verify: parity scale simulate sanitize fuzz $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/reference/check_meta_checkpoint.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete

@@ -2,6 +2,7 @@ find_package(CURL 7.87 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(Iconv REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
+find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(SQLite3 3.24 REQUIRED)
 find_library(TURBOJPEG_LIBRARY turbojpeg REQUIRED)
@@ -17,6 +18,15 @@ add_library(editgauge_core SHARED
   check/check.cpp
   check/findings.cpp
   check/pairs.cpp
+  compare/account.cpp
+  compare/as_json.cpp
+  compare/as_junit.cpp
+  compare/as_markdown.cpp
+  compare/as_text.cpp
+  compare/comparison.cpp
+  compare/gate.cpp
+  compare/join.cpp
+  compare/ruler.cpp
   config/bases.cpp
   config/bind.cpp
   config/config.cpp
@@ -48,10 +58,19 @@ add_library(editgauge_core SHARED
   registry/library.cpp
   registry/manifest.cpp
   registry/registry.cpp
+  report/exhibit.cpp
+  report/figures.cpp
+  report/gallery.cpp
+  report/overlay.cpp
+  report/report.cpp
+  report/roster.cpp
+  report/selection.cpp
+  report/sheet.cpp
   results/csv_layout.cpp
   results/file_set.cpp
   results/pair_result.cpp
   results/run_folder.cpp
+  results/stored_run.cpp
   results/summary.cpp
   results/table.cpp
   results/tally.cpp
@@ -75,6 +94,7 @@ add_library(editgauge_core SHARED
   sdk/score.cpp
   sdk/segmenter.cpp
   statistics/estimate.cpp
+  statistics/significance.cpp
   support/files.cpp
   support/hash.cpp
   support/limits.cpp
@@ -100,8 +120,14 @@ target_include_directories(editgauge_core SYSTEM PRIVATE
 target_link_libraries(editgauge_core
   PUBLIC opencv_core opencv_imgproc fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE editgauge_internal opencv_imgcodecs yaml-cpp::yaml-cpp CURL::libcurl OpenSSL::Crypto Iconv::Iconv ICU::uc
-          ZLIB::ZLIB ${SQLite3_LIBRARIES} ${TURBOJPEG_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+          pugixml::pugixml ZLIB::ZLIB ${SQLite3_LIBRARIES} ${TURBOJPEG_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 target_precompile_headers(editgauge_core PRIVATE <filesystem> <fmt/format.h> <nlohmann/json.hpp> <opencv2/core.hpp>)
+
+set(assets ${CMAKE_CURRENT_SOURCE_DIR}/report/assets)
+editgauge_embed(editgauge_core report.html ${assets}/page.html)
+editgauge_embed(editgauge_core report.css ${assets}/report.css)
+editgauge_embed(editgauge_core report.js
+  ${assets}/dom.js ${assets}/charts.js ${assets}/sections.js ${assets}/gallery.js ${assets}/main.js)
 
 # Plugins see include/ alone.
 add_library(editgauge::sdk ALIAS editgauge_core)

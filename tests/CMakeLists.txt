@@ -1,4 +1,5 @@
 find_package(doctest REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
@@ -9,6 +10,7 @@ add_executable(editgauge_tests
   support/main.cpp
   core/cache_test.cpp
   core/checkpoint_test.cpp
+  core/compare_test.cpp
   core/config_test.cpp
   core/dataset_test.cpp
   core/editors_test.cpp
@@ -29,12 +31,14 @@ add_executable(editgauge_tests
   plugins/sam_pipe_test.cpp
   cli/check_test.cpp
   cli/cli_test.cpp
+  cli/compare_test.cpp
+  cli/report_test.cpp
   cli/survival_test.cpp)
 set_target_properties(editgauge_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(editgauge_tests PRIVATE support)
 target_include_directories(editgauge_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_link_libraries(editgauge_tests PRIVATE
-  editgauge::sdk editgauge_internal opencv_imgcodecs doctest::doctest rapidcheck Threads::Threads)
+  editgauge::sdk editgauge_internal opencv_imgcodecs doctest::doctest pugixml::pugixml rapidcheck Threads::Threads)
 target_compile_definitions(editgauge_tests PRIVATE
   EDITGAUGE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
   EDITGAUGE_FIXTURE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/fixtures"
@@ -65,6 +69,12 @@ if(EDITGAUGE_BUILD_BACKENDS)
 endif()
 
 doctest_discover_tests(editgauge_tests PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped:")
+
+add_executable(simulate_gate simulation/gate.cpp)
+set_target_properties(simulate_gate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(simulate_gate PRIVATE support)
+target_include_directories(simulate_gate SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
+target_link_libraries(simulate_gate PRIVATE editgauge::sdk editgauge_internal Threads::Threads)
 
 # Other builds only compile them, so that they keep up with the code.
 foreach(reader checkpoint config pairs)

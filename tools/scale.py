@@ -1,4 +1,4 @@
-"""Checks that a run's time grows in proportion to its pairs, and that its memory stays small. Exits 1 if not."""
+"""Holds `run`, `compare` and `report` to their limits of time, memory and size on 100,000 pairs. Exits 1 past one."""
 
 import argparse
 import json
@@ -14,6 +14,8 @@ SIDE = 32
 EDITS_PER_REFERENCE = 10
 MOST_RATIO = 11
 MOST_MIB = 300
+MOST_COMPARE_SECONDS = 10
+MOST_REPORT_MB = 20
 PIXELS = {"psnr": {"pipe_name": "pixel-pipe", "scope": "unedit_area"}, "l1": {"pipe_name": "pixel-pipe"}}
 # Many times what decoding a pair takes.
 SLOW = {"told": {"pipe_name": "scripted-pipe", "runtime_params": {"milliseconds": 1}}}
@@ -30,7 +32,7 @@ def write_pairs(folder: Path, count: int) -> None:
             for name in (ref, edited) if index % EDITS_PER_REFERENCE == 0 else (edited,):
                 (folder / name).write_bytes(header + noise.randbytes(size))
             row = {"ref": ref, "edited": edited, "coords": [[4, 4, 20, 20]], "task": "noise", "instruction": "1"}
-            pairs.write(json.dumps(row) + "\n")
+            pairs.write(json.dumps({**row, "second_night": count - 1 - index}) + "\n")
 
 
 def mebibytes(process: int) -> float:
@@ -64,6 +66,25 @@ def measure(command: list[str], folder: Path, entries: object, count: int) -> tu
     return seconds, peak
 
 
+def compare_and_report(program: Path, folder: Path) -> bool:
+    def seconds_for(arguments: str) -> float:
+        start = time.perf_counter()
+        status = subprocess.run([program, *arguments.split()], cwd=folder, capture_output=True, check=False).returncode
+        if status > 1:
+            sys.exit(f"editgauge {arguments}: exit status {status}")
+        return time.perf_counter() - start
+
+    (folder / "config.yaml").write_text(json.dumps({"metric_configs": PIXELS}))
+    seconds_for("run config.yaml --pairs pairs.jsonl --no-cache --out first")
+    seconds_for("run config.yaml --pairs pairs.jsonl --no-cache --out second --edited new={second_night}.bmp")
+    comparing = seconds_for("compare first second")
+    reporting = seconds_for("report first second --baseline first --out report.html")
+    megabytes = (folder / "report.html").stat().st_size / 1e6
+    print(f"Comparing two such runs takes {comparing:.1f} s (limit: {MOST_COMPARE_SECONDS} s)")
+    print(f"Their report takes {reporting:.1f} s and {megabytes:.1f} MB (limit: {MOST_REPORT_MB} MB)")
+    return comparing < MOST_COMPARE_SECONDS and megabytes < MOST_REPORT_MB
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
@@ -77,9 +98,10 @@ def main() -> int:
         for label, entries, count in (("pixel", PIXELS, 10_000), ("pixel", PIXELS, 100_000), ("slow", SLOW, 100_000)):
             figures.append(measure(command, Path(name), entries, count))
             print(f"{label:5} {count:7} pairs {figures[-1][0]:6.1f} s {figures[-1][1]:5.0f} MiB", flush=True)
+        holds = compare_and_report(arguments.program.resolve(), Path(name))
     ratio = figures[1][0] / figures[0][0]
     print(f"Ten times the pairs take {ratio:.1f} times as long (limits: {MOST_RATIO} times, {MOST_MIB} MiB)")
-    return 0 if ratio <= MOST_RATIO and 0 < max(peak for _, peak in figures) < MOST_MIB else 1
+    return 0 if holds and ratio <= MOST_RATIO and 0 < max(peak for _, peak in figures) < MOST_MIB else 1
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@
 #include "image/decode.hpp"
 #include "image/header.hpp"
 #include "runner/request.hpp"
-#include "runner/stages.hpp"
+#include "support/stages.hpp"
 
 namespace editgauge {
 namespace {

@@ -25,6 +25,19 @@ constexpr int tiles_per_side = 3;
 constexpr int smallest_side_for_shift = 32;
 constexpr double least_response = 0.2;  // Unrelated pictures stay below it.
 
+/// Keeps OpenCV from using Intel's IPP on this thread. IPP asks the CPU for its maker before each transform, and in a
+/// virtual machine that takes longer than the transform.
+class WithoutIpp {
+ public:
+  WithoutIpp() { cv::ipp::setUseIPP(false); }
+  WithoutIpp(const WithoutIpp&) = delete;
+  WithoutIpp& operator=(const WithoutIpp&) = delete;
+  ~WithoutIpp() { cv::ipp::setUseIPP(was_used_); }
+
+ private:
+  bool was_used_ = cv::ipp::useIPP();
+};
+
 cv::Mat grey_of(const Image& image) {
   cv::Mat grey;
   cv::cvtColor(image.rgb(), grey, cv::COLOR_RGB2GRAY);
@@ -53,6 +66,7 @@ std::optional<cv::Point2d> correlate(const cv::Mat& first, const cv::Mat& second
     grey.convertTo(values, CV_32F, 1, -cv::mean(grey)[0]);
     return values;
   };
+  const WithoutIpp faster;
   double response = 0;
   const cv::Point2d shift = cv::phaseCorrelate(centred(first), centred(second), window, &response);
   return response >= least_response ? std::optional(shift) : std::nullopt;

@@ -27,15 +27,6 @@ Json boxes_json(const std::vector<Box>& boxes) {
   return list;
 }
 
-std::vector<Box> boxes_from(const Json& list) {
-  // JSON has null for a corner that overflowed.
-  const auto number = [](const Json& corner) { return corner.is_number() ? corner.get<double>() : NAN; };
-  std::vector<Box> boxes;
-  for (const Json& box : list)
-    boxes.push_back({number(box.at(0)), number(box.at(1)), number(box.at(2)), number(box.at(3))});
-  return boxes;
-}
-
 /// Under a key of their own, so that no field that we add later can collide with a pipe's.
 Json with_facts(Json record, const Json& facts) {
   if (!facts.is_null()) record["facts"] = facts;
@@ -69,6 +60,15 @@ Json image_json(const FileRecord& file, cv::Size size) {
 }
 
 }  // namespace
+
+std::vector<Box> boxes_from(const Json& list) {
+  // JSON has null for a corner that overflowed.
+  const auto number = [](const Json& corner) { return corner.is_number() ? corner.get<double>() : NAN; };
+  std::vector<Box> boxes;
+  for (const Json& box : list)
+    boxes.push_back({number(box.at(0)), number(box.at(1)), number(box.at(2)), number(box.at(3))});
+  return boxes;
+}
 
 Json to_json(const Score& score) {
   Json record{{"value", score.value() != nullptr ? Json(*score.value()) : Json()}};

@@ -50,6 +50,9 @@ Json to_json(const Score& score);
 Json to_json(const PairFacts& facts);
 PairFacts facts_from(const Json& record);
 
+/// Reads a list of corners, as the run's files have them.
+std::vector<Box> boxes_from(const Json& list);
+
 /// A line of results.jsonl.
 Json result_record(const PairResult& result, std::span<const Column> columns);
 

@@ -25,7 +25,7 @@ fs::path created(const fs::path& folder) {
 
 /// Writes `start`, and then `text_of(item)` for each item.
 template <class Items, class TextOf>
-void write_file(const fs::path& path, std::string start, const Items& items, TextOf text_of) {
+void write_items(const fs::path& path, std::string start, const Items& items, TextOf text_of) {
   constexpr std::size_t buffer_size = 1 << 20;
   OutputFile file(path);
   std::string buffer = std::move(start);
@@ -95,17 +95,26 @@ void RunFolder::publish(const Summary& summary) const {
   const FileSet files(folder_, names);
   try {
     for (const LineFile file : {results, inputs, evidence}) {
-      write_file(files.draft(names[file]), "", pairs_.items(), [&](const Spooled& pair) { return lines(pair, file); });
+      write_items(files.draft(names[file]), "", pairs_.items(), [&](const Spooled& pair) { return lines(pair, file); });
     }
     CsvLayout csv;
     for (const Spooled& pair : pairs_.items()) csv.survey(Json::parse(lines(pair, results)));
-    write_file(files.draft("results.csv"), csv.header(), pairs_.items(),
-               [&](const Spooled& pair) { return csv.row(Json::parse(lines(pair, results))); });
-    write_file(files.draft("summary.json"), "", std::array{to_text(to_json(summary), 2) + '\n'}, std::identity());
+    write_items(files.draft("results.csv"), csv.header(), pairs_.items(),
+                [&](const Spooled& pair) { return csv.row(Json::parse(lines(pair, results))); });
+    write_items(files.draft("summary.json"), "", std::array{to_text(to_json(summary), 2) + '\n'}, std::identity());
     files.publish();
   } catch (...) {
     files.settle();
     throw;
+  }
+}
+
+void require_apart_from_runs(const fs::path& output, std::span<const fs::path> folders) {
+  for (const fs::path& folder : folders) {
+    for (const std::string& name : file_names()) {
+      if (std::error_code absent; fs::equivalent(folder / name, output, absent))
+        throw Error("{}: this would overwrite a file of the run; choose another name", output.string());
+    }
   }
 }
 

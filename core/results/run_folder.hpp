@@ -52,4 +52,7 @@ class RunFolder {
   SharedMemory<Spooled> pairs_;
 };
 
+/// Throws if `output` is one of the files that make up these runs.
+void require_apart_from_runs(const std::filesystem::path& output, std::span<const std::filesystem::path> folders);
+
 }  // namespace editgauge

@@ -28,12 +28,17 @@ std::string align(const Table& table, std::string_view sides) {
       const std::string padding(widths[i] - characters_in(row[i]), ' ');
       line += (sides[i] == 'r' ? padding + row[i] : row[i] + padding) + "  ";
     }
-    std::ranges::replace(line, '\n', ' ');
-    text += printable(line.substr(0, line.find_last_not_of(' ') + 1)) + '\n';
+    text += one_line(line.substr(0, line.find_last_not_of(' ') + 1)) + '\n';
   }
   return text;
 }
 
 std::string format_score(double value) { return fmt::format("{:#.4g}", value); }
+
+std::string format_change(double change) { return change == 0 ? "0" : fmt::format("{:+#.3g}", change); }
+
+std::string format_change(const Range& interval) {
+  return fmt::format("{} to {}", format_change(interval.lowest), format_change(interval.highest));
+}
 
 }  // namespace editgauge

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <editgauge/options.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,5 +14,9 @@ std::string align(const Table& table, std::string_view sides);
 
 /// Four significant digits: enough to read, for an IoU as for an MSE.
 std::string format_score(double value);
+
+/// With its sign.
+std::string format_change(double change);
+std::string format_change(const Range& interval);
 
 }  // namespace editgauge

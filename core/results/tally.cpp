@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -15,9 +13,7 @@ Tally::Tally(std::span<const Column> columns) {
 void Tally::add(const Json& result, const Json& input) {
   ++pairs_;
   for (const Json& flag : result.at("flags")) ++flags_[flag.get<std::string>()];
-  // Edits of one reference are alike, so they count as one cluster.
-  const Json& ref = input.at("ref").at("sha256");
-  const std::uint64_t cluster = ref.is_string() ? std::stoull(ref.get<std::string>().substr(0, 16), nullptr, 16) : 0;
+  const std::uint64_t cluster = cluster_of(plain_text(input.at("ref").at("sha256")));
   const Json& editor = result.at("editor");
   const Json task = result.at("meta").value("task", Json());
 
@@ -42,14 +38,8 @@ void Tally::add(const Json& result, const Json& input) {
 }
 
 Figures Tally::Group::figures(const Range& range) const {
-  Figures figures{
-      .estimate = estimate(scored), .scored = scored.size(), .not_applicable = not_applicable, .failed = failed};
-  if (figures.estimate && figures.estimate->ci95) {
-    Range& interval = *figures.estimate->ci95;
-    interval.lowest = std::max(interval.lowest, std::min(range.lowest, figures.estimate->mean));
-    interval.highest = std::min(interval.highest, std::max(range.highest, figures.estimate->mean));
-  }
-  return figures;
+  return {
+      .estimate = estimate(scored, range), .scored = scored.size(), .not_applicable = not_applicable, .failed = failed};
 }
 
 Summary Tally::summarise() const {

@@ -71,4 +71,10 @@ std::vector<Score> Pipeline::score(const Sample& sample) const {
   return scores;
 }
 
+Json Pipeline::fingerprints() const {
+  Json by_name = Json::object();
+  for (const Entry& entry : entries_) by_name[entry.name] = entry.fingerprint();
+  return by_name;
+}
+
 }  // namespace editgauge

@@ -39,6 +39,8 @@ class Pipeline {
   [[nodiscard]] std::vector<Score> score(const Sample& sample) const;
 
   [[nodiscard]] std::vector<Column> columns() const;
+  /// By entry. Only after prepare_models().
+  [[nodiscard]] Json fingerprints() const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] const ModelPool& models() const { return models_; }
   [[nodiscard]] Cache& cache() { return cache_; }

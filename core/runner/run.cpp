@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "runner/pair_scorer.hpp"
-#include "runner/stages.hpp"
 #include "support/files.hpp"
+#include "support/stages.hpp"
 
 namespace editgauge {
 namespace {
@@ -100,7 +100,7 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   Summary summary = folder_.summarise(columns);
   summary.pairs_in_input = dataset_.pairs.size();
   summary.work.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  for (const Entry& entry : pipeline.entries()) summary.fingerprint[entry.name] = entry.fingerprint();
+  summary.fingerprint = pipeline.fingerprints();
   folder_.publish(summary);
   return summary;
 }

@@ -158,6 +158,28 @@ std::string read_file(const fs::path& path) {
   return content;
 }
 
+void write_file(const fs::path& path, std::string_view content) {
+  std::error_code ignored;
+  // Also when it leads to a regular file, which the shell has opened and must keep.
+  const bool is_a_stream = path.native().starts_with("/dev/std") || path.native().starts_with("/dev/fd/");
+  if (is_a_stream || (is_present(path) && !fs::is_regular_file(path, ignored))) {
+    OutputFile(path).append(content);
+    return;
+  }
+  const fs::path destination = is_present(path) ? fs::canonical(path) : path;
+  if (destination.has_parent_path()) create_folder(destination.parent_path());
+  const fs::path draft = fmt::format("{}.{}.part", destination.string(), ::getpid());
+  try {
+    OutputFile file(draft);
+    file.clear();
+    file.append(content);
+    file.publish_as(destination);
+  } catch (...) {
+    fs::remove(draft, ignored);
+    throw;
+  }
+}
+
 void create_folder(const fs::path& path) {
   std::error_code fault;
   fs::create_directories(path, fault);

@@ -86,6 +86,10 @@ class FileLock : public File {
 void stream_file(const std::filesystem::path& path, const std::function<void(std::string_view)>& consume);
 std::string read_file(const std::filesystem::path& path);
 
+/// Creates its folder too. A regular file is replaced in one step, so it is whole or as it was. Anything else, such as
+/// /dev/stdout, is written to.
+void write_file(const std::filesystem::path& path, std::string_view content);
+
 void create_folder(const std::filesystem::path& path);
 
 /// `path` seen from `folder`, absolute, with a leading `~/` standing for the home folder.

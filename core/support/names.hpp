@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <editgauge/error.hpp>
 #include <editgauge/pipe.hpp>
 #include <string>
 #include <string_view>
@@ -20,6 +22,14 @@ constexpr std::array<std::string_view, 8> spellings(OptionType /*tag*/) {
 template <class Enumeration>
 std::string name_of(Enumeration value) {
   return std::string(spellings(value).at(static_cast<std::size_t>(value)));
+}
+
+template <class Enumeration>
+Enumeration named(std::string_view name) {
+  const auto names = spellings(Enumeration{});
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw Error("'{}' is not known here", name);
+  return static_cast<Enumeration>(found - names.begin());
 }
 
 }  // namespace editgauge

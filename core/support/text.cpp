@@ -69,6 +69,18 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string one_line(std::string_view text) {
+  std::string line = printable(text);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
+}
+
+std::string shortened(std::string_view text, std::size_t bytes) {
+  if (text.size() <= bytes) return std::string(text);
+  while (bytes > 0 && (text[bytes] & 0xc0) == 0x80) --bytes;
+  return fmt::format("{}…", text.substr(0, bytes));
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -77,6 +89,10 @@ std::string plain_text(const Json& json) { return json.is_string() ? json.get<st
 
 std::string to_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string to_script_text(const Json& json) {
+  return fmt::format("{}", fmt::join(split(to_text(json), '<'), "\\u003c"));
 }
 
 }  // namespace editgauge

@@ -36,11 +36,20 @@ std::string suggest(std::string_view given, std::span<const std::string> known);
 /// With '?' for every control character but the line break, so that users' text cannot command a terminal.
 std::string printable(std::string_view text);
 
+/// The same, with spaces for line breaks.
+std::string one_line(std::string_view text);
+
+/// Cut after at most `bytes`, between two characters, with "…" for the rest.
+std::string shortened(std::string_view text, std::size_t bytes);
+
 /// "1 pair", "2 pairs".
 std::string counted(std::size_t count, std::string_view noun);
 
 /// Never throws: bytes that are not UTF-8, which a path or a plugin's message may hold, become U+FFFD.
 std::string to_text(const Json& json, int indent = -1);
+
+/// JSON that can stand inside an HTML script element, since it has no '<' that could end that.
+std::string to_script_text(const Json& json);
 
 /// A string without its quotes, and any other value as JSON.
 std::string plain_text(const Json& json);

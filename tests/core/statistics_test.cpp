@@ -1,5 +1,5 @@
 #include "helpers.hpp"
-#include "statistics/estimate.hpp"
+#include "statistics/significance.hpp"
 
 namespace editgauge::test {
 namespace {
@@ -18,6 +18,11 @@ TEST_CASE("means and medians and intervals equal SciPy's with and without cluste
     CHECK(found.ci95.value().lowest == near(expected["ci95"][0]));
     CHECK(found.ci95.value().highest == near(expected["ci95"][1]));
   }
+}
+
+TEST_CASE("Holm's correction multiplies by the number of tests that are left and keeps their order") {
+  CHECK(adjust_for_several(std::vector{0.25, 0.0625, 0.75, 0.0703125}) == std::vector{0.5, 0.25, 0.75, 0.25});
+  CHECK(adjust_for_several(std::vector{0.75, 0.625}) == std::vector{1.0, 1.0});
 }
 
 TEST_CASE("nothing has no mean and one cluster has no interval") {

@@ -1,8 +1,8 @@
 #include <future>
 
 #include "helpers.hpp"
-#include "runner/stages.hpp"
 #include "support/shared_cache.hpp"
+#include "support/stages.hpp"
 
 namespace editgauge::test {
 namespace {

@@ -33,9 +33,14 @@ struct Shell {
 
   /// `before` may set variables or limits. The shell's process becomes the program's.
   [[nodiscard]] pid_t start(const std::string& arguments, const std::string& before = "") const {
+    return start_program(EDITGAUGE_PROGRAM, arguments, before);
+  }
+
+  [[nodiscard]] pid_t start_program(const std::string& program, const std::string& arguments,
+                                    const std::string& before = "") const {
     std::string command = fmt::format(
         "cd '{}'; ulimit -c 0; export HF_HUB_OFFLINE=1 EDITGAUGE_CACHE=cache; {} exec '{}' >stdout 2>stderr {}",
-        folder.path().string(), before, EDITGAUGE_PROGRAM, arguments);
+        folder.path().string(), before, program, arguments);
     std::string shell = "sh";
     std::string option = "-c";
     const std::array<char*, 4> words{shell.data(), option.data(), command.data(), nullptr};

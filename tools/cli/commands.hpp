@@ -28,6 +28,8 @@ struct Command {
 Command add_run(CLI::App& app);
 Command add_score(CLI::App& app);
 Command add_check(CLI::App& app);
+Command add_compare(CLI::App& app);
+Command add_report(CLI::App& app);
 Command add_pipes(CLI::App& app);
 Command add_fetch(CLI::App& app);
 Command add_cache(CLI::App& app);
@@ -47,6 +49,9 @@ CLI::Option* add_cache_option(CLI::App& command, std::string& folder);
 
 /// A check for an option: an unset shell variable must not fall back to a default.
 std::string refuse_empty(const std::string& value);
+
+/// Another: CLI11's own range would let NaN through.
+std::string refuse_all_but_shares(const std::string& value);
 
 void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>& folders);
 

@@ -1,8 +1,14 @@
 #include "commands.hpp"
+#include "support/text.hpp"
 
 namespace editgauge::cli {
 
 std::string refuse_empty(const std::string& value) { return value.empty() ? "it is empty" : ""; }
+
+std::string refuse_all_but_shares(const std::string& value) {
+  const double share = parse_number<double>(value).value_or(-1);
+  return share >= 0 && share <= 1 ? "" : fmt::format("'{}' is not a share from 0 to 1, such as 0.05", value);
+}
 
 void add_dataset_options(CLI::App& command, DatasetArguments& arguments) {
   command.add_option("--pairs", arguments.pairs, "A pairs file or a folder (default: the config's dataset.path)")

@@ -14,8 +14,8 @@ ExitStatus parse_and_execute(int count, char** words, Terminal& terminal) {
   app.set_version_flag("--version", "editgauge " EDITGAUGE_VERSION);
   app.require_subcommand(0, 1);
   app.get_formatter()->enable_footer_formatting(false);
-  const std::vector commands{add_run(app),   add_score(app), add_check(app),
-                             add_pipes(app), add_fetch(app), add_cache(app)};
+  const std::vector commands{add_run(app),    add_score(app), add_check(app), add_compare(app),
+                             add_report(app), add_pipes(app), add_fetch(app), add_cache(app)};
   app.footer("Example:\n  editgauge run configs/sam-iou.yaml --pairs pairs.jsonl --out runs/tonight");
 
   try {

@@ -93,7 +93,7 @@ Command add_run(CLI::App& app) {
       ->add_option("--min-coverage", arguments->min_coverage,
                    "Exit with 3 if a metric scores a smaller share of the pairs")
       ->type_name("SHARE")
-      ->check(CLI::Range(0.0, 1.0).description(""));
+      ->check(refuse_all_but_shares);
   CLI::Option* cache = add_cache_option(*command, arguments->cache);
   command->add_flag("--no-cache", arguments->no_cache, "Neither read nor keep scores")->excludes(cache);
   add_pipeline_options(*command, *arguments);

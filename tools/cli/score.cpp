@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "dataset/fields.hpp"
+#include "report/sheet.hpp"
 #include "results/table.hpp"
 #include "runner/loader.hpp"
 #include "support/names.hpp"
@@ -15,6 +16,7 @@ constexpr const char* default_config =
 struct ScoreArguments : PipelineArguments {
   std::vector<std::string> images;
   std::vector<std::string> boxes;
+  std::string overlay;
   bool json = false;
 };
 
@@ -62,6 +64,8 @@ ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
   PairResult result{.pair = &dataset.pairs.front()};
   if (arguments.config.empty() && result.pair->boxes.empty())
     throw Error("without --config the metric is iou, which needs a --box");
+  if (!arguments.overlay.empty())
+    require_picture_path(arguments.overlay, std::array{result.pair->ref, result.pair->edited});
 
   Pipeline pipeline(arguments.config.empty() ? parse_config(default_config, "the default config", arguments.overrides)
                                              : load_config(arguments.config, arguments.overrides),
@@ -82,6 +86,10 @@ ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
     for (const Json& flag : record["flags"])
       terminal.note("Flag: " + plain_text(flag) + (flag == "shifted" ? " by " + to_text(record["shift"]) : ""));
   }
+  if (!arguments.overlay.empty()) {
+    write_sheet(arguments.overlay, sample.ref, sample.edited, sample.boxes, evidence_records(result, columns),
+                pipeline.fingerprints());
+  }
   return record["nulls"].empty() ? ExitStatus::done : ExitStatus::incomplete;
 }
 
@@ -95,6 +103,9 @@ Command add_score(CLI::App& app) {
   command->add_option("--config", arguments->config, "The YAML config (default: iou on SAM 2.1 tiny)")
       ->type_name("CONFIG");
   command->add_flag("--json", arguments->json, "Print the result and its evidence as JSON");
+  command->add_option("--overlay", arguments->overlay, "Draw the pair with its boxes and masks")
+      ->type_name("FILE.png")
+      ->check(refuse_empty);
   add_pipeline_options(*command, *arguments);
   command->footer("Example:\n  editgauge score dog.jpg dog_red.jpg --box 47,143,512,512");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};

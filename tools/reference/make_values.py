@@ -9,10 +9,11 @@ from typing import Any
 import numpy
 from PIL import Image, ImageDraw, ImageOps
 from pycocotools import mask as coco
-from scipy import stats
+from scipy import linalg, stats
 
 DATA = Path(__file__).parents[2] / "tests" / "data"
 IMAGES = DATA / "images"
+UNEVEN_FALLS = [-0.4, -0.01, -0.02, -0.01, -0.03, 0.005, -0.02, -0.01, -0.04, -0.02]
 
 
 def digest(image: Image.Image) -> dict[str, Any]:
@@ -132,6 +133,38 @@ def intervals() -> list[dict[str, Any]]:
     ]
 
 
+def paired() -> dict[str, Any]:
+    """Two nights of twelve pairs: by SciPy as independent pairs, and in unlike clusters by the textbook's matrices."""
+    random = numpy.random.default_rng(4)
+    before = random.beta(5, 2, 12).round(4)
+    after = (before + random.normal(-0.03, 0.03, 12)).round(4)
+    test = stats.ttest_rel(after, before)
+
+    # Bell and McCaffrey (2002), for a regression on a constant alone.
+    clusters = numpy.repeat(range(4), [6, 3, 2, 1])
+    residual_maker = numpy.eye(12) - 1 / 12
+    columns = []
+    for cluster in range(4):
+        rows = residual_maker[clusters == cluster]
+        adjustment = linalg.fractional_matrix_power(rows[:, clusters == cluster], -0.5).real
+        columns.append((adjustment @ rows).sum(0) / 12)
+    spread = numpy.array(columns)
+    eigenvalues = numpy.linalg.eigvalsh(spread @ spread.T)
+    degrees = eigenvalues.sum() ** 2 / (eigenvalues**2).sum()
+    error = numpy.linalg.norm(spread @ (after - before))
+    return {
+        "before": before.tolist(),
+        "after": after.tolist(),
+        "ci95": test.confidence_interval(),
+        "p_value": test.pvalue,
+        "detectable": (stats.t.ppf(0.975, 11) + stats.t.ppf(0.8, 11)) * stats.sem(after - before),
+        "uneven_falls": UNEVEN_FALLS,
+        "sign_flip": stats.permutation_test([UNEVEN_FALLS], numpy.mean, permutation_type="samples").pvalue,
+        "clusters": clusters.tolist(),
+        "clustered_ci95": stats.t.interval(0.95, degrees, (after - before).mean(), error),
+    }
+
+
 def main() -> None:
     IMAGES.mkdir(parents=True, exist_ok=True)
     scene = draw_scene()
@@ -141,6 +174,7 @@ def main() -> None:
         "resizes": resizes(scene),
         "run_lengths": run_lengths(),
         "intervals": intervals(),
+        "paired": paired(),
     }
     (DATA / "values.json").write_text(json.dumps(values) + "\n")
     write_masks(DATA / "masks")

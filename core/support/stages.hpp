@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <exception>
@@ -51,6 +52,14 @@ void run_stages(std::size_t count, StageThreads threads, Produce produce, Consum
   queue.close();
   consumers.clear();
   if (failure) std::rethrow_exception(failure);
+}
+
+/// Calls `work(i)` for each i below `count`, on up to `threads` threads.
+template <class Work>
+void in_parallel(std::size_t count, int threads, Work work) {
+  run_stages(
+      count, {.consumers = static_cast<int>(std::clamp<std::size_t>(count, 1, static_cast<std::size_t>(threads)))},
+      [](std::size_t index) { return index; }, work);
 }
 
 }  // namespace editgauge

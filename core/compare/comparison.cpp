@@ -1,0 +1,201 @@
+#include "compare/comparison.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <editgauge/error.hpp>
+
+#include "compare/gate.hpp"
+#include "statistics/significance.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+// Both are two-sided, and only one side fails the gate. Equal runs so fail it 2.5% of the time on a metric and 0.5%
+// on each of two flags, which leaves room under 5% for the t distribution being only an approximation.
+constexpr double metric_level = 0.05;
+constexpr double flag_level = 0.01;
+
+constexpr std::size_t enough_references = 30;
+
+class Differences {
+ public:
+  void add(const StoredPair& pair, double before, double after) {
+    differences_.push_back({after - before, cluster_of(pair.ref.sha256)});
+    sum_before_ += before;
+    sum_after_ += after;
+  }
+
+  /// Without its verdict, and with its p-value as if it were the only test.
+  [[nodiscard]] Change change() const {
+    const auto count = static_cast<double>(std::max<std::size_t>(differences_.size(), 1));
+    const std::optional<Estimate> difference = estimate(differences_);
+    return {.pairs = differences_.size(),
+            .mean_before = sum_before_ / count,
+            .mean_after = sum_after_ / count,
+            .difference = difference,
+            .p_value = difference ? p_value(differences_, *difference) : 1};
+  }
+
+ private:
+  std::vector<Observation> differences_;
+  double sum_before_ = 0;
+  double sum_after_ = 0;
+};
+
+void measure(MetricComparison& metric, std::size_t index_in_baseline, std::span<const Match> matches) {
+  Differences overall;
+  std::map<std::string_view, Differences> by_task;
+  std::map<std::string_view, Differences> by_editor;
+  for (const Match& match : matches) {
+    const double* before = match.before->value(index_in_baseline);
+    if (before == nullptr) continue;
+    const double* after = match.after != nullptr ? match.after->value(metric.index) : nullptr;
+    if (after == nullptr) {
+      metric.lost.push_back({match, *before});
+      continue;
+    }
+    const StoredPair& pair = *match.after;
+    overall.add(pair, *before, *after);
+    if (!pair.task.empty()) by_task[pair.task].add(pair, *before, *after);
+    if (!pair.editor.empty()) by_editor[pair.editor].add(pair, *before, *after);
+    if (metric.column.direction != Direction::none && metric.gain(*after - *before) < 0)
+      metric.falls.push_back({match, *before, *after});
+  }
+  metric.overall = overall.change();
+  for (const auto& [task, differences] : by_task) metric.by_task.emplace(task, differences.change());
+  for (const auto& [editor, differences] : by_editor) metric.by_editor.emplace(editor, differences.change());
+  std::ranges::stable_sort(metric.falls, {},
+                           [&](const Movement& fall) { return metric.gain(*fall.after - fall.before); });
+}
+
+/// Changes that are tested together, each with its metric.
+using Family = std::vector<std::pair<const MetricComparison*, Change*>>;
+
+void give_verdicts(Family family) {
+  std::erase_if(family,
+                [](const auto& member) { return !member.second->difference || !member.second->difference->ci95; });
+  std::vector<double> p_values;
+  for (const auto& [metric, change] : family) p_values.push_back(change->p_value);
+  p_values = adjust_for_several(p_values);
+
+  for (std::size_t i = 0; i < family.size(); ++i) {
+    const auto& [metric, change] = family[i];
+    change->p_value = p_values[i];
+    change->detectable = detectable_effect(*change->difference, metric_level / static_cast<double>(family.size()));
+    change->is_clear = change->p_value < metric_level;
+    const double gain = metric->gain(change->difference->mean);
+    if (!change->is_clear || std::abs(gain) < metric->min_effect) continue;
+    const Verdict directed = gain > 0 ? Verdict::better : Verdict::worse;
+    change->verdict = metric->column.direction == Direction::none ? Verdict::changed : directed;
+  }
+}
+
+void give_verdicts(std::vector<MetricComparison>& metrics) {
+  Family overall;
+  Family tasks;
+  Family editors;
+  for (MetricComparison& metric : metrics) {
+    overall.emplace_back(&metric, &metric.overall);
+    for (auto& [task, change] : metric.by_task) tasks.emplace_back(&metric, &change);
+    for (auto& [editor, change] : metric.by_editor) editors.emplace_back(&metric, &change);
+  }
+  for (const Family& family : {overall, tasks, editors}) give_verdicts(family);
+}
+
+FlagComparison compare_flag(const std::string& flag, std::span<const Match> matches) {
+  FlagComparison counts{.flag = flag};
+  Differences differences;
+  for (const auto& [before, after] : matches) {
+    if (after == nullptr || !before->was_decoded || !after->was_decoded) continue;
+    ++counts.pairs;
+    counts.before += before->has_flag(flag) ? 1U : 0U;
+    counts.after += after->has_flag(flag) ? 1U : 0U;
+    differences.add(*after, before->has_flag(flag) ? 1 : 0, after->has_flag(flag) ? 1 : 0);
+  }
+  if (counts.after <= counts.before) return counts;
+  // With few references no test can be sure, and a model that has stopped editing must fail all the same.
+  const std::size_t rise = counts.after - counts.before;
+  const bool is_gross = 4 * rise >= counts.pairs && rise >= std::min<std::size_t>(counts.pairs, 3);
+  counts.has_risen = is_gross || differences.change().p_value < flag_level;
+  return counts;
+}
+
+void count_pairs(Comparison& comparison) {
+  for (const auto& [before, after] : comparison.matches) {
+    if (after == nullptr) continue;
+    ++comparison.pairs_in_both;
+    if (before->edited.sha256.empty() || after->edited.sha256.empty()) continue;
+    ++comparison.images_in_both;
+    if (before->edited.sha256 == after->edited.sha256) ++comparison.same_images;
+  }
+}
+
+std::vector<std::string> entries_lacking_in(const StoredRun& other, const StoredRun& run) {
+  std::vector<std::string> names;
+  for (const Column& column : run.columns) {
+    if (!other.column(column.name)) names.push_back(column.name);
+  }
+  return names;
+}
+
+std::vector<MetricComparison> shared_metrics(const Comparison& comparison, const CompareSettings& settings) {
+  std::vector<MetricComparison> metrics;
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < comparison.run->columns.size(); ++index) {
+    const Column& column = comparison.run->columns[index];
+    if (!comparison.baseline->column(column.name)) continue;
+    const auto effect = settings.min_effects.find(settings.min_effects.contains(column.name) ? column.name : "");
+    metrics.push_back(
+        {.column = column, .index = index, .min_effect = effect != settings.min_effects.end() ? effect->second : 0});
+    names.push_back(column.name);
+  }
+  if (metrics.empty()) {
+    throw Error("{} has the entries {}, and {} has {}; score both with one config",
+                comparison.baseline->folder.string(), fmt::join(comparison.entries_only_in_baseline, ", "),
+                comparison.run->folder.string(), fmt::join(comparison.entries_only_in_run, ", "));
+  }
+  for (const auto& [name, effect] : settings.min_effects) {
+    if (!name.empty() && std::ranges::count(names, name) == 0)
+      throw Error("--min-effect {}={}: the runs share no such entry. {}", name, effect, suggest(name, names));
+  }
+  return metrics;
+}
+
+}  // namespace
+
+bool MetricComparison::is_too_small_to_tell() const {
+  if (overall.is_clear) return false;
+  if (!overall.detectable) return true;
+  if (min_effect > 0) return *overall.detectable > min_effect;
+  return *overall.detectable > 0 && overall.difference->clusters < enough_references;
+}
+
+bool Comparison::passed() const { return std::ranges::all_of(checks, &std::string::empty, &GateCheck::failure); }
+
+Comparison compare(const StoredRun& baseline, const StoredRun& run, const CompareSettings& settings) {
+  Comparison comparison{.baseline = &baseline,
+                        .run = &run,
+                        .matches = join(baseline, run),
+                        .entries_only_in_baseline = entries_lacking_in(run, baseline),
+                        .entries_only_in_run = entries_lacking_in(baseline, run)};
+  comparison.metrics = shared_metrics(comparison, settings);
+  comparison.allowed_changes = require_same_ruler(baseline, run, comparison.matches, settings.allowed_changes);
+  count_pairs(comparison);
+
+  for (MetricComparison& metric : comparison.metrics)
+    measure(metric, baseline.column(metric.column.name).value(), comparison.matches);
+  const auto is_empty = [](const MetricComparison& metric) { return metric.overall.pairs + metric.lost.size() == 0; };
+  if (std::ranges::all_of(comparison.metrics, is_empty))
+    throw Error("{}: it scored no pair, so nothing can be compared; choose another baseline", baseline.folder.string());
+  give_verdicts(comparison.metrics);
+
+  for (const char* flag : {"identical", "unchanged"})
+    comparison.flags.push_back(compare_flag(flag, comparison.matches));
+  comparison.checks = gate_checks(comparison, settings);
+  return comparison;
+}
+
+}  // namespace editgauge

@@ -1,0 +1,183 @@
+#include "compare/ruler.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <editgauge/error.hpp>
+
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+const Json& fingerprint_of(const StoredRun& run, const std::string& entry) {
+  return run.summary.at("fingerprint").at(entry);
+}
+
+std::string of_each_model(const Json& fingerprint, const char* field) {
+  std::vector<std::string> values;
+  for (const Json& model : fingerprint.at("models")) values.push_back(plain_text(model.value(field, Json())));
+  return fmt::format("{}", fmt::join(values, " and "));
+}
+
+/// All that decides an entry's numbers, by the names that users see. Paths and devices are left out.
+Json ruler_of(const Json& fingerprint) {
+  Json ruler = fingerprint.value("options", Json::object());
+  for (const char* field : {"pipe_name", "metric", "metric_version", "scope", "role", "against"})
+    ruler[field] = fingerprint.value(field, Json());
+  for (const char* field : {"backend", "precision"}) ruler[field] = of_each_model(fingerprint, field);
+  ruler["weights"] = fmt::format("{} (sha256 {})", of_each_model(fingerprint, "architecture"),
+                                 of_each_model(fingerprint, "weights_sha256"));
+  return ruler;
+}
+
+/// A file that could not be read fails its pair, and is no sign of another file.
+bool differ(const FileRecord& first, const FileRecord& second) {
+  if (first.path.empty() || second.path.empty()) return first.path.empty() != second.path.empty();
+  return !first.sha256.empty() && !second.sha256.empty() && first.sha256 != second.sha256;
+}
+
+/// In one order, and rounded, so that another order or convention is no change. Only those of `role`, if it is given.
+std::vector<std::array<double, 4>> corners_of(const StoredPair& pair, std::string_view role = {}) {
+  const auto rounded = [](double corner) { return std::isfinite(corner) ? std::round(corner * 1024) : HUGE_VAL; };
+  std::vector<std::array<double, 4>> corners;
+  for (std::size_t i = 0; i < pair.boxes.size(); ++i) {
+    const Box& box = pair.boxes[i];
+    if (role.empty() || (i < pair.roles.size() && pair.roles[i] == role))
+      corners.push_back({rounded(box.x1), rounded(box.y1), rounded(box.x2), rounded(box.y2)});
+  }
+  std::ranges::sort(corners);
+  return corners;
+}
+
+/// Boxes come from a decoded reference, and if the pair gives none, from a decoded mask.
+bool has_known_boxes(const StoredPair& pair) {
+  return !pair.size.empty() && (!pair.boxes.empty() || pair.mask.path.empty());
+}
+
+bool boxes_differ(const StoredPair& first, const StoredPair& second, std::string_view role = {}) {
+  return has_known_boxes(first) && has_known_boxes(second) && corners_of(first, role) != corners_of(second, role);
+}
+
+/// A malformed row has no files at all.
+bool were_read(const StoredPair& first, const StoredPair& second) {
+  return !first.ref.path.empty() && !second.ref.path.empty();
+}
+
+struct InputField {
+  const char* name;
+  const char* what;
+  bool (*is_used_by)(const Json& fingerprint);
+  bool (*differs)(const StoredPair&, const StoredPair&);
+};
+
+constexpr auto always = [](const Json& /*fingerprint*/) { return true; };
+
+constexpr std::array<InputField, 5> input_fields{{
+    {"ref", "the reference image", always,
+     [](const StoredPair& a, const StoredPair& b) { return differ(a.ref, b.ref); }},
+    {"coords", "the list of boxes", always,
+     [](const StoredPair& a, const StoredPair& b) { return boxes_differ(a, b); }},
+    {"roles", "the role of a box", [](const Json& entry) { return !entry.value("role", Json()).is_null(); },
+     [](const StoredPair& a, const StoredPair& b) {
+       return !boxes_differ(a, b) && (boxes_differ(a, b, "edit") || boxes_differ(a, b, "keep"));
+     }},
+    {"mask", "the mask image", [](const Json& entry) { return entry.value("scope", Json()) != "all"; },
+     [](const StoredPair& a, const StoredPair& b) { return differ(a.mask, b.mask); }},
+    {"target", "the target image", [](const Json& entry) { return entry.value("against", Json()) == "target"; },
+     [](const StoredPair& a, const StoredPair& b) { return differ(a.target, b.target); }},
+}};
+
+/// `options` stands for every option, and `runtime_params` or `init_config` for those of its kind.
+bool covers(std::string_view allowed, std::string_view field) {
+  if (allowed == "reference") return field == "ref";
+  if (allowed == "options") return field.find('.') != std::string_view::npos;
+  return field == allowed || field.starts_with(fmt::format("{}.", allowed));
+}
+
+void require_known(std::span<const std::string> allowed, const StoredRun& baseline, const StoredRun& run) {
+  std::set<std::string> fields{"options", "init_config", "runtime_params"};
+  for (const InputField& field : input_fields) fields.insert(field.name);
+  for (const StoredRun* each : {&baseline, &run}) {
+    for (const Column& column : each->columns) {
+      const Json ruler = ruler_of(fingerprint_of(*each, column.name));
+      for (const auto& field : ruler.items()) fields.insert(field.key());
+    }
+  }
+  for (const std::string& name : allowed) {
+    if (std::ranges::none_of(fields, [&](const std::string& field) { return covers(name, field); })) {
+      throw Error("--allow-change {}: there is no such field. {}", name,
+                  suggest(name, std::vector(fields.begin(), fields.end())));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<RulerChange> entry_changes(const StoredRun& baseline, const StoredRun& run, const std::string& entry) {
+  const Json before = ruler_of(fingerprint_of(baseline, entry));
+  const Json after = ruler_of(fingerprint_of(run, entry));
+  Json either = before;
+  either.update(after);
+  std::vector<RulerChange> changes;
+  for (const auto& item : either.items()) {
+    const Json old_value = before.value(item.key(), Json("unset"));
+    const Json new_value = after.value(item.key(), Json("unset"));
+    if (old_value != new_value) {
+      changes.push_back(
+          {item.key(), fmt::format("for {} it was {} and is {}", entry, plain_text(old_value), plain_text(new_value))});
+    }
+  }
+  return changes;
+}
+
+std::vector<RulerChange> input_changes(const StoredRun& run, std::span<const Match> matches) {
+  std::vector<RulerChange> changes;
+  for (const InputField& field : input_fields) {
+    if (std::ranges::none_of(run.summary.at("fingerprint"), field.is_used_by)) continue;
+    const auto differs = [&](const Match& match) {
+      return match.after != nullptr && were_read(*match.before, *match.after) &&
+             field.differs(*match.before, *match.after);
+    };
+    const auto first = std::ranges::find_if(matches, differs);
+    if (first == matches.end()) continue;
+    const auto count = static_cast<std::size_t>(std::count_if(first, matches.end(), differs));
+    changes.push_back({field.name, fmt::format("{} differs in {}, the first being '{}'", field.what,
+                                               counted(count, "pair"), first->after->key)});
+  }
+  return changes;
+}
+
+std::vector<RulerChange> require_same_ruler(const StoredRun& baseline, const StoredRun& run,
+                                            std::span<const Match> matches, std::span<const std::string> allowed) {
+  require_known(allowed, baseline, run);
+  std::vector<RulerChange> changes = input_changes(run, matches);
+  for (const Column& column : run.columns) {
+    if (baseline.column(column.name))
+      std::ranges::move(entry_changes(baseline, run, column.name), std::back_inserter(changes));
+  }
+
+  std::string refused;
+  std::set<std::string> cures;
+  for (const RulerChange& change : changes) {
+    if (std::ranges::any_of(allowed, [&](const std::string& name) { return covers(name, change.field); })) continue;
+    refused += fmt::format("  {}: {}\n", change.field, change.description);
+    cures.insert("--allow-change " + change.field);
+  }
+  if (refused.empty()) return changes;
+  throw Error(
+      "{} was not measured as {} was, so a difference need not be the editor's:\n{}Score the baseline again with the "
+      "new settings, or add {}",
+      run.folder.string(), baseline.folder.string(), refused, fmt::join(cures, " "));
+}
+
+std::string devices_of(const StoredRun& run, const std::string& entry) {
+  std::set<std::string> kinds;
+  for (const Json& model : fingerprint_of(run, entry).at("models"))
+    kinds.insert(split(plain_text(model.value("device", Json())), ':').front());
+  return fmt::format("{}", fmt::join(kinds, " and "));
+}
+
+}  // namespace editgauge

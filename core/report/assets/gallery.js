@@ -1,0 +1,115 @@
+// The pairs, as cards that can be sorted and filtered.
+
+const CARDS_AT_A_TIME = 24;
+
+/** Lower is worse. */
+const merit = (value, metric) => (metric.direction === "lower" ? -value : value);
+const changeOf = (score) => score.value - score.baseline;
+
+/** Each gives a score's place, or NaN to put it last. */
+const ORDERS = {
+  "worst first": (score, metric) => merit(score.value ?? NaN, metric),
+  "best first": (score, metric) => -merit(score.value ?? NaN, metric),
+  "largest fall first": (score, metric) => merit(changeOf(score), metric),
+  "nulls first": (score) => ({ failed: 0, not_applicable: 1 })[score.kind] ?? NaN,
+};
+
+const swatch = (colour, text) => html("span", { class: "key", style: `--colour: var(--${colour})` }, text);
+
+function panelsOf(view, pictures) {
+  const first = view.target ? "target" : "reference";
+  const legend = view.masks ? [swatch("blue", "lost"), swatch("orange", "gained")] : swatch("pixels", "changed pixels");
+  const alternatives = [first, "edit", "where they differ"];
+  const figures = [first, "edit", legend].map((caption, i) =>
+    html("figure", {}, html("img", { src: pictures[view.panels[i]], alt: alternatives[i] }), html("figcaption", { class: "soft facts" }, caption)),
+  );
+  return html("div", { class: "panels", click: (event) => event.currentTarget.closest(".card").classList.toggle("large") }, figures);
+}
+
+function boxFact(box, index) {
+  const value = box.value === null ? `skipped: ${box.skipped}` : formatScore(box.value);
+  return html("span", {}, `box ${index + 1} `, html("b", {}, value), box.other_candidate && " (the segmenter chose another candidate in the edit)");
+}
+
+function cardOf(card, shown, { metrics, gallery }) {
+  const score = card.scores[shown];
+  const valueOf = ({ value }) => (value === undefined ? "null" : formatScore(value));
+  const since = score.baseline !== undefined && `${score.kind ? "" : `${formatChange(changeOf(score))} `}from ${formatScore(score.baseline)}`;
+  const others = card.scores.map((other, i) => i !== shown && html("span", {}, `${metrics[i].name} `, html("b", {}, valueOf(other))));
+  return html(
+    "article",
+    { class: "card" },
+    html(
+      "header",
+      {},
+      html("div", {}, html("h3", {}, card.key), card.editor && html("b", { class: "editor" }, card.editor), soft([card.task, card.instruction].filter(Boolean).join(" · "))),
+      html("div", { class: "score" }, html("div", { class: "figure" }, valueOf(score)), html("div", { class: "soft" }, since)),
+    ),
+    score.kind && html("p", {}, html("span", { class: score.kind }, `${inWords(score.kind)}: `), score.reason),
+    score.view && panelsOf(score.view, gallery.pictures),
+    card.caveat && soft(`Not shown: ${card.caveat}`),
+    card.caveat === undefined && soft("Not pictured."),
+    score.boxes && html("p", { class: "soft facts" }, score.boxes.map(boxFact)),
+    html("p", { class: "soft facts" }, others, card.flags.map((flag) => html("span", { class: "flag" }, flag))),
+  );
+}
+
+function scopeOf({ pairs, pictured, cards }, hasBaseline) {
+  if (pictured === pairs) return `All ${counted(pairs, "pair")}. Click a picture to enlarge it.`;
+  const listed = cards.length < pairs ? `, and ${formatCount(cards.length - pictured)} more are listed; results.csv has them all` : "";
+  const falls = hasBaseline ? "the largest falls, " : "";
+  return `${formatCount(pictured)} of ${counted(pairs, "pair")} are pictured${listed}. Chosen first were ${falls}each metric's worst scores, ` +
+    "the failures, and the worst of each editor, task and flag, so they are no fair sample.";
+}
+
+function gallerySection(data) {
+  const { metrics, gallery, comparison } = data;
+  const cards = html("div", { class: "cards" });
+  const status = html("p", { class: "soft", role: "status" });
+  let chosen = [];
+
+  const choice = (id, names) => html("select", { id, change: update }, names.map((name) => html("option", {}, name)));
+  const filter = (id, valuesOf) => {
+    const values = [...new Set(gallery.cards.flatMap(valuesOf))].filter(Boolean).sort();
+    const control = choice(id, ["all", ...values]);
+    const accepts = (card) => control.selectedIndex === 0 || valuesOf(card).includes(values[control.selectedIndex - 1]);
+    return { control, accepts, isUseful: values.length > 0 };
+  };
+  const metric = choice("metric", metrics.map(({ name }) => name));
+  const order = choice("order", Object.keys(ORDERS).filter((name) => comparison || name !== "largest fall first"));
+  const filters = [filter("editor", (card) => [card.editor]), filter("task", (card) => [card.task]), filter("flag", (card) => card.flags)];
+  const search = html("input", { id: "search", type: "search", placeholder: "key or instruction", input: update });
+  const more = html("button", { click: showMore }, "Show more");
+
+  function showMore() {
+    const start = cards.children.length;
+    cards.append(...chosen.slice(start, start + CARDS_AT_A_TIME).map((card) => cardOf(card, metric.selectedIndex, data)));
+    more.hidden = cards.children.length === chosen.length;
+    status.textContent = `Showing ${formatCount(cards.children.length)} of ${counted(chosen.length, "pair")}.`;
+  }
+
+  function update() {
+    const shown = metric.selectedIndex;
+    const words = search.value.toLowerCase();
+    const placeOf = (card) => {
+      const place = ORDERS[order.value](card.scores[shown], metrics[shown]);
+      return Number.isNaN(place) ? Number.MAX_VALUE : place;
+    };
+    chosen = gallery.cards
+      .filter((card) => filters.every(({ accepts }) => accepts(card)) && `${card.key} ${card.instruction}`.toLowerCase().includes(words))
+      .sort((first, second) => placeOf(first) - placeOf(second));
+    cards.replaceChildren();
+    showMore();
+  }
+
+  update();
+  const controls = [metric, order, ...filters.filter(({ isUseful }) => isUseful).map(({ control }) => control), search];
+  return section(
+    "Gallery",
+    soft(scopeOf(gallery, comparison)),
+    html("div", { class: "controls" }, controls.map((control) => html("label", {}, control.id, control))),
+    status,
+    cards,
+    more,
+  );
+}

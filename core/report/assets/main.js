@@ -1,0 +1,17 @@
+const data = JSON.parse(document.getElementById("data").textContent);
+const sections = [comparisonSection, leaderboardSection, trendSection, tasksSection, distributionsSection, coverageSection, gallerySection, methodSection]
+  .map((make) => make(data))
+  .filter(Boolean);
+const extent = [
+  counted(data.pairs, "pair") + (data.editors > 1 ? ` by ${data.editors} editors` : "") + inLastRun(data),
+  data.runs.length > 1 && `the last of ${data.runs.length} runs`,
+];
+
+document.title = `${data.title} · editgauge`;
+document.querySelector("main").append(
+  html("h1", {}, data.title),
+  soft(extent.filter(Boolean).join(", ")),
+  html("nav", {}, sections.map(({ id, firstChild }) => html("a", { href: `#${id}` }, firstChild.textContent))),
+  html("div", { class: "tiles" }, data.metrics.map((metric) => tile(metric, data.pairs))),
+  ...sections,
+);

@@ -1,0 +1,202 @@
+#include "report/overlay.hpp"
+
+#include <algorithm>
+#include <editgauge/error.hpp>
+#include <map>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "support/limits.hpp"
+
+namespace editgauge {
+namespace {
+
+// Blue, green, red. The first two are Okabe and Ito's, which stay apart for colour-blind eyes; report.css has them too.
+const cv::Vec3b ref_colour{178, 114, 0};
+const cv::Vec3b edited_colour{0, 159, 230};
+const cv::Vec3b both_colour{150, 150, 150};
+const cv::Vec3b pixels_colour{110, 30, 70};
+const cv::Vec3b ink{40, 32, 28};
+const cv::Vec3b paper{255, 255, 255};
+constexpr int font = cv::FONT_HERSHEY_SIMPLEX;
+
+std::optional<EncodedMask> mask_in(const Json& box, const char* image) {
+  if (!box.contains(image)) return std::nullopt;
+  const Json& mask = box.at(image).at("mask");
+  const cv::Size size(mask.at("size").at(1).get<int>(), mask.at("size").at(0).get<int>());
+  limits::pixels.enforce(static_cast<std::uint64_t>(size.width) * static_cast<std::uint64_t>(size.height), "a mask");
+  return EncodedMask{.size = size, .counts = mask.at("counts")};
+}
+
+cv::Mat1b pixels_of(const std::optional<EncodedMask>& mask, cv::Size size) {
+  return mask ? decode(*mask).resized(size).pixels() : cv::Mat1b(size, 0);
+}
+
+cv::Mat scaled(const cv::Mat& pixels, cv::Size size) {
+  cv::Mat result;
+  cv::resize(pixels, result, size, 0, 0, size.width < pixels.cols ? cv::INTER_AREA : cv::INTER_LINEAR);
+  return result;
+}
+
+cv::Mat3b photograph(const std::optional<Image>& image, cv::Size size) {
+  cv::Mat3b panel(size, cv::Vec3b::all(215));
+  if (image) cv::cvtColor(scaled(image->rgb(), size), panel, cv::COLOR_RGB2BGR);
+  return panel;
+}
+
+cv::Mat3b faded(const cv::Mat3b& photograph) {
+  cv::Mat grey;
+  cv::Mat3b panel;
+  cv::cvtColor(photograph, grey, cv::COLOR_BGR2GRAY);
+  cv::cvtColor(grey * 0.13 + 222, panel, cv::COLOR_GRAY2BGR);
+  return panel;
+}
+
+/// `cover` is from 0 to 255, and of any size.
+void tint(cv::Mat3b& panel, const cv::Mat1b& cover, const cv::Vec3b& colour, double opacity) {
+  cv::Mat1f weight;
+  scaled(cover, panel.size()).convertTo(weight, CV_32F, opacity / 255);
+  cv::blendLinear(cv::Mat3b(panel.size(), colour), panel.clone(), weight, cv::Mat1f(1 - weight), panel);
+}
+
+/// Not a tint, which would pass for a change of colour.
+void outline(cv::Mat3b& panel, const cv::Mat1b& mask, const cv::Vec3b& colour) {
+  std::vector<std::vector<cv::Point>> contours;
+  cv::findContours(scaled(mask, panel.size()) > 127, contours, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE);
+  cv::drawContours(panel, contours, -1, paper, 3, cv::LINE_AA);
+  cv::drawContours(panel, contours, -1, colour, 2, cv::LINE_AA);
+}
+
+void draw_masks(const Scene& scene, cv::Size size, Panels& panels) {
+  cv::Mat1b both(size, 0);
+  cv::Mat1b ref_only(size, 0);
+  cv::Mat1b edited_only(size, 0);
+  // Object by object, since a difference in a small one would vanish inside a large one's mask.
+  for (const Scene::Object& object : scene.objects) {
+    const cv::Mat1b ref = pixels_of(object.ref, size);
+    const cv::Mat1b edited = pixels_of(object.edited, size);
+    both |= ref & edited;
+    ref_only |= ref & ~edited;
+    edited_only |= edited & ~ref;
+    outline(panels.ref, ref, ref_colour);
+    outline(panels.edited, edited, edited_colour);
+  }
+  tint(panels.difference, both, both_colour, 0.45);
+  tint(panels.difference, ref_only, ref_colour, 1);
+  tint(panels.difference, edited_only, edited_colour, 1);
+}
+
+/// On one scale for all pairs. The square root lets a change of a few levels show.
+void draw_pixel_differences(const Image& ref, const Image& edited, cv::Mat3b& panel) {
+  cv::Mat difference;
+  cv::absdiff(ref.rgb(), edited.rgb(), difference);
+  cv::transform(scaled(difference, panel.size()), difference, cv::Matx13f::all(1.0F / 3));
+  difference.convertTo(difference, CV_32F, 1.0 / 128);
+  cv::sqrt(difference, difference);
+  difference.convertTo(difference, CV_8U, 255);
+  panel.setTo(paper);
+  tint(panel, difference, pixels_colour, 1);
+}
+
+void draw_boxes(const Scene& scene, cv::Size size, cv::Mat3b& panel) {
+  constexpr std::size_t most_numbers = 20;
+  for (std::size_t i = 0; i < scene.objects.size(); ++i) {
+    if (scene.objects[i].box.defect(size)) continue;
+    const cv::Rect box = scene.objects[i].box.rescaled(size, panel.size()).pixels(panel.size());
+    cv::rectangle(panel, box, paper, 2);
+    cv::rectangle(panel, box, ink);
+    if (scene.objects.size() < 2 || i >= most_numbers) continue;
+    const std::string number = std::to_string(i + 1);
+    cv::rectangle(panel, {box.tl(), cv::Size(7 + 10 * static_cast<int>(number.size()), 18)}, ink, cv::FILLED);
+    cv::putText(panel, number, box.tl() + cv::Point(3, 14), font, 0.5, paper, 1, cv::LINE_AA);
+  }
+}
+
+/// Gives the place where more text may follow.
+cv::Point write(cv::Mat3b& strip, const std::string& text, cv::Point place) {
+  cv::putText(strip, text, place, font, 0.55, ink, 1, cv::LINE_AA);
+  return place + cv::Point(cv::getTextSize(text, font, 0.55, 1, nullptr).width + 14, 0);
+}
+
+}  // namespace
+
+bool Scene::has_masks() const {
+  return std::ranges::any_of(objects, [](const Object& object) { return object.ref || object.edited; });
+}
+
+std::vector<Scene> scenes_of(std::span<const Json> evidence, std::span<const Box> boxes, const Json& fingerprints) {
+  std::vector<Scene> scenes;
+  std::map<std::string, std::size_t> by_look;
+  for (std::size_t entry = 0; entry < evidence.size(); ++entry) {
+    const Json& fingerprint = fingerprints.at(evidence[entry].at("entry").get<std::string>());
+    Scene scene{.against_target = fingerprint.at("against") == "target"};
+    for (const Json& box : evidence[entry].at("boxes"))
+      scene.objects.push_back(
+          {boxes_from(Json::array({box.at("box")})).front(), mask_in(box, "ref"), mask_in(box, "edited")});
+    if (!scene.has_masks()) {
+      scene.objects.clear();
+      for (const Box& box : boxes) scene.objects.push_back({box});
+    }
+
+    std::string look = scene.against_target ? "target" : "ref";
+    for (const auto& [box, ref, edited] : scene.objects) {
+      look += fmt::format(" {} {} {} {} {} {}", box.x1, box.y1, box.x2, box.y2, ref ? ref->counts : "",
+                          edited ? edited->counts : "");
+    }
+    const auto [known, is_new] = by_look.try_emplace(look, scenes.size());
+    if (is_new) scenes.push_back(std::move(scene));
+    scenes[known->second].entries.push_back(entry);
+  }
+  return scenes;
+}
+
+Panels draw_panels(const Scene& scene, const std::optional<Image>& ref, const std::optional<Image>& edited,
+                   cv::Size size, int side) {
+  const double scale = static_cast<double>(side) / std::max(size.width, size.height);
+  const cv::Size small(std::max(1, cvRound(size.width * scale)), std::max(1, cvRound(size.height * scale)));
+  Panels panels{.ref = photograph(ref, small), .edited = photograph(edited, small)};
+  panels.difference = faded(panels.ref);
+  if (scene.has_masks()) {
+    draw_masks(scene, size, panels);
+  } else if (ref && edited) {
+    draw_pixel_differences(*ref, *edited, panels.difference);
+  } else {
+    panels.difference = photograph(std::nullopt, small);
+  }
+  for (cv::Mat3b* panel : {&panels.ref, &panels.edited, &panels.difference}) draw_boxes(scene, size, *panel);
+  return panels;
+}
+
+cv::Mat3b draw_strip(const Scene& scene, const Panels& panels, const std::string& title) {
+  constexpr int gap = 12;
+  constexpr int line = 34;
+  constexpr int narrowest = 380;  // For the legend.
+  const int column = std::max(panels.ref.cols, narrowest) + gap;
+  cv::Mat3b strip(panels.ref.rows + 2 * line, 3 * column + gap, paper);
+  int left = gap;
+  for (const cv::Mat3b& panel : {panels.ref, panels.edited, panels.difference})
+    panel.copyTo(strip({{std::exchange(left, left + column), line}, panel.size()}));
+
+  const int foot = strip.rows - gap;
+  write(strip, title, {gap, line - gap});
+  write(strip, scene.against_target ? "target" : "reference", {gap, foot});
+  write(strip, "edit", {gap + column, foot});
+  using Legend = std::vector<std::pair<cv::Vec3b, std::string>>;
+  const Legend of_masks{{ref_colour, "lost"}, {edited_colour, "gained"}, {both_colour, "kept"}};
+  cv::Point place(gap + 2 * column, foot);
+  for (const auto& [colour, meaning] : scene.has_masks() ? of_masks : Legend{{pixels_colour, "changed pixels"}}) {
+    cv::rectangle(strip, {place - cv::Point(0, 12), cv::Size(13, 13)}, colour, cv::FILLED);
+    place = write(strip, meaning, place + cv::Point(18, 0));
+  }
+  return strip;
+}
+
+std::string encode_picture(const cv::Mat3b& picture, const std::string& suffix) {
+  const std::vector<int> options =
+      suffix == ".webp" ? std::vector<int>{cv::IMWRITE_WEBP_QUALITY, 80} : std::vector<int>();
+  std::vector<uchar> bytes;
+  if (!cv::imencode(suffix, picture, bytes, options)) throw Error("OpenCV could not make a {} file", suffix);
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace editgauge

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "compare/comparison.hpp"
+#include "support/reporter.hpp"
+
+namespace editgauge {
+
+struct ReportSettings {
+  std::string title;  ///< the last run's name, if empty
+  std::size_t pictures = 200;
+};
+
+/// One HTML page that needs nothing else. `runs` are oldest first; `comparison`, if there is one, is of the last.
+std::string make_report(std::span<const StoredRun> runs, const Comparison* comparison, const ReportSettings& settings,
+                        Reporter& reporter);
+
+}  // namespace editgauge

@@ -1,0 +1,40 @@
+#include "report/sheet.hpp"
+
+#include <algorithm>
+#include <editgauge/error.hpp>
+
+#include "report/overlay.hpp"
+#include "results/table.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+
+void require_picture_path(const std::filesystem::path& file, std::span<const std::string> inputs) {
+  const std::string suffix = lower_case(file.extension().string());
+  if (suffix != ".png" && suffix != ".jpg" && suffix != ".jpeg" && suffix != ".webp")
+    throw Error("{}: the picture's name must end in .png, .jpg or .webp", file.string());
+  for (const std::string& input : inputs) {
+    if (std::error_code absent; std::filesystem::equivalent(file, input, absent))
+      throw Error("{}: the picture would overwrite one of the pair's images; choose another name", file.string());
+  }
+}
+
+void write_sheet(const std::filesystem::path& file, const Image& ref, const Image& edited, std::span<const Box> boxes,
+                 std::span<const Json> evidence, const Json& fingerprints) {
+  const int side = std::clamp(std::max(ref.size().width, ref.size().height), 512, 1024);
+  cv::Mat sheet;
+  for (const Scene& scene : scenes_of(evidence, boxes, fingerprints)) {
+    std::string title;
+    for (const std::size_t entry : scene.entries) {
+      const Json& value = evidence[entry].at("value");
+      title += fmt::format("{} {}    ", plain_text(evidence[entry].at("entry")),
+                           value.is_null() ? "null" : format_score(value));
+    }
+    const std::optional<Image> first = scene.against_target ? std::nullopt : std::optional(ref);
+    sheet.push_back(cv::Mat(draw_strip(scene, draw_panels(scene, first, edited, ref.size(), side), title)));
+  }
+  write_file(file, encode_picture(sheet, lower_case(file.extension().string())));
+}
+
+}  // namespace editgauge

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "results/pair_result.hpp"
+
+namespace editgauge {
+
+/// A pair's lines of results.jsonl and inputs.jsonl. Text that the pair does not have is empty.
+struct StoredPair {
+  [[nodiscard]] const double* value(std::size_t column) const { return std::get_if<double>(&scores[column]); }
+  [[nodiscard]] const Null* null(std::size_t column) const { return std::get_if<Null>(&scores[column]); }
+  [[nodiscard]] bool has_flag(std::string_view flag) const;
+
+  std::string key;
+  std::string editor;
+  std::string task;
+  std::string instruction;
+  std::vector<std::variant<double, Null>> scores;  ///< one for each column
+  std::vector<std::string> flags;
+  FileRecord ref;
+  FileRecord edited;
+  FileRecord mask;
+  FileRecord target;
+  cv::Size size;             ///< the reference's; empty if it was not decoded
+  bool was_decoded = false;  ///< both images were, so the flags are known
+  std::vector<Box> boxes;
+  std::vector<std::string> roles;
+};
+
+/// A finished run folder, read back.
+struct StoredRun {
+  [[nodiscard]] std::optional<std::size_t> column(std::string_view entry) const;
+  [[nodiscard]] std::set<std::string_view> editors() const;
+
+  /// For each of these pairs, its line of evidence.jsonl for each column.
+  [[nodiscard]] std::map<std::size_t, std::vector<Json>> evidence(const std::set<std::size_t>& indices) const;
+
+  std::filesystem::path folder;
+  Json summary;
+  std::vector<Column> columns;
+  std::vector<StoredPair> pairs;
+};
+
+/// Throws unless the folder holds a whole run in a format that this release knows.
+StoredRun read_run(const std::filesystem::path& folder);
+
+/// In their order, several at a time.
+std::vector<StoredRun> read_runs(const std::vector<std::filesystem::path>& folders);
+
+}  // namespace editgauge

@@ -1,0 +1,137 @@
+#include <pugixml.hpp>
+
+#include "nights.hpp"
+
+namespace editgauge::test {
+namespace {
+
+const std::vector<int> usual{10, 30, 31, 32, 33, 34, 35, 36, 37, 38};
+const std::vector<int> poorer{4, 25, 27, 27, 29, 29, 31, 31, 33, 33};
+
+TEST_CASE_FIXTURE(NightShell, "compare exits with 1 on a regression and says so in each format") {
+  night("a", usual);
+  night("b", poorer, "--threads 1");
+  CHECK(editgauge("compare runs/b runs/a").status == 0);
+  const Outcome outcome = editgauge("compare runs/a runs/b --junit out/gate.xml --markdown out/gate.md");
+  CHECK(outcome.status == 1);
+  CHECK(outcome.out == Has("The gate failed: runs/b against runs/a", "iou is worse: it went from 0.7900 to 0.6725"));
+  CHECK(read_file(folder / "out/gate.md") == Has("### The gate failed", "| iou | higher | 10 | 0.7900 | 0.6725 |"));
+
+  pugi::xml_document junit;
+  REQUIRE(junit.load_file((folder / "out/gate.xml").c_str()));
+  CHECK(junit.select_node("//testsuite").node().attribute("failures").as_int() == 2);
+  CHECK(junit.select_nodes("//testcase[@name='iou is no worse']/failure").size() == 1);
+  CHECK(junit.select_nodes("//testcase[not(failure)]").size() == 4);
+
+  const Json json = Json::parse(editgauge("compare runs/a runs/b --json --min-effect 0.2 --min-effect l1=0").out);
+  CHECK(json["metrics"]["iou"]["verdict"] == "no_clear_change");
+  CHECK(json["metrics"]["l1"]["verdict"] == "worse");
+  CHECK(json["metrics"]["iou"]["fell_most"][0]["key"] == awkward);
+}
+
+TEST_CASE_FIXTURE(NightShell, "deleting the worst tenth of the edits raises the mean and fails the gate") {
+  night("a", usual);
+  std::vector<int> without_worst = usual;
+  without_worst[0] = -1;
+  night("b", without_worst);
+  const auto mean_of = [&](const char* run) {
+    return read_json(folder / run / "summary.json")["metrics"]["iou"]["mean"];
+  };
+  CHECK(mean_of("runs/b") > mean_of("runs/a"));
+  const Outcome outcome = editgauge("compare runs/a runs/b");
+  CHECK(outcome.status == 1);
+  CHECK(outcome.out == Has("iou lost 1 of the 10 pairs", "b/0.png"));
+  CHECK(editgauge("compare runs/a runs/b --max-lost 0.1").status == 0);
+  CHECK(editgauge("compare runs/a runs/b --max-lost 0.1 --require-new").status == 1);
+}
+
+TEST_CASE_FIXTURE(NightShell, "an editor that hands back its input fails the gate") {
+  night("a", usual);
+  night("b", std::vector(10, 40));
+  const Outcome outcome = editgauge("compare runs/a runs/b");
+  CHECK(outcome.status == 1);
+  CHECK(outcome.out == Has("identical edits rose from 0 to 10 of 10"));
+}
+
+TEST_CASE_FIXTURE(NightShell, "users' text stays text in the XML and the Markdown") {
+  night("a", usual);
+  night("b", poorer);
+  CHECK(editgauge("compare runs/a runs/b --junit gate.xml --markdown gate.md").status == 1);
+  const std::string start = R"(=1+1 &lt;/script&gt;&lt;img src=x onerror=alert(1)&gt; "a" 'b' \| \*c\* )";
+  CHECK(read_file(folder / "gate.md") == Has("| iou | " + start));
+  CHECK(read_file(folder / "gate.md").find("<img") == std::string::npos);
+  pugi::xml_document junit;
+  REQUIRE(junit.load_file((folder / "gate.xml").c_str()));
+  CHECK(junit.select_nodes("//img").empty());
+  CHECK(std::string(junit.select_node("//system-out").node().child_value()) == Has(std::string(awkward, 55)));
+
+  CHECK(editgauge("compare '@all \x01\xff [d](http://e)' runs/b --junit gate.xml --markdown gate.md").status == 2);
+  CHECK(read_file(folder / "gate.md") == Has("- <code>@all</code> ?", R"(<code>\[d\](http://e):</code>)"));
+  CHECK(read_file(folder / "gate.xml") == Has("@all ?\ufffd [d]"));
+}
+
+TEST_CASE_FIXTURE(NightShell, "a refusal exits with 2 and replaces an earlier night's files") {
+  night("a", usual);
+  night("b", usual, "--set metric_configs.l1.scope=edit_area");
+  const std::string command = "compare runs/a runs/b --junit gate.xml --markdown gate.md";
+  CHECK(editgauge(command + " --allow-change scope").out == Has("Allowed change of scope"));
+  CHECK(refusal(command) == Has("scope: for l1 it was all and is edit_area", "--allow-change scope"));
+  CHECK(read_file(folder / "gate.xml") == Has("errors=\"1\"", "scope: for l1"));
+  CHECK(read_file(folder / "gate.md") == Has("could not be compared"));
+}
+
+TEST_CASE_FIXTURE(NightShell, "compare refuses what is no whole run or no sound option and harms no run") {
+  night("a", usual);
+  CHECK(refusal("compare runs/a runs/c") == Has("runs/c: there is no such folder"));
+  CHECK(refusal("compare runs/a ref") == Has("ref: it holds no summary.json"));
+  CHECK(refusal("compare runs/a runs/a --min-effect -0.1") == Has("without a sign"));
+  CHECK(refusal("compare runs/a runs/a --max-lost nan") == Has("not a share"));
+  CHECK(refusal("compare runs/a runs/a --junit runs/a/summary.json") == Has("would overwrite"));
+
+  const auto refusal_with = [&](const std::string& file, const std::function<std::string(std::string)>& change) {
+    fs::copy(folder / "runs/a", folder / "runs/b", fs::copy_options::recursive | fs::copy_options::overwrite_existing);
+    folder.write("runs/b/" + file, change(read_file(folder / "runs/b" / file)));
+    return refusal("compare runs/a runs/b");
+  };
+  CHECK(refusal_with("results.jsonl", [](const std::string& text) { return text.substr(0, text.size() - 9); }) ==
+        Has("results.jsonl:10: the run is damaged"));
+  CHECK(refusal_with("results.jsonl", [](const std::string& text) { return text.substr(text.find('\n') + 1); }) ==
+        Has("results.jsonl", "it has 9 lines"));
+  CHECK(refusal_with("inputs.jsonl", [](std::string text) { return text.replace(text.find("pair3"), 5, "other"); }) ==
+        Has("inputs.jsonl:4", "not about 'pair3'"));
+  CHECK(refusal_with("summary.json", [](std::string text) { return text.replace(text.find(": 1"), 3, ": 99"); }) ==
+        Has("format_version is 99", "use a newer one"));
+}
+
+TEST_CASE_FIXTURE(NightShell, "the manual's nightly script passes a good night and fails a poor one") {
+  const std::string page = read_file(fs::path(EDITGAUGE_SOURCE_FOLDER) / "docs/nightly.md");
+  const auto block_from = [&](const std::string& first_line) {
+    const std::size_t start = page.find(first_line);
+    return page.substr(start, page.find("```", start) - start);
+  };
+  std::string config = block_from("dataset:");
+  const std::string weights = "model_path: facebook/sam2.1-hiera-tiny";
+  folder.write("config.yaml", config.replace(config.find(weights), weights.size(), "backend: fake"));
+  fs::permissions(folder.write("nightly.sh", block_from("#!/bin/sh")), fs::perms::owner_all);
+  write_edits("release", usual);
+  write_edits("poor", poorer);
+  write_edits("good", std::vector(10, 39));
+  std::string pairs;
+  for (int i = 0; i < 10; ++i)
+    pairs += to_text({{"key", i}, {"ref", fmt::format("ref/{}.png", i)}, {"coords", {0, 0, 60, 48}}}) + '\n';
+  folder.write("pairs.jsonl", pairs);
+  fs::create_directories(folder / "runs/2020-01-01");  // A night that was killed.
+
+  const Variable plugins("EDITGAUGE_PLUGIN_PATH", fixture("fake_segmenter"));
+  const Variable path("PATH", fs::path(EDITGAUGE_PROGRAM).parent_path().string() + ":/usr/bin:/bin");
+  REQUIRE(editgauge("run config.yaml --edited release --out baseline").status == 0);
+  CHECK(wait_for(start_program("./nightly.sh", "good")).status == 0);
+  CHECK(wait_for(start_program("./nightly.sh", "release")).status == 1);
+  const Outcome outcome = wait_for(start_program("./nightly.sh", "poor"));
+  CHECK(outcome.status == 1);
+  CHECK(outcome.errors == Has("report.html"));
+  CHECK(read_file(folder / "gate.md") == Has("region_iou is worse"));
+}
+
+}  // namespace
+}  // namespace editgauge::test
