@@ -10,14 +10,13 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
 # The build tree has the shape of an installation: core finds the plugins from where its own library is.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-set(EDITGAUGE_PLUGIN_FOLDER ${PROJECT_BINARY_DIR}/lib/editgauge/plugins)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 # Structs that can gain fields are filled by designated initialisers, which leave fields out on purpose.
@@ -28,12 +27,30 @@ find_package(OpenCV 4.5 REQUIRED COMPONENTS core imgproc imgcodecs)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(yaml-cpp REQUIRED)
+if(NOT TARGET yaml-cpp::yaml-cpp)
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)  # Its name before 0.8.
+endif()
+
+# An installation finds its own libraries relative to itself, and the others where the build found them. CMake leaves
+# out the folder of the compiler's own libraries, and in a conda environment all of them are there.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+if(EXISTS ${OpenCV_INSTALL_PATH}/conda-meta)
+  list(APPEND CMAKE_BUILD_RPATH ${OpenCV_INSTALL_PATH}/lib)
+  list(APPEND CMAKE_INSTALL_RPATH ${OpenCV_INSTALL_PATH}/lib)
+endif()
+
+# Installs a target into `folder`, from where `way_to_lib` leads to editgauge's libraries.
+function(editgauge_install target folder way_to_lib)
+  set_property(TARGET ${target} PROPERTY INSTALL_RPATH $ORIGIN/${way_to_lib} ${CMAKE_INSTALL_RPATH})
+  install(TARGETS ${target} DESTINATION ${folder})
+endfunction()
 
 include(core/cmake/add_plugin.cmake)
 include(core/cmake/embed.cmake)
 add_subdirectory(core)
 add_subdirectory(plugins)
 add_subdirectory(tools/cli)
+include(core/cmake/package.cmake)
 if(EDITGAUGE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

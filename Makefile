@@ -2,11 +2,14 @@
 
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/editgauge
 JOBS ?= $(shell nproc)
+PREFIX ?= $(HOME)/.local
 
 # An environment is named after what it pins, so a change of pins makes a new one and older checkouts keep theirs.
 digest = $(shell grep -v '^ *[#]' $(1) | sha256sum | cut -c1-12)
 ENVIRONMENT := $(CACHE)/env-$(call digest,environment.yml)
 REFERENCE := $(CACHE)/reference-$(call digest,tools/reference/environment.yml)
+PACKAGING := $(CACHE)/packaging-$(call digest,tools/package/environment.yml)
+VERSION := $(shell awk '/^project.editgauge VERSION/ { print $$3 }' CMakeLists.txt)
 
 export CONDA_PREFIX := $(ENVIRONMENT)
 export PATH := $(ENVIRONMENT)/bin:$(PATH)
@@ -18,7 +21,7 @@ BIN := $(ENVIRONMENT)/bin
 REFERENCE_PYTHON := PYTHONPATH=tools $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
-.PHONY: build demo test lint format parity bench scale simulate sanitize fuzz verify test-data print-env
+.PHONY: build demo test install package packages docs lint format parity bench scale simulate sanitize fuzz verify test-data print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge
@@ -30,6 +33,23 @@ demo: build
 test: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS)
 	$(BIN)/ctest --preset default
+
+# Not every shell expands a ~ after PREFIX=.
+install: build
+	$(BIN)/cmake --install build --prefix "$$(realpath -m "$$(echo "$(PREFIX)" | sed "s|^~/|$$HOME/|")")"
+
+package: $(PACKAGING)/.complete
+	PATH="$(PACKAGING)/bin:$$PATH" EDITGAUGE_VERSION=$(VERSION) CPU_COUNT=$(JOBS) \
+	  rattler-build build --recipe tools/package/recipe.yaml --channel conda-forge --output-dir build/package
+
+ROUTES ?= conda git fetch
+
+packages: $(ENVIRONMENT)/.complete $(if $(filter conda,$(ROUTES)),package)
+	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/package/check.sh $(PACKAGING)/bin/micromamba build/package $(ROUTES)
+
+docs: build
+	build/bin/editgauge pipes --markdown > docs/pipes.md
+	build/bin/editgauge schema > configs/schema.json
 
 SOURCES = $(shell find core plugins tests tools -name '*.cpp' -o -name '*.hpp')
 
@@ -74,7 +94,8 @@ simulate: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target simulate_gate
 	build/tests/simulate_gate
 
-verify: parity scale simulate sanitize fuzz $(REFERENCE)/.complete
+verify: parity scale simulate sanitize fuzz packages $(REFERENCE)/.complete
+	$(REFERENCE_PYTHON) tools/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/reference/check_meta_checkpoint.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete
@@ -88,6 +109,9 @@ $(ENVIRONMENT)/.complete:
 
 $(REFERENCE)/.complete:
 	@tools/environment.sh tools/reference/environment.yml $(REFERENCE)
+
+$(PACKAGING)/.complete:
+	@tools/environment.sh tools/package/environment.yml $(PACKAGING)
 
 # CMake remembers where it found things, so another environment needs a fresh configuration.
 build/build.ninja: $(ENVIRONMENT)/.complete environment.yml CMakePresets.json

@@ -30,11 +30,17 @@ add_library(editgauge_core SHARED
   config/bases.cpp
   config/bind.cpp
   config/config.cpp
+  config/keys.cpp
   config/node.cpp
   config/override.cpp
+  config/schema.cpp
   config/setting.cpp
+  config/shipped.cpp
   config/substitution.cpp
   config/yaml.cpp
+  contract/contract.cpp
+  contract/rules.cpp
+  contract/testing.cpp
   dataset/box_convention.cpp
   dataset/csv.cpp
   dataset/dataset.cpp
@@ -57,6 +63,7 @@ add_library(editgauge_core SHARED
   registry/declaration.cpp
   registry/library.cpp
   registry/manifest.cpp
+  registry/reference.cpp
   registry/registry.cpp
   report/exhibit.cpp
   report/figures.cpp
@@ -68,6 +75,7 @@ add_library(editgauge_core SHARED
   report/sheet.cpp
   results/csv_layout.cpp
   results/file_set.cpp
+  results/markdown.cpp
   results/pair_result.cpp
   results/run_folder.cpp
   results/stored_run.cpp
@@ -75,6 +83,8 @@ add_library(editgauge_core SHARED
   results/table.cpp
   results/tally.cpp
   runner/entry.cpp
+  runner/evaluator.cpp
+  runner/flags.cpp
   runner/loader.cpp
   runner/pair_scorer.cpp
   runner/pipe_instance.cpp
@@ -84,6 +94,7 @@ add_library(editgauge_core SHARED
   runner/sample.cpp
   runner/supervisor.cpp
   runner/watch.cpp
+  scaffold/scaffold.cpp
   sdk/context.cpp
   sdk/geometry.cpp
   sdk/image.cpp
@@ -97,6 +108,7 @@ add_library(editgauge_core SHARED
   statistics/significance.cpp
   support/files.cpp
   support/hash.cpp
+  support/installation.cpp
   support/limits.cpp
   support/system.cpp
   support/text.cpp
@@ -111,10 +123,10 @@ add_library(editgauge_core SHARED
   weights/safetensors.cpp
   weights/torch_checkpoint.cpp
   weights/zip.cpp)
-set_target_properties(editgauge_core PROPERTIES OUTPUT_NAME editgauge)
+set_target_properties(editgauge_core PROPERTIES OUTPUT_NAME editgauge EXPORT_NAME sdk)
 target_compile_features(editgauge_core PUBLIC cxx_std_20)
 target_compile_definitions(editgauge_core PRIVATE XXH_INLINE_ALL)
-target_include_directories(editgauge_core PUBLIC include)
+target_include_directories(editgauge_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(editgauge_core SYSTEM PRIVATE
   ${BOOST_INCLUDE_DIR} ${SQLite3_INCLUDE_DIRS} ${TURBOJPEG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(editgauge_core
@@ -131,6 +143,8 @@ editgauge_embed(editgauge_core report.js
 
 # Plugins see include/ alone.
 add_library(editgauge::sdk ALIAS editgauge_core)
+install(TARGETS editgauge_core EXPORT editgauge-targets DESTINATION lib INCLUDES DESTINATION include)
+install(DIRECTORY include/ DESTINATION include)
 
 # The command line and the tests also see the headers beside the sources, which are no promise to anyone.
 add_library(editgauge_internal INTERFACE)

@@ -1,5 +1,17 @@
-editgauge_add_plugin(pixel_pipe SOURCES pixel/pixel_pipe.cpp)
-editgauge_add_plugin(sam_pipe SOURCES sam/sam_pipe.cpp)
+add_custom_target(editgauge_plugins)
+
+# As editgauge_add_plugin, for a plugin that is installed with the program, in lib/editgauge/KIND.
+function(editgauge_ship_plugin name kind)
+  editgauge_add_plugin(${name} ${ARGN} FOLDER ${PROJECT_BINARY_DIR}/lib/editgauge/${kind})
+  add_dependencies(editgauge_plugins ${name})
+  editgauge_install(${name} lib/editgauge/${kind} ../..)
+  install(FILES ${PROJECT_BINARY_DIR}/lib/editgauge/${kind}/${name}.backends.yaml DESTINATION lib/editgauge/${kind} OPTIONAL)
+endfunction()
+
+editgauge_ship_plugin(pixel_pipe plugins SOURCES pixel/pixel_pipe.cpp)
+editgauge_ship_plugin(sam_pipe plugins SOURCES sam/sam_pipe.cpp)
+editgauge_ship_plugin(grabcut_backend plugins SOURCES backends/grabcut/backend.cpp)
+editgauge_ship_plugin(fake_backend testing SOURCES backends/fake/backend.cpp)
 
 if(EDITGAUGE_BUILD_BACKENDS)
   add_subdirectory(backends)

@@ -14,6 +14,7 @@ add_executable(editgauge_tests
   core/config_test.cpp
   core/dataset_test.cpp
   core/editors_test.cpp
+  core/evaluator_test.cpp
   core/file_set_test.cpp
   core/flags_test.cpp
   core/geometry_test.cpp
@@ -27,11 +28,15 @@ add_executable(editgauge_tests
   core/run_test.cpp
   core/statistics_test.cpp
   core/threads_test.cpp
+  plugins/grabcut_test.cpp
   plugins/pixel_pipe_test.cpp
   plugins/sam_pipe_test.cpp
   cli/check_test.cpp
   cli/cli_test.cpp
   cli/compare_test.cpp
+  cli/contract_test.cpp
+  cli/manual_test.cpp
+  cli/outsider_test.cpp
   cli/report_test.cpp
   cli/survival_test.cpp)
 set_target_properties(editgauge_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -50,7 +55,7 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 add_dependencies(editgauge_tests editgauge)
 
 # Each in a folder of its own, so that a test sees only the plugins that it asks for.
-foreach(fixture duplicate_key fake_segmenter no_entry_point other_abi other_libtorch scripted_pipe throwing_declaration
+foreach(fixture contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe throwing_declaration
                 unresolved_symbol)
   editgauge_add_plugin(${fixture} SOURCES fixtures/${fixture}.cpp FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/${fixture})
   target_compile_options(${fixture} PRIVATE -O0)
@@ -66,6 +71,23 @@ if(EDITGAUGE_BUILD_BACKENDS)
   add_test(NAME "real edits agree with the Python pipe"
     COMMAND ${parity} --sizes tiny --keys parrot_add_bowl_2 puppy_dalmatian_klein)
   set_tests_properties("real edits agree with the Python pipe" PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
+# The project that `editgauge new-plugin` copies, and the manual's program. Here they meet our warnings and lint.
+editgauge_add_plugin(example_pipe SOURCES ../plugins/example/pipe.cpp TEST ../plugins/example/test.cpp
+  FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/example_pipe)
+add_dependencies(example_pipe_test editgauge_plugins)
+add_executable(library_example examples/library.cpp)
+set_target_properties(library_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(library_example PRIVATE editgauge::sdk)
+add_test(NAME "the manual's program scores a pair" COMMAND library_example grabcut-iou
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/configs/demo)
+set_tests_properties("the manual's program scores a pair" PROPERTIES PASS_REGULAR_EXPRESSION "^grabcut_iou 0\\.[0-9]+")
+
+# A sanitizer's libraries cannot be linked by a plain outside project.
+if(EDITGAUGE_BUILD_BACKENDS)
+  add_test(NAME "an outsider builds a plugin against a moved installation"
+    COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/outsider.py ${CMAKE_COMMAND} ${CMAKE_CXX_COMPILER} ${PROJECT_BINARY_DIR})
 endif()
 
 doctest_discover_tests(editgauge_tests PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped:")

@@ -2,12 +2,12 @@
 
 #include <chrono>
 #include <editgauge/json.hpp>
+#include <editgauge/reporter.hpp>
 #include <mutex>
 #include <optional>
 #include <string>
 
 #include "cache/store.hpp"
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

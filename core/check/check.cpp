@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "config/shipped.hpp"
 #include "support/files.hpp"
 
 namespace editgauge {
@@ -86,7 +87,7 @@ std::vector<Demand> check_entries(Config config, const CheckSettings& settings, 
 }  // namespace
 
 Findings check(const CheckSettings& settings) {
-  const InputFile must_be_there(settings.config);
+  const InputFile must_be_there(locate_config(settings.config));
   Findings findings;
   std::optional<Config> config;
   std::vector<Demand> demands;

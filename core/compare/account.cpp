@@ -25,12 +25,13 @@ std::string in_words(std::string name) {
 
 std::vector<std::string> change_row(std::vector<std::string> row, const Change& change) {
   const bool has_pairs = change.difference.has_value();
-  const bool is_slight = change.is_clear && change.verdict == Verdict::no_clear_change;
+  std::string caveat = change.detectable ? "" : " (too few references)";
+  if (change.is_clear && change.verdict == Verdict::no_clear_change) caveat = " (under --min-effect)";
   row.insert(row.end(), {std::to_string(change.pairs), has_pairs ? format_score(change.mean_before) : "-",
                          has_pairs ? format_score(change.mean_after) : "-",
                          has_pairs ? format_change(change.difference->mean) : "-",
                          has_pairs && change.difference->ci95 ? format_change(*change.difference->ci95) : "-",
-                         in_words(name_of(change.verdict)) + (is_slight ? " (under --min-effect)" : "")});
+                         in_words(name_of(change.verdict)) + caveat});
   return row;
 }
 
@@ -117,6 +118,12 @@ void add_metric_notes(const Comparison& comparison, const MetricComparison& metr
   if (!metric.overall.is_clear && metric.overall.detectable != 0) notes.push_back(power_note(metric));
   if (metric.overall.is_clear && metric.overall.difference->ci95->lowest * metric.overall.difference->ci95->highest < 0)
     notes.push_back(name + ": its interval reaches past zero, but too many references moved the same way for chance.");
+  const auto is_worse = [](const auto& group) { return group.second.verdict == Verdict::worse; };
+  for (const auto& [task, change] : metric.by_task | std::views::filter(is_worse) | std::views::take(most_pairs)) {
+    if (metric.overall.verdict != Verdict::worse)
+      notes.push_back(
+          fmt::format("{} is worse for the task {}, though not on the whole.", name, shortened(task, longest_name)));
+  }
   const std::string before = devices_of(*comparison.baseline, name);
   if (const std::string after = devices_of(*comparison.run, name); before != after)
     notes.push_back(fmt::format("{} ran on {} and now on {}, which can move a score slightly.", name, before, after));
@@ -136,6 +143,8 @@ std::vector<std::string> notes_on(const Comparison& comparison) {
                                   counts.before, counts.after, counts.pairs));
     }
   }
+  if (const std::size_t moved = moved_scopes(*comparison.run, comparison.matches); moved > 0)
+    notes.push_back(fmt::format("edited_coords differ in {}, and move the scopes there.", counted(moved, "pair")));
   for (const RulerChange& change : comparison.allowed_changes)
     notes.push_back(fmt::format("Allowed change of {}: {}.", change.field, change.description));
   if (const auto& names = comparison.entries_only_in_baseline; !names.empty())
@@ -174,6 +183,8 @@ Account account_of(const Comparison& comparison) {
                  groups_table(comparison, "editor", &MetricComparison::by_editor),
                  falls_table(comparison, with_editors), losses_table(comparison, with_editors)},
       .notes = notes_on(comparison)};
+  if (comparison.passed() && std::ranges::any_of(comparison.metrics, &MetricComparison::is_too_small_to_tell))
+    account.headline += " But the sample is too small to tell.";
   std::erase_if(account.tables, [](const TitledTable& table) { return table.rows.size() < 2; });
   for (const GateCheck& check : comparison.checks) {
     if (!check.failure.empty()) account.failures.push_back(check.failure);

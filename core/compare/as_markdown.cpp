@@ -1,84 +1,29 @@
-#include <fmt/ranges.h>
-
-#include <algorithm>
-#include <cctype>
+#include <fmt/format.h>
 
 #include "compare/account.hpp"
 #include "compare/formats.hpp"
+#include "results/markdown.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
-namespace {
-
-bool is_inside_a_word(std::string_view word, std::size_t place) {
-  const auto is_letter = [&](std::size_t at) { return std::isalnum(static_cast<unsigned char>(word[at])) != 0; };
-  return place > 0 && place + 1 < word.size() && is_letter(place - 1) && is_letter(place + 1);
-}
-
-std::string escaped_word(std::string_view word) {
-  std::string text;
-  for (std::size_t i = 0; i < word.size(); ++i) {
-    const char letter = word[i];
-    if (const std::size_t entity = std::string_view("<>&").find(letter); entity != std::string_view::npos) {
-      text += std::array{"&lt;", "&gt;", "&amp;"}.at(entity);
-      continue;
-    }
-    const bool is_markup = std::string_view("\\`*[]|~$#").find(letter) != std::string_view::npos;
-    if (is_markup || (letter == '_' && !is_inside_a_word(word, i))) text += '\\';
-    text += letter;
-  }
-  // Forges make mentions, links and emoji of plain text whatever its escapes, but not of code.
-  const bool has_inner_colon = word.find(':') != std::string_view::npos && word.find(':') + 1 < word.size();
-  const bool is_live = word.find_first_of("@#") != std::string_view::npos || has_inner_colon ||
-                       word.find("www.") != std::string_view::npos;
-  return is_live ? "<code>" + text + "</code>" : text;
-}
-
-std::string escaped(std::string_view text) {
-  std::vector<std::string> words = split(one_line(text), ' ');
-  std::ranges::transform(words, words.begin(), escaped_word);
-  return fmt::format("{}", fmt::join(words, " "));
-}
-
-/// At the start of a list's item, a sign or a number could start another list.
-std::string item(std::string_view text) {
-  std::string body = escaped(trim(text));
-  const std::size_t mark = body.find_first_not_of("0123456789");
-  if (mark != std::string::npos && std::string_view(mark == 0 ? "+-" : ".)").find(body[mark]) != std::string_view::npos)
-    body.insert(mark, "\\");
-  return "- " + body + '\n';
-}
-
-std::string table_of(const TitledTable& table) {
-  std::string text;
-  for (const auto& row : table.rows) {
-    for (const std::string& cell : row) text += "| " + escaped(cell) + ' ';
-    text += "|\n";
-    if (&row != &table.rows.front()) continue;
-    for (const char side : table.sides) text += side == 'r' ? "|--:" : "|---";
-    text += "|\n";
-  }
-  return text;
-}
-
-}  // namespace
 
 std::string to_markdown(const Comparison& comparison) {
   const Account account = account_of(comparison);
   std::string text = account.stale.empty() ? "" : fmt::format("> {}\n\n", account.stale);
-  text += fmt::format("### {}\n\n", escaped(account.headline));
-  for (const std::string& failure : account.failures) text += item(failure);
+  text += fmt::format("### {}\n\n", markdown_text(account.headline));
+  for (const std::string& failure : account.failures) text += markdown_item(failure);
   if (!account.failures.empty()) text += '\n';
-  text += table_of(account.tables.front()) + '\n';
-  for (const std::string& note : account.notes) text += item(note);
+  text += markdown_table(account.tables.front().rows, account.tables.front().sides) + '\n';
+  for (const std::string& note : account.notes) text += markdown_item(note);
   for (const TitledTable& table : std::span(account.tables).subspan(1))
-    text += fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", table.title, table_of(table));
+    text += fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", table.title,
+                        markdown_table(table.rows, table.sides));
   return text;
 }
 
 std::string refusal_as_markdown(std::string_view message) {
   std::string text = "### The runs could not be compared\n\n";
-  for (const std::string& line : split(message, '\n')) text += item(line);
+  for (const std::string& line : split(message, '\n')) text += markdown_item(line);
   return text;
 }
 

@@ -13,11 +13,6 @@
 namespace editgauge {
 namespace {
 
-// Both are two-sided, and only one side fails the gate. Equal runs so fail it 2.5% of the time on a metric and 0.5%
-// on each of two flags, which leaves room under 5% for the t distribution being only an approximation.
-constexpr double metric_level = 0.05;
-constexpr double flag_level = 0.01;
-
 constexpr std::size_t enough_references = 30;
 
 class Differences {
@@ -119,7 +114,7 @@ FlagComparison compare_flag(const std::string& flag, std::span<const Match> matc
   // With few references no test can be sure, and a model that has stopped editing must fail all the same.
   const std::size_t rise = counts.after - counts.before;
   const bool is_gross = 4 * rise >= counts.pairs && rise >= std::min<std::size_t>(counts.pairs, 3);
-  counts.has_risen = is_gross || differences.change().p_value < flag_level;
+  counts.has_risen = is_gross || differences.change().p_value < secondary_level;
   return counts;
 }
 
@@ -192,7 +187,7 @@ Comparison compare(const StoredRun& baseline, const StoredRun& run, const Compar
     throw Error("{}: it scored no pair, so nothing can be compared; choose another baseline", baseline.folder.string());
   give_verdicts(comparison.metrics);
 
-  for (const char* flag : {"identical", "unchanged"})
+  for (const char* flag : {"identical", "unchanged", "blank"})
     comparison.flags.push_back(compare_flag(flag, comparison.matches));
   comparison.checks = gate_checks(comparison, settings);
   return comparison;

@@ -12,6 +12,11 @@
 
 namespace editgauge {
 
+// Both are two-sided, and only one side fails the gate. Equal runs so fail it 2.5% of the time on the metrics, and 0.5%
+// on each of three flags and on the editors.
+constexpr double metric_level = 0.05;
+constexpr double secondary_level = 0.01;
+
 struct CompareSettings {
   std::map<std::string, double> min_effects;  ///< by entry; the empty name stands for all the others
   std::vector<std::string> allowed_changes;
@@ -67,7 +72,7 @@ struct MetricComparison {
   std::vector<Movement> lost;   ///< scored in the baseline, and missing or null now
 };
 
-/// How many edits have a flag that means "not edited", among the pairs that both runs decoded.
+/// How many edits have a flag that means "no real edit", among the pairs that both runs decoded.
 struct FlagComparison {
   std::string flag;
   std::size_t pairs = 0;
@@ -80,6 +85,7 @@ struct FlagComparison {
 struct GateCheck {
   std::string name;
   std::string failure;  ///< empty if it holds
+  bool was_tested = true;
 };
 
 /// It points into the two runs.

@@ -11,12 +11,20 @@ namespace {
 
 double share(std::size_t part, std::size_t whole) { return static_cast<double>(part) / static_cast<double>(whole); }
 
+std::string fall(const std::string& subject, const Change& change) {
+  const Estimate& difference = change.difference.value();
+  return fmt::format("{}: it went from {} to {}, by {} (95% interval {})", subject, format_score(change.mean_before),
+                     format_score(change.mean_after), format_change(difference.mean),
+                     format_change(difference.ci95.value()));
+}
+
 std::string regression(const MetricComparison& metric) {
-  if (metric.overall.verdict != Verdict::worse) return "";
-  const Estimate& difference = metric.overall.difference.value();
-  return fmt::format("{} is worse: it went from {} to {}, by {} (95% interval {})", metric.column.name,
-                     format_score(metric.overall.mean_before), format_score(metric.overall.mean_after),
-                     format_change(difference.mean), format_change(difference.ci95.value()));
+  if (metric.overall.verdict == Verdict::worse) return fall(metric.column.name + " is worse", metric.overall);
+  for (const auto& [editor, change] : metric.by_editor) {
+    if (change.verdict == Verdict::worse && change.p_value < secondary_level)
+      return fall(fmt::format("{} is worse for the editor {}", metric.column.name, editor), change);
+  }
+  return "";
 }
 
 std::string loss(const MetricComparison& metric, double max_lost) {
@@ -31,8 +39,8 @@ std::string loss(const MetricComparison& metric, double max_lost) {
 
 std::string rise(const FlagComparison& counts) {
   if (!counts.has_risen) return "";
-  return fmt::format("{} edits rose from {} to {} of {}; not editing wins every preservation metric", counts.flag,
-                     counts.before, counts.after, counts.pairs);
+  return fmt::format("{} edits rose from {} to {} of {}{}", counts.flag, counts.before, counts.after, counts.pairs,
+                     counts.flag == "blank" ? "" : "; not editing wins every preservation metric");
 }
 
 std::string staleness(const Comparison& comparison, double min_new) {
@@ -51,7 +59,7 @@ std::vector<GateCheck> gate_checks(const Comparison& comparison, const CompareSe
   for (const FlagComparison& counts : comparison.flags)
     checks.push_back({fmt::format("{} edits have not risen", counts.flag), rise(counts)});
   for (const MetricComparison& metric : comparison.metrics) {
-    checks.push_back({metric.column.name + " is no worse", regression(metric)});
+    checks.push_back({metric.column.name + " is no worse", regression(metric), metric.overall.detectable.has_value()});
     checks.push_back({metric.column.name + " keeps its pairs", loss(metric, settings.max_lost)});
   }
   return checks;

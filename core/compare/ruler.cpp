@@ -40,12 +40,12 @@ bool differ(const FileRecord& first, const FileRecord& second) {
 }
 
 /// In one order, and rounded, so that another order or convention is no change. Only those of `role`, if it is given.
-std::vector<std::array<double, 4>> corners_of(const StoredPair& pair, std::string_view role = {}) {
+std::vector<std::array<double, 4>> corners_of(const StoredPair& pair, std::optional<Role> role) {
   const auto rounded = [](double corner) { return std::isfinite(corner) ? std::round(corner * 1024) : HUGE_VAL; };
   std::vector<std::array<double, 4>> corners;
   for (std::size_t i = 0; i < pair.boxes.size(); ++i) {
     const Box& box = pair.boxes[i];
-    if (role.empty() || (i < pair.roles.size() && pair.roles[i] == role))
+    if (!role || (i < pair.roles.size() && pair.roles[i] == role))
       corners.push_back({rounded(box.x1), rounded(box.y1), rounded(box.x2), rounded(box.y2)});
   }
   std::ranges::sort(corners);
@@ -57,7 +57,7 @@ bool has_known_boxes(const StoredPair& pair) {
   return !pair.size.empty() && (!pair.boxes.empty() || pair.mask.path.empty());
 }
 
-bool boxes_differ(const StoredPair& first, const StoredPair& second, std::string_view role = {}) {
+bool boxes_differ(const StoredPair& first, const StoredPair& second, std::optional<Role> role = {}) {
   return has_known_boxes(first) && has_known_boxes(second) && corners_of(first, role) != corners_of(second, role);
 }
 
@@ -75,17 +75,23 @@ struct InputField {
 
 constexpr auto always = [](const Json& /*fingerprint*/) { return true; };
 
-constexpr std::array<InputField, 5> input_fields{{
+bool has_scope(const Json& fingerprint) { return fingerprint.value("scope", Json()) != "all"; }
+
+constexpr std::array<InputField, 6> input_fields{{
     {"ref", "the reference image", always,
      [](const StoredPair& a, const StoredPair& b) { return differ(a.ref, b.ref); }},
     {"coords", "the list of boxes", always,
      [](const StoredPair& a, const StoredPair& b) { return boxes_differ(a, b); }},
     {"roles", "the role of a box", [](const Json& entry) { return !entry.value("role", Json()).is_null(); },
      [](const StoredPair& a, const StoredPair& b) {
-       return !boxes_differ(a, b) && (boxes_differ(a, b, "edit") || boxes_differ(a, b, "keep"));
+       return !boxes_differ(a, b) && (boxes_differ(a, b, Role::edit) || boxes_differ(a, b, Role::keep));
      }},
-    {"mask", "the mask image", [](const Json& entry) { return entry.value("scope", Json()) != "all"; },
+    {"mask", "the mask image", has_scope,
      [](const StoredPair& a, const StoredPair& b) { return differ(a.mask, b.mask); }},
+    {"edited_coords", "the presence of edited_coords", has_scope,
+     [](const StoredPair& a, const StoredPair& b) {
+       return !a.size.empty() && !b.size.empty() && a.edited_boxes.empty() != b.edited_boxes.empty();
+     }},
     {"target", "the target image", [](const Json& entry) { return entry.value("against", Json()) == "target"; },
      [](const StoredPair& a, const StoredPair& b) { return differ(a.target, b.target); }},
 }};
@@ -148,6 +154,14 @@ std::vector<RulerChange> input_changes(const StoredRun& run, std::span<const Mat
                                                counted(count, "pair"), first->after->key)});
   }
   return changes;
+}
+
+std::size_t moved_scopes(const StoredRun& run, std::span<const Match> matches) {
+  if (std::ranges::none_of(run.summary.at("fingerprint"), has_scope)) return 0;
+  return static_cast<std::size_t>(std::ranges::count_if(matches, [](const Match& match) {
+    return match.after != nullptr && match.before->was_decoded && match.after->was_decoded &&
+           match.before->edited_boxes != match.after->edited_boxes;
+  }));
 }
 
 std::vector<RulerChange> require_same_ruler(const StoredRun& baseline, const StoredRun& run,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "config/keys.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "weights/hub_id.hpp"
@@ -74,9 +75,7 @@ Json bind_option(const Option& option, std::span<const Setting> layers) {
 }  // namespace
 
 Options bind_options(std::span<const Option> declared, std::span<const Setting> layers) {
-  std::vector<std::string> names(declared.size());
-  std::ranges::transform(declared, names.begin(), &Option::name);
-  for (const Setting& layer : layers) layer.allow_only(names);
+  for (const Setting& layer : layers) layer.allow_only(names_of(declared));
 
   Json values = Json::object();
   for (const Option& option : declared) values[option.name] = bind_option(option, layers);

@@ -5,7 +5,9 @@
 #include <set>
 
 #include "config/bases.hpp"
+#include "config/keys.hpp"
 #include "config/override.hpp"
+#include "config/shipped.hpp"
 #include "config/yaml.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
@@ -18,12 +20,6 @@ using Keys = std::vector<std::string>;
 /// SAM 2.1 large on two slow cores can take a few minutes for a pair, with others waiting their turn.
 constexpr double default_timeout = 900;
 constexpr double longest_timeout = 1e9;
-
-Keys top_level_keys() {
-  // The last four mean nothing here. GEditBench v2's configs carry them.
-  return {"metric_configs", "dataset",      "timeout",        "_base_",
-          "name",           "support_task", "expert_configs", "parser_grounder_config"};
-}
 
 /// Whether a reference anywhere below `node` starts at `name`. Aliases share nodes, hence `seen`.
 bool refers_to(const Node& node, const std::string& name, std::set<const Node*>& seen) {
@@ -42,7 +38,7 @@ bool holds_anchor(const Node& node) {
 /// A key of the user's own is no typo if it is there to be referred to or aliased.
 void check_top_level(const NodePointer& root, const Node& with_bases) {
   const Setting config(root);
-  Keys allowed = top_level_keys();
+  Keys allowed = names_of(top_level_keys());
   for (const Member& member : config.members()) {
     std::set<const Node*> seen;
     if (holds_anchor(*member.value) || refers_to(with_bases, member.key, seen)) allowed.push_back(member.key);
@@ -71,8 +67,7 @@ double read_timeout(const Setting& setting, double fallback) {
 }
 
 EntryConfig read_entry(const Member& member, const Setting& entry, double timeout) {
-  entry.allow_only(Keys{"pipe_name", "init_config", "default_config", "metric", "runtime_params", "scope", "role",
-                        "against", "direction", "timeout"});
+  entry.allow_only(names_of(entry_keys()));
   if (entry["pipe_name"].empty()) {
     throw Error("{}: the entry '{}' has no pipe_name; `editgauge pipes` lists the pipes", member.origin.place,
                 member.key);
@@ -96,13 +91,13 @@ Config read_config(const NodePointer& root, const std::filesystem::path& file, s
   check_top_level(root, with_bases);
 
   NodePointer names = std::make_shared<Node>(std::move(with_bases));
-  for (const std::string& assignment : overrides) names = apply_override(names, assignment, top_level_keys());
+  for (const std::string& assignment : overrides) names = apply_override(names, assignment, names_of(top_level_keys()));
 
   const Setting top(names);
   const Setting entries = top["metric_configs"];
   if (entries.members().empty()) entries.reject("a mapping with at least one entry");
   Config config{.dataset = top["dataset"]};
-  config.dataset.allow_only(Keys{"path", "format", "editors", "box_format", "box_units"});
+  config.dataset.allow_only(names_of(dataset_keys()));
   const double timeout = read_timeout(top["timeout"], default_timeout);
   for (const Member& member : entries.members()) {
     // An entry left empty is left out, which lets --set switch one off.
@@ -138,7 +133,8 @@ DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments&
 }
 
 Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides) {
-  return read_config(read_yaml(file), file, overrides);
+  const std::filesystem::path found = locate_config(file);
+  return read_config(read_yaml(found), found, overrides);
 }
 
 Config parse_config(const std::string& text, const std::string& name, std::span<const std::string> overrides) {

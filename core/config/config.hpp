@@ -50,7 +50,7 @@ struct DatasetArguments {
 /// Its path is empty if neither names one.
 DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments& arguments = {});
 
-/// `overrides` are `a.b.c=VALUE`, applied in order.
+/// `file` may be the name of a shipped config. `overrides` are `a.b.c=VALUE`, applied in order.
 Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides = {});
 
 /// The same for a config that is not in a file. Messages call it `name`; its paths start at the working directory.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <editgauge/reporter.hpp>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -7,7 +8,6 @@
 
 #include "dataset/editors.hpp"
 #include "dataset/pair.hpp"
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

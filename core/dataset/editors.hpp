@@ -1,12 +1,12 @@
 #pragma once
 
+#include <editgauge/reporter.hpp>
 #include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "dataset/pair.hpp"
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

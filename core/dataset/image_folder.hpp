@@ -1,11 +1,10 @@
 #pragma once
 
+#include <editgauge/reporter.hpp>
 #include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
-
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

@@ -9,13 +9,9 @@
 #include <vector>
 
 #include "dataset/box_convention.hpp"
+#include "support/names.hpp"
 
 namespace editgauge {
-
-/// Whether a box's object was meant to change.
-enum class Role : std::uint8_t { edit, keep };
-
-constexpr std::array<std::string_view, 2> spellings(Role /*tag*/) { return {"edit", "keep"}; }
 
 /// One row of a pairs file. Paths are as written, and empty if they are not given.
 struct Pair {

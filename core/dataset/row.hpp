@@ -1,11 +1,11 @@
 #pragma once
 
+#include <editgauge/reporter.hpp>
 #include <set>
 #include <string>
 
 #include "dataset/pair.hpp"
 #include "dataset/rows.hpp"
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

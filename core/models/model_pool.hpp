@@ -3,6 +3,7 @@
 #include <atomic>
 #include <editgauge/backend.hpp>
 #include <editgauge/context.hpp>
+#include <editgauge/reporter.hpp>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -10,7 +11,6 @@
 #include <string>
 
 #include "registry/registry.hpp"
-#include "support/reporter.hpp"
 #include "support/shared_cache.hpp"
 #include "weights/model_files.hpp"
 

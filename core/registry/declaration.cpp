@@ -1,7 +1,5 @@
 #include "registry/declaration.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <editgauge/error.hpp>
 #include <set>
@@ -72,26 +70,6 @@ Json options_json(const std::vector<Option>& options) {
   return list;
 }
 
-std::string paragraph(std::size_t indent, const std::string& name, std::vector<std::string> traits,
-                      const std::string& help) {
-  std::erase(traits, "");
-  return fmt::format("{0}{1}  ({2})\n{0}    {3}\n", std::string(indent, ' '), name, fmt::join(traits, "; "), help);
-}
-
-std::string describe_options(const std::vector<Option>& options, std::size_t indent) {
-  std::string text;
-  for (const Option& option : options) {
-    text +=
-        paragraph(indent, option.name,
-                  {option.choices.empty() ? name_of(option.type) : fmt::format("{}", fmt::join(option.choices, ", ")),
-                   describe(option.range), option.required ? "required" : "",
-                   option.default_value.is_null() ? "" : "default " + to_text(option.default_value)},
-                  option.help);
-    text += describe_options(option.members, indent + 4);
-  }
-  return text;
-}
-
 }  // namespace
 
 void check_declaration(const PipeDeclaration& declaration) {
@@ -123,22 +101,6 @@ Json to_json(const PipeDeclaration& declaration) {
           {"help", declaration.help},
           {"options", options_json(declaration.options)},
           {"metrics", metrics}};
-}
-
-std::string describe(const PipeDeclaration& declaration) {
-  std::string text =
-      fmt::format("{}\n  {}\n\nMetrics, each with its runtime_params\n", declaration.key, declaration.help);
-  for (const Metric& metric : declaration.metrics) {
-    text += paragraph(2, metric.name,
-                      {metric.aliases.empty() ? "" : fmt::format("also {}", fmt::join(metric.aliases, ", ")),
-                       metric.direction == Direction::none ? "" : name_of(metric.direction) + " is better",
-                       describe(metric.range), metric.needs_boxes ? "needs boxes" : "",
-                       metric.uses_scope ? "uses scope" : "", fmt::format("version {}", metric.version)},
-                      metric.help);
-    text += describe_options(metric.options, 6);
-  }
-  if (!declaration.options.empty()) text += "\ninit_config\n" + describe_options(declaration.options, 2);
-  return text;
 }
 
 }  // namespace editgauge

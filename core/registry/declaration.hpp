@@ -10,7 +10,4 @@ void check_declaration(const PipeDeclaration& declaration);
 /// Everything in it, as `editgauge pipes --json` prints it.
 Json to_json(const PipeDeclaration& declaration);
 
-/// The same for people.
-std::string describe(const PipeDeclaration& declaration);
-
 }  // namespace editgauge

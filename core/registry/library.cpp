@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 #include <cstring>
 #include <editgauge/error.hpp>
@@ -101,10 +100,6 @@ void load_plugin(const std::filesystem::path& library, Plugin& plugin) {
   } catch (...) {
     throw Error("{}: cannot load the plugin: {}", library.string(), describe_current_exception());
   }
-}
-
-std::filesystem::path built_in_plugin_folder() {
-  return std::filesystem::absolute(dll::this_line_location()).parent_path() / "editgauge" / "plugins";
 }
 
 }  // namespace editgauge

@@ -8,7 +8,4 @@ namespace editgauge {
 /// Loads a plugin for good, checks its ABI, and lets it declare what it offers. Every failure names the file.
 void load_plugin(const std::filesystem::path& library, Plugin& plugin);
 
-/// Where the plugins that ship with editgauge are, wherever it has been moved.
-std::filesystem::path built_in_plugin_folder();
-
 }  // namespace editgauge

@@ -9,6 +9,7 @@
 #include "registry/declaration.hpp"
 #include "registry/library.hpp"
 #include "support/files.hpp"
+#include "support/installation.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
 
@@ -74,7 +75,7 @@ Registry::Registry(std::span<const fs::path> folders) {
   for (const std::string& folder : split(environment_variable("EDITGAUGE_PLUGIN_PATH").value_or(""), ':')) {
     if (!folder.empty()) scan(folder);  // Unlike in PATH, an empty part is not the working directory.
   }
-  scan(built_in_plugin_folder());
+  scan(installation_folder() / "lib/editgauge/plugins");
 }
 
 void Registry::scan(const fs::path& folder) {
@@ -107,6 +108,12 @@ void Registry::add(const fs::path& library) {
   Offer offer(library);
   add_all(std::move(offer.pipes), pipes_, problems_);
   add_all(std::move(offer.backends), backends_, problems_);
+}
+
+std::vector<PipeDeclaration> Registry::declarations() const {
+  std::vector<PipeDeclaration> all(pipes_.size());
+  std::ranges::transform(pipes_, all.begin(), &RegisteredPipe::declaration);
+  return all;
 }
 
 const RegisteredPipe& Registry::pipe(const std::string& key) const {

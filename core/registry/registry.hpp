@@ -24,6 +24,7 @@ class Registry {
   explicit Registry(std::span<const std::filesystem::path> folders = {});
 
   [[nodiscard]] const std::vector<RegisteredPipe>& pipes() const { return pipes_; }
+  [[nodiscard]] std::vector<PipeDeclaration> declarations() const;
   [[nodiscard]] const std::vector<RegisteredBackend>& backends() const { return backends_; }
   [[nodiscard]] const std::vector<std::string>& problems() const { return problems_; }
 

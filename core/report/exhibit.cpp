@@ -5,7 +5,6 @@
 
 #include "image/decode.hpp"
 #include "image/resize.hpp"
-#include "support/system.hpp"
 
 namespace editgauge {
 namespace {
@@ -18,16 +17,32 @@ std::string data_url(const cv::Mat3b& panel) {
   return "data:image/webp;base64," + std::string(digits.begin(), digits.begin() + length);
 }
 
-std::optional<Image> image_as_scored(const FileRecord& record, cv::Size size, std::set<std::string>& caveats) {
-  if (record.sha256.empty()) return std::nullopt;  // The pair's null says why.
+std::optional<ImageFile> file_as_scored(const FileRecord& record, std::set<std::string>& caveats) {
+  if (record.sha256.empty()) return std::nullopt;  // The pair has none, or its null says why.
   try {
-    const ImageFile file(record.path, record.path.string());
-    if (file.sha256 == record.sha256) return resize_like_pillow(decode_image(file).image, size);
+    ImageFile file(record.path, record.path.string());
+    if (file.sha256 == record.sha256) return file;
     caveats.insert(fmt::format("{}: it has changed since it was scored", file.name));
-  } catch (...) {
-    caveats.insert(describe_current_exception());
+  } catch (const Error& fault) {
+    caveats.insert(fault.what());
   }
   return std::nullopt;
+}
+
+Sample sample_as_scored(const StoredPair& pair, std::set<std::string>& caveats) {
+  const auto image_of = [&](const FileRecord& record) {
+    const auto file = file_as_scored(record, caveats);
+    return file ? resize_like_pillow(decode_image(*file).image, pair.size) : grey_image(pair.size);
+  };
+  Sample sample(image_of(pair.ref), pair.was_decoded ? image_of(pair.edited) : grey_image(pair.size));
+  sample.boxes = pair.boxes;
+  sample.edited_boxes = pair.edited_boxes;
+  sample.roles = pair.roles;
+  if (!pair.target.path.empty()) try_to(sample.target, [&] { sample.target.content = image_of(pair.target); });
+  if (!pair.mask.path.empty())
+    try_to(sample.mask,
+           [&] { sample.mask.content = decode_mask(file_as_scored(pair.mask, caveats).value(), pair.size); });
+  return sample;
 }
 
 }  // namespace
@@ -36,14 +51,11 @@ Exhibit exhibit(const Listing& listing, std::span<const Json> evidence, int side
   const StoredPair& pair = listing.pair();
   if (pair.size.empty()) return {};
   std::set<std::string> caveats;
-  const std::optional<Image> ref = image_as_scored(pair.ref, pair.size, caveats);
-  const std::optional<Image> edited =
-      pair.was_decoded ? image_as_scored(pair.edited, pair.size, caveats) : std::nullopt;
+  const Sample sample = sample_as_scored(pair, caveats);
 
   Exhibit drawn;
-  for (Scene& scene : scenes_of(evidence, pair.boxes, listing.run->summary.at("fingerprint"))) {
-    const std::optional<Image> first = scene.against_target ? image_as_scored(pair.target, pair.size, caveats) : ref;
-    const Panels panels = draw_panels(scene, first, edited, pair.size, side);
+  for (Scene& scene : scenes_of(evidence, sample, listing.run->summary.at("fingerprint"))) {
+    const Panels panels = draw_panels(scene, sample, side);
     drawn.views.push_back(
         {std::move(scene), {data_url(panels.ref), data_url(panels.edited), data_url(panels.difference)}});
   }

@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "compare/ruler.hpp"
-#include "statistics/estimate.hpp"
+#include "results/summary.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
 
@@ -146,19 +146,18 @@ Json histogram(const StoredRun& run, const StoredRun* baseline, const Column& co
           {"baseline", earlier.empty() ? Json() : Json(counts_of(earlier))}};
 }
 
-Json null_reasons(const StoredRun& run, const Column& column) {
+Json null_reasons(const Roster& roster, const Column& column) {
   struct Group {
-    const StoredPair* first = nullptr;
+    const Listing* first = nullptr;
     std::size_t count = 0;
   };
-  const std::size_t index = run.column(column.name).value();
   std::map<std::pair<NullKind, std::string>, Group> by_reason;
-  for (const StoredPair& pair : run.pairs) {
-    const Null* null = pair.null(index);
+  for (const Listing& listing : roster.listings) {
+    const Null* null = listing.null(column);
     if (null == nullptr) continue;
     std::string pattern = without_places(null->reason);
     std::erase_if(pattern, [](unsigned char letter) { return std::isdigit(letter) != 0; });
-    ++by_reason.try_emplace({null->kind, pattern}, Group{&pair}).first->second.count;
+    ++by_reason.try_emplace({null->kind, pattern}, Group{&listing}).first->second.count;
   }
   std::vector<Group> groups;
   std::ranges::copy(by_reason | std::views::values, std::back_inserter(groups));
@@ -171,20 +170,30 @@ Json null_reasons(const StoredRun& run, const Column& column) {
       others += count;
       continue;
     }
-    rows.push_back({{"kind", name_of(first->null(index)->kind)},
-                    {"reason", shortened(without_places(first->null(index)->reason), longest_text)},
+    rows.push_back({{"kind", name_of(first->null(column)->kind)},
+                    {"reason", shortened(without_places(first->null(column)->reason), longest_text)},
                     {"count", count},
-                    {"example", shortened(first->key, longest_text)}});
+                    {"example", shortened(first->pair().key, longest_text)}});
   }
   return {{"rows", rows}, {"others", others}};
 }
 
-Json editors_with_nulls(const StoredRun& run, const Column& column) {
-  const Json& editors = run.summary.at("metrics").at(column.name).at("by_editor");
+Json editors_with_nulls(const Roster& roster, const Column& column) {
+  std::map<std::string_view, Figures> editors;
+  for (const Listing& listing : roster.listings) {
+    Figures& counts = editors[listing.pair().editor];
+    const Null* null = listing.null(column);
+    std::size_t& nulls = null != nullptr && null->kind == NullKind::failed ? counts.failed : counts.not_applicable;
+    ++(null != nullptr ? nulls : counts.scored);
+  }
   Json rows = Json::array();
-  for (const auto& [name, figures] : editors.items()) {
-    if (editors.size() < 2 || figures.at("coverage") == 1 || rows.size() == most_rows) continue;
-    rows.emplace_back(figures)["name"] = shortened(name, longest_text);
+  for (const auto& [name, counts] : editors) {
+    if (editors.size() < 2 || counts.coverage() == 1 || rows.size() == most_rows) continue;
+    rows.push_back({{"name", shortened(name, longest_text)},
+                    {"coverage", counts.coverage()},
+                    {"scored", counts.scored},
+                    {"not_applicable", counts.not_applicable},
+                    {"failed", counts.failed}});
   }
   return rows;
 }
@@ -192,7 +201,8 @@ Json editors_with_nulls(const StoredRun& run, const Column& column) {
 Json trend(std::span<const StoredRun> runs, const Column& column) {
   if (runs.size() < 2) return {};
   const std::set<std::string_view> editors = runs.back().editors();
-  const bool by_editor = editors.size() > 1 && editors.size() <= most_series && !editors.contains("");
+  const bool has_several = std::ranges::any_of(runs, [](const StoredRun& run) { return run.editors().size() > 1; });
+  const bool by_editor = has_several && editors.size() <= most_series && !editors.contains("");
   Json series = Json::array();
   for (const std::string_view editor : by_editor ? editors : std::set<std::string_view>{""}) {
     Json::json_pointer place = Json::json_pointer("/metrics") / column.name;

@@ -16,11 +16,11 @@ Json task_means(const StoredRun& run, const Column& column);
 /// How many scores fall in each bin, for the run and, if it has the entry, for a baseline. Null without scores.
 Json histogram(const StoredRun& run, const StoredRun* baseline, const Column& column);
 
-/// The run's nulls, grouped by their reasons without the names of files.
-Json null_reasons(const StoredRun& run, const Column& column);
+/// The nulls, grouped by their reasons without the names of files.
+Json null_reasons(const Roster& roster, const Column& column);
 
-/// If the run has several editors, the counts of those that lack a score.
-Json editors_with_nulls(const StoredRun& run, const Column& column);
+/// If there are several editors, the counts of those that lack a score.
+Json editors_with_nulls(const Roster& roster, const Column& column);
 
 /// Each run's mean, by editor if the runs have a few, and the places where the way of measuring changed.
 Json trend(std::span<const StoredRun> runs, const Column& column);

@@ -119,7 +119,8 @@ void add_pictures(const Exhibit& exhibit, std::span<const Json> evidence, Album&
   for (const auto& [scene, panels] : exhibit.views) {
     const Json view{{"panels", {album.add(panels[0]), album.add(panels[1]), album.add(panels[2])}},
                     {"masks", scene.has_masks()},
-                    {"target", scene.against_target}};
+                    {"scoped", scene.view.scope != Scope::all},
+                    {"target", scene.view.against == Against::target}};
     for (const std::size_t entry : scene.entries) {
       Json& score = card["scores"][entry];
       score["view"] = view;

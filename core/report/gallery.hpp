@@ -1,8 +1,9 @@
 #pragma once
 
+#include <editgauge/reporter.hpp>
+
 #include "compare/comparison.hpp"
 #include "report/roster.hpp"
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <editgauge/error.hpp>
+#include <editgauge/mask_processor.hpp>
 #include <map>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "results/pair_result.hpp"
+#include "runner/request.hpp"
 #include "support/limits.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
 namespace {
@@ -18,6 +22,7 @@ const cv::Vec3b both_colour{150, 150, 150};
 const cv::Vec3b pixels_colour{110, 30, 70};
 const cv::Vec3b ink{40, 32, 28};
 const cv::Vec3b paper{255, 255, 255};
+constexpr int stand_in_level = 215;
 constexpr int font = cv::FONT_HERSHEY_SIMPLEX;
 
 std::optional<EncodedMask> mask_in(const Json& box, const char* image) {
@@ -38,10 +43,14 @@ cv::Mat scaled(const cv::Mat& pixels, cv::Size size) {
   return result;
 }
 
-cv::Mat3b photograph(const std::optional<Image>& image, cv::Size size) {
-  cv::Mat3b panel(size, cv::Vec3b::all(215));
-  if (image) cv::cvtColor(scaled(image->rgb(), size), panel, cv::COLOR_RGB2BGR);
+cv::Mat3b photograph(const Image& image, cv::Size size) {
+  cv::Mat3b panel;
+  cv::cvtColor(scaled(image.rgb(), size), panel, cv::COLOR_RGB2BGR);
   return panel;
+}
+
+bool is_stand_in(const Image& image) {
+  return cv::norm(cv::Mat(image.rgb().reshape(1) != stand_in_level), cv::NORM_INF) == 0;
 }
 
 cv::Mat3b faded(const cv::Mat3b& photograph) {
@@ -98,18 +107,37 @@ void draw_pixel_differences(const Image& ref, const Image& edited, cv::Mat3b& pa
   tint(panel, difference, pixels_colour, 1);
 }
 
-void draw_boxes(const Scene& scene, cv::Size size, cv::Mat3b& panel) {
+/// By the code that gave the pipe its scope.
+void hatch_outside_scope(const Sample& sample, const View& view, cv::Mat3b& panel) {
+  const auto request = make_request(sample, view, {}, {});
+  cv::Mat1b outside(panel.size(), 255);
+  if (const Request* asked = std::get_if<Request>(&request))
+    outside = scaled(MaskProcessor::scope_mask(*asked).pixels(), panel.size()) < 128;
+  cv::Mat3b hatching(panel.size(), cv::Vec3b::all(240));
+  for (int x = -panel.rows; x < panel.cols; x += 12)
+    cv::line(hatching, {x, panel.rows}, {x + panel.rows, 0}, cv::Vec3b::all(205), 1, cv::LINE_AA);
+  hatching.copyTo(panel, outside);
+}
+
+void draw_boxes(std::span<const Box> boxes, cv::Size size, cv::Mat3b& panel) {
   constexpr std::size_t most_numbers = 20;
-  for (std::size_t i = 0; i < scene.objects.size(); ++i) {
-    if (scene.objects[i].box.defect(size)) continue;
-    const cv::Rect box = scene.objects[i].box.rescaled(size, panel.size()).pixels(panel.size());
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    if (boxes[i].defect(size)) continue;
+    const cv::Rect box = boxes[i].rescaled(size, panel.size()).pixels(panel.size());
     cv::rectangle(panel, box, paper, 2);
     cv::rectangle(panel, box, ink);
-    if (scene.objects.size() < 2 || i >= most_numbers) continue;
+    if (boxes.size() < 2 || i >= most_numbers) continue;
     const std::string number = std::to_string(i + 1);
     cv::rectangle(panel, {box.tl(), cv::Size(7 + 10 * static_cast<int>(number.size()), 18)}, ink, cv::FILLED);
     cv::putText(panel, number, box.tl() + cv::Point(3, 14), font, 0.5, paper, 1, cv::LINE_AA);
   }
+}
+
+View view_of(const Json& fingerprint) {
+  const Json& role = fingerprint.at("role");
+  return {.scope = named<Scope>(plain_text(fingerprint.at("scope"))),
+          .role = role.is_null() ? std::nullopt : std::optional(named<Role>(plain_text(role))),
+          .against = named<Against>(plain_text(fingerprint.at("against")))};
 }
 
 /// Gives the place where more text may follow.
@@ -124,21 +152,24 @@ bool Scene::has_masks() const {
   return std::ranges::any_of(objects, [](const Object& object) { return object.ref || object.edited; });
 }
 
-std::vector<Scene> scenes_of(std::span<const Json> evidence, std::span<const Box> boxes, const Json& fingerprints) {
+std::vector<Scene> scenes_of(std::span<const Json> evidence, const Sample& sample, const Json& fingerprints) {
   std::vector<Scene> scenes;
   std::map<std::string, std::size_t> by_look;
   for (std::size_t entry = 0; entry < evidence.size(); ++entry) {
     const Json& fingerprint = fingerprints.at(evidence[entry].at("entry").get<std::string>());
-    Scene scene{.against_target = fingerprint.at("against") == "target"};
+    Scene scene{.view = view_of(fingerprint)};
     for (const Json& box : evidence[entry].at("boxes"))
       scene.objects.push_back(
           {boxes_from(Json::array({box.at("box")})).front(), mask_in(box, "ref"), mask_in(box, "edited")});
-    if (!scene.has_masks()) {
+    if (scene.has_masks()) {
+      scene.view.scope = Scope::all;
+    } else {
       scene.objects.clear();
-      for (const Box& box : boxes) scene.objects.push_back({box});
+      for (const Box& box : boxes_in_view(scene.view, sample.boxes, sample.roles)) scene.objects.push_back({box});
+      scene.edited_boxes = boxes_in_view(scene.view, sample.edited_boxes, sample.roles);
     }
 
-    std::string look = scene.against_target ? "target" : "ref";
+    std::string look = name_of(scene.view.against) + name_of(scene.view.scope);
     for (const auto& [box, ref, edited] : scene.objects) {
       look += fmt::format(" {} {} {} {} {} {}", box.x1, box.y1, box.x2, box.y2, ref ? ref->counts : "",
                           edited ? edited->counts : "");
@@ -150,20 +181,30 @@ std::vector<Scene> scenes_of(std::span<const Json> evidence, std::span<const Box
   return scenes;
 }
 
-Panels draw_panels(const Scene& scene, const std::optional<Image>& ref, const std::optional<Image>& edited,
-                   cv::Size size, int side) {
+Image grey_image(cv::Size size) { return Image::from_rgb(cv::Mat3b(size, cv::Vec3b::all(stand_in_level))); }
+
+Panels draw_panels(const Scene& scene, const Sample& sample, int side) {
+  const cv::Size size = sample.ref.size();
   const double scale = static_cast<double>(side) / std::max(size.width, size.height);
   const cv::Size small(std::max(1, cvRound(size.width * scale)), std::max(1, cvRound(size.height * scale)));
-  Panels panels{.ref = photograph(ref, small), .edited = photograph(edited, small)};
+  const Image first =
+      scene.view.against == Against::ref ? sample.ref : sample.target.content.value_or(grey_image(size));
+  Panels panels{.ref = photograph(first, small), .edited = photograph(sample.edited, small)};
   panels.difference = faded(panels.ref);
   if (scene.has_masks()) {
     draw_masks(scene, size, panels);
-  } else if (ref && edited) {
-    draw_pixel_differences(*ref, *edited, panels.difference);
+  } else if (is_stand_in(first) || is_stand_in(sample.edited)) {
+    panels.difference.setTo(cv::Scalar::all(stand_in_level));
   } else {
-    panels.difference = photograph(std::nullopt, small);
+    draw_pixel_differences(first, sample.edited, panels.difference);
+    hatch_outside_scope(sample, scene.view, panels.difference);
   }
-  for (cv::Mat3b* panel : {&panels.ref, &panels.edited, &panels.difference}) draw_boxes(scene, size, *panel);
+
+  std::vector<Box> boxes(scene.objects.size());
+  std::ranges::transform(scene.objects, boxes.begin(), &Scene::Object::box);
+  draw_boxes(boxes, size, panels.ref);
+  draw_boxes(scene.edited_boxes.empty() ? boxes : scene.edited_boxes, size, panels.edited);
+  draw_boxes(boxes, size, panels.difference);
   return panels;
 }
 
@@ -179,12 +220,13 @@ cv::Mat3b draw_strip(const Scene& scene, const Panels& panels, const std::string
 
   const int foot = strip.rows - gap;
   write(strip, title, {gap, line - gap});
-  write(strip, scene.against_target ? "target" : "reference", {gap, foot});
+  write(strip, scene.view.against == Against::target ? "target" : "reference", {gap, foot});
   write(strip, "edit", {gap + column, foot});
   using Legend = std::vector<std::pair<cv::Vec3b, std::string>>;
   const Legend of_masks{{ref_colour, "lost"}, {edited_colour, "gained"}, {both_colour, "kept"}};
   cv::Point place(gap + 2 * column, foot);
-  for (const auto& [colour, meaning] : scene.has_masks() ? of_masks : Legend{{pixels_colour, "changed pixels"}}) {
+  for (const auto& [colour, meaning] :
+       scene.has_masks() ? of_masks : Legend{{pixels_colour, "changed pixels in scope"}}) {
     cv::rectangle(strip, {place - cv::Point(0, 12), cv::Size(13, 13)}, colour, cv::FILLED);
     place = write(strip, meaning, place + cv::Point(18, 0));
   }

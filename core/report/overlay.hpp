@@ -8,7 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "results/pair_result.hpp"
+#include "config/config.hpp"
+#include "runner/sample.hpp"
 
 namespace editgauge {
 
@@ -23,23 +24,27 @@ struct Scene {
   [[nodiscard]] bool has_masks() const;
 
   std::vector<Object> objects;
-  bool against_target = false;
+  std::vector<Box> edited_boxes;
+  View view;                         ///< its scope counts only without masks
   std::vector<std::size_t> entries;  ///< places among the evidence
 };
 
 /// `evidence` has a pair's line for each entry. An entry that kept no masks is drawn with the pair's own boxes.
-std::vector<Scene> scenes_of(std::span<const Json> evidence, std::span<const Box> boxes, const Json& fingerprints);
+std::vector<Scene> scenes_of(std::span<const Json> evidence, const Sample& sample, const Json& fingerprints);
 
-/// In OpenCV's order of colours. The third shows where the masks differ or, without masks, where the pixels do.
+/// In OpenCV's order of colours. The third shows where the masks differ or, without masks, where the
+/// pixels in scope do.
 struct Panels {
   cv::Mat3b ref;
   cv::Mat3b edited;
   cv::Mat3b difference;
 };
 
-/// The images are of `size`, which the panels scale to a longer side of `side`. A missing image is plain grey.
-Panels draw_panels(const Scene& scene, const std::optional<Image>& ref, const std::optional<Image>& edited,
-                   cv::Size size, int side);
+/// Stands for an image that cannot be shown.
+Image grey_image(cv::Size size);
+
+/// Each has a longer side of `side`.
+Panels draw_panels(const Scene& scene, const Sample& sample, int side);
 
 /// The three side by side, under a title and over their captions.
 cv::Mat3b draw_strip(const Scene& scene, const Panels& panels, const std::string& title);

@@ -24,7 +24,7 @@ constexpr const char* script =
     ;
 
 /// The last steps of each run's path, as many as tell the runs apart.
-std::vector<std::string> names_of(std::span<const StoredRun> runs) {
+std::vector<std::string> labels_of(std::span<const StoredRun> runs) {
   std::vector<fs::path> rests;
   for (const StoredRun& run : runs) rests.push_back(resolve_path({}, run.folder.string()).lexically_normal());
   const std::size_t distinct = std::set(rests.begin(), rests.end()).size();
@@ -60,8 +60,8 @@ Json metric_json(std::span<const StoredRun> runs, const StoredRun* baseline, con
                  {"leaderboard", leaderboard(roster, column)},
                  {"tasks", task_means(last, column)},
                  {"histogram", histogram(last, baseline, column)},
-                 {"editors_with_nulls", editors_with_nulls(last, column)},
-                 {"nulls", null_reasons(last, column)},
+                 {"editors_with_nulls", editors_with_nulls(roster, column)},
+                 {"nulls", null_reasons(roster, column)},
                  {"trend", trend(runs, column)}});
   return metric;
 }
@@ -71,7 +71,7 @@ Json metric_json(std::span<const StoredRun> runs, const StoredRun* baseline, con
 std::string make_report(std::span<const StoredRun> runs, const Comparison* comparison, const ReportSettings& settings,
                         Reporter& reporter) {
   const Roster roster(runs);
-  const std::vector<std::string> names = names_of(runs);
+  const std::vector<std::string> names = labels_of(runs);
   Json data{{"title", settings.title.empty() ? names.back() : settings.title},
             {"version", EDITGAUGE_VERSION},
             {"runs", names},
@@ -82,11 +82,17 @@ std::string make_report(std::span<const StoredRun> runs, const Comparison* compa
             {"comparison", comparison != nullptr ? comparison_json(*comparison) : Json()},
             {"metrics", Json::array()},
             {"gallery", gallery(roster, comparison, settings.pictures, reporter)}};
-  for (const StoredRun* run : roster.left_out)
+  for (const StoredRun* run : roster.left_out) {
     data["left_out"].push_back(names[static_cast<std::size_t>(run - runs.data())]);
-  for (const Column& column : roster.columns)
-    data["metrics"].push_back(
-        metric_json(runs, comparison != nullptr ? comparison->baseline : nullptr, roster, column));
+    reporter.warn(
+        fmt::format("{} is left out of the leaderboard and the gallery: it lacks an entry of the last run, or was "
+                    "measured differently",
+                    run->folder.string()));
+  }
+  // One that was measured differently has no place on the same axis.
+  const StoredRun* baseline =
+      comparison != nullptr && comparison->allowed_changes.empty() ? comparison->baseline : nullptr;
+  for (const Column& column : roster.columns) data["metrics"].push_back(metric_json(runs, baseline, roster, column));
 
   // Users' text is in the data alone, and the script only ever makes text nodes of it.
   return fmt::format(fmt::runtime(page), fmt::arg("style", style), fmt::arg("script", script),

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <editgauge/reporter.hpp>
 #include <span>
 #include <string>
 
 #include "compare/comparison.hpp"
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

@@ -20,19 +20,20 @@ void require_picture_path(const std::filesystem::path& file, std::span<const std
   }
 }
 
-void write_sheet(const std::filesystem::path& file, const Image& ref, const Image& edited, std::span<const Box> boxes,
-                 std::span<const Json> evidence, const Json& fingerprints) {
-  const int side = std::clamp(std::max(ref.size().width, ref.size().height), 512, 1024);
+void write_sheet(const std::filesystem::path& file, const ImagePair& pair, std::span<const Json> evidence,
+                 const Json& fingerprints) {
+  Sample sample(pair.ref, pair.edited);
+  sample.boxes = pair.boxes;
+  const int side = std::clamp(std::max(pair.ref.size().width, pair.ref.size().height), 512, 1024);
   cv::Mat sheet;
-  for (const Scene& scene : scenes_of(evidence, boxes, fingerprints)) {
+  for (const Scene& scene : scenes_of(evidence, sample, fingerprints)) {
     std::string title;
     for (const std::size_t entry : scene.entries) {
       const Json& value = evidence[entry].at("value");
       title += fmt::format("{} {}    ", plain_text(evidence[entry].at("entry")),
                            value.is_null() ? "null" : format_score(value));
     }
-    const std::optional<Image> first = scene.against_target ? std::nullopt : std::optional(ref);
-    sheet.push_back(cv::Mat(draw_strip(scene, draw_panels(scene, first, edited, ref.size(), side), title)));
+    sheet.push_back(cv::Mat(draw_strip(scene, draw_panels(scene, sample, side), title)));
   }
   write_file(file, encode_picture(sheet, lower_case(file.extension().string())));
 }

@@ -11,7 +11,7 @@ namespace editgauge {
 void require_picture_path(const std::filesystem::path& file, std::span<const std::string> inputs);
 
 /// Draws one pair as the report does, with a row for each set of masks.
-void write_sheet(const std::filesystem::path& file, const Image& ref, const Image& edited, std::span<const Box> boxes,
-                 std::span<const Json> evidence, const Json& fingerprints);
+void write_sheet(const std::filesystem::path& file, const ImagePair& pair, std::span<const Json> evidence,
+                 const Json& fingerprints);
 
 }  // namespace editgauge

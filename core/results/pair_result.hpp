@@ -1,6 +1,6 @@
 #pragma once
 
-#include <editgauge/pipe.hpp>
+#include <editgauge/evaluator.hpp>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -10,13 +10,6 @@
 #include "dataset/pair.hpp"
 
 namespace editgauge {
-
-/// What the results need to know of an entry.
-struct Column {
-  std::string name;
-  Direction direction = Direction::none;
-  Range range;
-};
 
 struct FileRecord {
   std::filesystem::path path;  ///< empty if the pair has no such file

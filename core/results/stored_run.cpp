@@ -86,7 +86,8 @@ void add_input(const Json& input, StoredPair& pair) {
   if (!ref.at("width").is_null()) pair.size = {ref.at("width").get<int>(), ref.at("height").get<int>()};
   pair.was_decoded = !input.at("edited").at("width").is_null();
   pair.boxes = boxes_from(input.at("coords"));
-  pair.roles = input.at("roles").get<std::vector<std::string>>();
+  pair.edited_boxes = boxes_from(input.at("edited_coords"));
+  for (const Json& role : input.at("roles")) pair.roles.push_back(named<Role>(plain_text(role)));
 }
 
 std::vector<Column> columns_of(const Json& summary) {

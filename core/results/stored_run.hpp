@@ -32,7 +32,8 @@ struct StoredPair {
   cv::Size size;             ///< the reference's; empty if it was not decoded
   bool was_decoded = false;  ///< both images were, so the flags are known
   std::vector<Box> boxes;
-  std::vector<std::string> roles;
+  std::vector<Box> edited_boxes;
+  std::vector<Role> roles;
 };
 
 /// A finished run folder, read back.

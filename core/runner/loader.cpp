@@ -1,56 +1,19 @@
 #include "runner/loader.hpp"
 
-#include <algorithm>
 #include <editgauge/error.hpp>
-#include <opencv2/core.hpp>
 
-#include "image/change.hpp"
 #include "image/resize.hpp"
-#include "support/system.hpp"
+#include "runner/flags.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
 namespace {
-
-/// Runs `attach`, and keeps what goes wrong as the attachment's failure.
-template <class Content, class Attach>
-void try_to(Attachment<Content>& attachment, Attach attach) {
-  try {
-    attach();
-  } catch (...) {
-    attachment.failure = describe_current_exception();
-  }
-}
 
 bool is_given(const PairFiles::File& file) { return file.content || !file.failure.empty(); }
 
 const ImageFile& required(const PairFiles::File& file) {
   if (!file.content) throw Error("{}", file.failure);
   return **file.content;
-}
-
-void note_flags(const DecodedImage& ref, const DecodedImage& edited, const Sample& sample, PairFacts& facts) {
-  const cv::Size size = ref.image.size();
-  const bool resized = edited.image.size() != size;
-  const bool identical = !resized && cv::norm(ref.image.rgb(), edited.image.rgb(), cv::NORM_INF) == 0;
-  const bool unchanged = identical || is_unchanged(sample.ref, sample.edited);
-  const auto is_outside = [&](const Box& box) { return reaches_outside(box, size); };
-  if (!unchanged) facts.shift = find_shift(sample.ref, sample.edited);
-
-  const std::initializer_list<std::pair<const char*, bool>> flags{
-      {"resized", resized},
-      {"aspect_changed", aspect_differs(size, edited.image.size())},
-      {"identical", identical},
-      {"unchanged", unchanged},
-      {"blank", is_blank(edited.image)},
-      {"shifted", facts.shift.has_value()},
-      {"exif_rotated", ref.exif_rotated || edited.exif_rotated},
-      {"transparent", ref.transparent || edited.transparent},
-      {"box_outside",
-       std::ranges::any_of(sample.boxes, is_outside) || std::ranges::any_of(sample.edited_boxes, is_outside)}};
-  for (const auto& [name, applies] : flags) {
-    if (applies) facts.flags.emplace_back(name);
-  }
 }
 
 }  // namespace
@@ -113,7 +76,8 @@ Sample Loader::decode(const PairFiles& files, PairResult& result) {
     });
   }
   facts.boxes = sample.boxes;
-  note_flags(*ref, edited, sample, facts);
+  note_flags(sample, facts);
+  note_flags(*ref, edited, facts);
   return sample;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <editgauge/reporter.hpp>
 #include <filesystem>
 #include <optional>
 #include <vector>
@@ -11,7 +12,6 @@
 #include "results/pair_result.hpp"
 #include "runner/entry.hpp"
 #include "runner/sample.hpp"
-#include "support/reporter.hpp"
 #include "support/system.hpp"
 
 namespace editgauge {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <editgauge/reporter.hpp>
 #include <filesystem>
 #include <vector>
 
@@ -8,7 +9,6 @@
 #include "results/run_folder.hpp"
 #include "runner/pipeline.hpp"
 #include "runner/watch.hpp"
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

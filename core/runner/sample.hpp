@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "dataset/pair.hpp"
+#include "support/system.hpp"
 
 namespace editgauge {
 
@@ -17,6 +18,16 @@ struct Attachment {
   std::optional<Content> content;
   std::string failure;
 };
+
+/// Runs `attach`, and keeps what goes wrong as the attachment's failure.
+template <class Content, class Attach>
+void try_to(Attachment<Content>& attachment, Attach attach) {
+  try {
+    attach();
+  } catch (...) {
+    attachment.failure = describe_current_exception();
+  }
+}
 
 /// A pair in memory, ready to be scored. Everything is in the reference's frame.
 struct Sample {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <editgauge/reporter.hpp>
 #include <functional>
 
 #include "runner/watch.hpp"
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

@@ -9,23 +9,35 @@
 namespace editgauge {
 namespace {
 
-constexpr std::size_t most_clusters_to_flip = 16;
-
-/// The share of all ways to give the clusters signs that adds up to a total as far from zero.
-double sign_flip_test(std::span<const Observation> differences) {
+/// If the runs are equal, each cluster's sum is as likely to have either sign. This is Chernoff's bound on the chance
+/// that random signs give a total as far from zero: twice the least value of exp(-rate * total) * prod cosh(rate *
+/// sum).
+double sign_flip_bound(std::span<const Observation> differences) {
   std::map<std::uint64_t, double> sums;
   for (const auto& [value, cluster] : differences) sums[cluster] += value;
-  std::vector<double> totals{0};
+  std::vector<double> sizes;
+  double rises = 0;
+  double falls = 0;
   for (const auto& [cluster, sum] : sums) {
-    const std::size_t count = totals.size();
-    for (std::size_t i = 0; i < count; ++i) {
-      totals.push_back(totals[i] - sum);
-      totals[i] += sum;
-    }
+    sizes.push_back(std::abs(sum));
+    (sum > 0 ? rises : falls) += std::abs(sum);
   }
-  const double observed = std::abs(totals.front()) * (1 - 1e-9);  // So that ties count despite rounding.
-  const auto as_far = std::ranges::count_if(totals, [&](double total) { return std::abs(total) >= observed; });
-  return static_cast<double>(as_far) / static_cast<double>(totals.size());
+  const double against = std::min(rises, falls);
+  const double largest = std::ranges::max(sizes);
+  if (largest == 0 || !std::isfinite(largest)) return 1;
+
+  // Any rate gives a true bound. Bisection on the slope, over powers of e, finds the best.
+  double rate = 0;
+  for (double low = -12, high = 28; high - low > 1e-3;) {
+    const double middle = std::midpoint(low, high);
+    rate = std::exp(middle) / largest;
+    double slope = against;
+    for (const double size : sizes) slope -= size / (1 + std::exp(2 * rate * size));
+    (slope > 0 ? high : low) = middle;
+  }
+  double logarithm = 2 * rate * against;
+  for (const double size : sizes) logarithm += std::log((1 + std::exp(-2 * rate * size)) / 2);
+  return 2 * std::exp(logarithm);
 }
 
 double t_test(const Estimate& estimate) {
@@ -38,7 +50,7 @@ double t_test(const Estimate& estimate) {
 }  // namespace
 
 double p_value(std::span<const Observation> differences, const Estimate& estimate) {
-  return std::min(t_test(estimate), estimate.clusters <= most_clusters_to_flip ? 2 * sign_flip_test(differences) : 1);
+  return std::min(t_test(estimate), sign_flip_bound(differences));
 }
 
 std::vector<double> adjust_for_several(std::span<const double> p_values) {

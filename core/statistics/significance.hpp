@@ -8,8 +8,8 @@
 
 namespace editgauge {
 
-/// Two-sided, against a true mean of zero, for differences and their estimate. It is the t test's, or twice the exact
-/// sign-flip test's if that is smaller: t overlooks a few clusters that all fall, but by very unlike amounts.
+/// Two-sided, against a true mean of zero, for differences and their estimate. It is the t test's, or a bound on the
+/// sign-flip test's if that is smaller: to t, one pair that collapses is noise enough to hide a fall in all the others.
 double p_value(std::span<const Observation> differences, const Estimate& estimate);
 
 /// Holm's correction: the chance that any true hypothesis gets an adjusted value under x is at most x.

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <editgauge/reporter.hpp>
 #include <filesystem>
 #include <string>
-
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

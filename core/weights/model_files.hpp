@@ -1,10 +1,9 @@
 #pragma once
 
+#include <editgauge/reporter.hpp>
 #include <filesystem>
 #include <optional>
 #include <string>
-
-#include "support/reporter.hpp"
 
 namespace editgauge {
 

@@ -1,14 +1,13 @@
-find_package(Torch 2.9 REQUIRED)
+include(libtorch.cmake)
 
 # The layers, weights and device handling that back ends share. With them, this is all the code that sees LibTorch.
 add_library(editgauge_aten SHARED aten/device_thread.cpp aten/layers.cpp aten/morton.cpp aten/placement.cpp aten/weights.cpp)
 target_include_directories(editgauge_aten PUBLIC .)
-target_compile_definitions(editgauge_aten PUBLIC
-  EDITGAUGE_LIBTORCH_VERSION="${Torch_VERSION_MAJOR}.${Torch_VERSION_MINOR}")
-target_link_libraries(editgauge_aten PUBLIC editgauge::sdk torch Threads::Threads)
+target_link_libraries(editgauge_aten PUBLIC editgauge::sdk editgauge_libtorch Threads::Threads)
 target_precompile_headers(editgauge_aten PUBLIC aten/aten.hpp)
+editgauge_install(editgauge_aten lib .)
 
-editgauge_add_plugin(sam2_backend
+editgauge_ship_plugin(sam2_backend plugins
   MANIFEST sam2/manifest.yaml
   SOURCES
     sam2/architecture.cpp

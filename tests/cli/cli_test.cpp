@@ -18,7 +18,7 @@ TEST_CASE_FIXTURE(Shell, "run takes its options") {
   const Outcome outcome = editgauge(
       "run --set metric_configs.iou.direction=lower configs/fake.yaml --pairs pairs.jsonl --out night --limit 1 "
       "--threads 3 --quiet" +
-      plugins("fake_segmenter"));
+      with_fake());
   CHECK(outcome.status == 0);
   CHECK(outcome.out == Has("0.5000", "lower"));
   CHECK(outcome.errors.empty());
@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(Shell, "a typo stops the run with status 2 and does not yield 
 }
 
 TEST_CASE_FIXTURE(Shell, "score prints each box or JSON with the evidence") {
-  const std::string score = "score ref.png half.png --config configs/fake.yaml" + plugins("fake_segmenter");
+  const std::string score = "score ref.png half.png --config configs/fake.yaml" + with_fake();
   const Outcome plain = editgauge(score + " --box -5,0,20,20.5 --box 9,9,1,1");
   CHECK(plain.status == 0);
   CHECK(plain.out == Has("iou ", "box -5,0,20,20.5  0.5000", "skipped  its corners are reversed"));

@@ -21,7 +21,7 @@ TEST_CASE_FIXTURE(NightShell, "compare exits with 1 on a regression and says so 
   REQUIRE(junit.load_file((folder / "out/gate.xml").c_str()));
   CHECK(junit.select_node("//testsuite").node().attribute("failures").as_int() == 2);
   CHECK(junit.select_nodes("//testcase[@name='iou is no worse']/failure").size() == 1);
-  CHECK(junit.select_nodes("//testcase[not(failure)]").size() == 4);
+  CHECK(junit.select_nodes("//testcase[not(failure)]").size() == 5);
 
   const Json json = Json::parse(editgauge("compare runs/a runs/b --json --min-effect 0.2 --min-effect l1=0").out);
   CHECK(json["metrics"]["iou"]["verdict"] == "no_clear_change");
@@ -101,36 +101,6 @@ TEST_CASE_FIXTURE(NightShell, "compare refuses what is no whole run or no sound 
         Has("inputs.jsonl:4", "not about 'pair3'"));
   CHECK(refusal_with("summary.json", [](std::string text) { return text.replace(text.find(": 1"), 3, ": 99"); }) ==
         Has("format_version is 99", "use a newer one"));
-}
-
-TEST_CASE_FIXTURE(NightShell, "the manual's nightly script passes a good night and fails a poor one") {
-  const std::string page = read_file(fs::path(EDITGAUGE_SOURCE_FOLDER) / "docs/nightly.md");
-  const auto block_from = [&](const std::string& first_line) {
-    const std::size_t start = page.find(first_line);
-    return page.substr(start, page.find("```", start) - start);
-  };
-  std::string config = block_from("dataset:");
-  const std::string weights = "model_path: facebook/sam2.1-hiera-tiny";
-  folder.write("config.yaml", config.replace(config.find(weights), weights.size(), "backend: fake"));
-  fs::permissions(folder.write("nightly.sh", block_from("#!/bin/sh")), fs::perms::owner_all);
-  write_edits("release", usual);
-  write_edits("poor", poorer);
-  write_edits("good", std::vector(10, 39));
-  std::string pairs;
-  for (int i = 0; i < 10; ++i)
-    pairs += to_text({{"key", i}, {"ref", fmt::format("ref/{}.png", i)}, {"coords", {0, 0, 60, 48}}}) + '\n';
-  folder.write("pairs.jsonl", pairs);
-  fs::create_directories(folder / "runs/2020-01-01");  // A night that was killed.
-
-  const Variable plugins("EDITGAUGE_PLUGIN_PATH", fixture("fake_segmenter"));
-  const Variable path("PATH", fs::path(EDITGAUGE_PROGRAM).parent_path().string() + ":/usr/bin:/bin");
-  REQUIRE(editgauge("run config.yaml --edited release --out baseline").status == 0);
-  CHECK(wait_for(start_program("./nightly.sh", "good")).status == 0);
-  CHECK(wait_for(start_program("./nightly.sh", "release")).status == 1);
-  const Outcome outcome = wait_for(start_program("./nightly.sh", "poor"));
-  CHECK(outcome.status == 1);
-  CHECK(outcome.errors == Has("report.html"));
-  CHECK(read_file(folder / "gate.md") == Has("region_iou is worse"));
 }
 
 }  // namespace

@@ -82,7 +82,11 @@ TEST_CASE_FIXTURE(ReportShell, "the leaderboard ranks editors of one run or seve
     CHECK(board["rows"][0]["mean"].get<double>() == doctest::Approx(0.9));
     CHECK(data["metrics"][1]["leaderboard"]["rows"][2]["name"] == "picky");
     CHECK(data["gallery"]["pairs"] == 12);
+    CHECK(data["metrics"][0]["editors_with_nulls"].at(0)["name"] == "picky");
   }
+  CHECK(report("runs/picky runs/steady --baseline runs/steady/")["comparison"]["passed"] == false);
+  const Json alone = report("runs/together runs/steady")["metrics"][0]["trend"]["series"][0]["points"];
+  CHECK(alone[0] == alone[1]);
   const Json data = report("runs/otherwise runs/picky runs/steady");
   CHECK(data["left_out"] == Json{"otherwise"});
   CHECK(data["metrics"][1]["trend"]["breaks"] == Json{"", "scope", ""});
@@ -122,10 +126,9 @@ TEST_CASE_FIXTURE(ReportShell, "an image that has changed since it was scored is
 TEST_CASE_FIXTURE(Shell, "the overlay shows in two colours what only one of the masks has") {
   folder.write("a.png", picture({512, 512}, {{100, 100, 200, 200}}));
   folder.write("b.png", picture({512, 512}, {{100, 150, 200, 250}}));
-  const std::string command =
-      "score a.png b.png --box 50,50,450,450 --config configs/fake.yaml" + plugins("fake_segmenter");
+  const std::string command = "score a.png b.png --box 50,50,450,450 --config configs/fake.yaml" + with_fake();
   REQUIRE(editgauge(command + " --overlay out/pair.png").status == 0);
-  const cv::Mat3b third = read_image(folder / "out/pair.png").rgb()(cv::Rect(1060, 34, 512, 512));
+  cv::Mat3b third = read_image(folder / "out/pair.png").rgb()(cv::Rect(1060, 34, 512, 512)).clone();
   const auto count = [&](const cv::Scalar& colour) {
     cv::Mat found;
     cv::inRange(third, colour, colour, found);
@@ -133,6 +136,11 @@ TEST_CASE_FIXTURE(Shell, "the overlay shows in two colours what only one of the 
   };
   CHECK(count({0, 114, 178}) == 200 * 50);
   CHECK(count({230, 159, 0}) == 200 * 100);
+
+  REQUIRE(editgauge("score a.png b.png --box 0,0,512,200 --config configs/pixel.yaml --overlay out/pair.png").status ==
+          0);
+  read_image(folder / "out/pair.png").rgb()(cv::Rect(1060, 34, 512, 512)).copyTo(third);
+  CHECK(count({70, 30, 110}) == 200 * 50);  // What changed below the box is not in scope.
   CHECK(refusal(command + " --overlay b.png") == Has("would overwrite"));
   CHECK(refusal(command + " --overlay pair.pdf") == Has("must end in .png"));
 }

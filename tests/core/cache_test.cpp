@@ -37,7 +37,7 @@ struct Nights {
   Folder folder;
   Log log;
   CacheSettings cache{.folder = folder / "cache"};
-  std::vector<fs::path> plugins{fixture("scripted_pipe"), fixture("fake_segmenter")};
+  std::vector<fs::path> plugins{fixture("scripted_pipe"), testing::fake_segmenter_folder()};
   Json row{{"ref", "ref.png"}, {"edited", "a.png"}, {"coords", {{0, 0, 20, 20}, {9, 9, 1, 1}}}, {"instruction", "1"}};
   std::size_t models_loaded = 0;
 };
@@ -121,11 +121,11 @@ TEST_CASE_FIXTURE(Nights, "another build of a pipe or of a back end is scored ag
   const std::string entries = std::string(fake_iou) + ", told: {pipe_name: scripted-pipe}";
   run(entries);
   for (fs::path& plugin : plugins) {
-    const std::string name = plugin.filename().string() + ".so";
+    const std::string name = fs::directory_iterator(plugin)->path().filename();
     plugin = folder.write("new" / plugin.filename() / name, read_file(plugin / name) + "one more byte").parent_path();
     const Work work = run(entries);
     CHECK(work.pairs_computed == 2);
-    CHECK(work.images_encoded == (name == "fake_segmenter.so" ? 3 : 0));
+    CHECK(work.images_encoded == (name == "fake_backend.so" ? 3 : 0));
   }
 }
 
@@ -167,7 +167,7 @@ TEST_CASE("weights that are overwritten between hashing and loading stop the run
     Pipeline pipeline(
         load_config(folder.write(
             "c.yaml", "metric_configs: {iou: {pipe_name: sam-pipe, init_config: {backend: fake, model_path: m.pt}}}")),
-        {.plugin_folders = {fixture("fake_segmenter")}}, log);
+        {.plugin_folders = {testing::fake_segmenter_folder()}}, log);
     pipeline.prepare_models();
     std::this_thread::sleep_for(std::chrono::milliseconds(20));  // Past the tick of the file system's clock.
     std::ofstream(folder / "m.pt") << content;

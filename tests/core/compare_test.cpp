@@ -79,8 +79,40 @@ TEST_CASE_FIXTURE(Nights, "a few references that nearly all fall fail the gate h
   before.pairs.resize(10);
   for (std::size_t i = 0; i < 10; ++i)
     after.pairs[i].scores[0] = *before.pairs[i].value(0) + expected["uneven_falls"][i].get<double>();
-  CHECK(iou()["p_value"].get<double>() / 2 == near(expected["sign_flip"]));
+  CHECK(iou()["p_value"] >= expected["sign_flip"]);
+  CHECK(iou()["p_value"].get<double>() == doctest::Approx(expected["sign_flip_bound"].get<double>()).epsilon(1e-6));
   CHECK(text() == Has("The gate failed", "too many references moved the same way"));
+}
+
+TEST_CASE_FIXTURE(Nights, "one pair that collapses does not hide a fall in all the others") {
+  for (std::size_t i = 0; i < 40; ++i) after.pairs[i].scores[0] = *before.pairs[i].value(0) - 0.001;
+  after.pairs[39].scores[0] = 0.0;
+  CHECK(iou()["ci95"][1] > 0);
+  CHECK(iou()["verdict"] == "worse");
+}
+
+TEST_CASE_FIXTURE(Nights, "another's gain hides a task's fall from the gate but not an editor's") {
+  move_scores(0.05);
+  move_scores(-0.1, 20);
+  CHECK(text() == Has("The gate passed", "iou is worse for the task add"));
+  for (StoredRun* run : {&before, &after}) {
+    for (StoredPair& pair : run->pairs) pair.editor = pair.task;
+  }
+  CHECK(text() == Has("The gate failed", "iou is worse for the editor add"));
+}
+
+TEST_CASE_FIXTURE(Nights, "a rise in blank edits fails the gate") {
+  for (std::size_t i = 0; i < 10; ++i) after.pairs[i].flags = {"blank"};
+  CHECK(text() == Has("The gate failed", "blank edits rose from 0 to 10"));
+}
+
+TEST_CASE_FIXTURE(Nights, "edited_coords may move but may not appear where they change a scope") {
+  after.pairs[0].edited_boxes = {{1, 1, 9, 9}};
+  CHECK(refusal() == "no error");
+  for (StoredRun* run : {&before, &after}) run->summary["fingerprint"]["iou"]["scope"] = "unedit_area";
+  CHECK(refusal() == Has("--allow-change edited_coords"));
+  before.pairs[0].edited_boxes = {{2, 2, 9, 9}};
+  CHECK(text() == Has("The gate passed", "edited_coords differ in 1 pair"));
 }
 
 TEST_CASE_FIXTURE(Nights, "a drop is traced to its task and its pairs") {
@@ -131,6 +163,7 @@ TEST_CASE_FIXTURE(Nights, "a small sample says that it cannot tell and what it c
   }
   CHECK(iou()["ci95"].is_null());
   CHECK(text() == Has("too small to tell", "1 reference, no drop can be detected"));
+  CHECK(to_junit(compare(before, after)) == Has("<skipped"));
 }
 
 TEST_CASE_FIXTURE(Nights, "pairs that lose their score fail the gate unless their share is allowed") {
@@ -241,7 +274,7 @@ TEST_CASE_FIXTURE(Nights, "another reference or box is refused but another order
   settings.allowed_changes = {"ref", "coords"};
   CHECK(passes());
 
-  after.pairs[8].roles = {"edit", "keep"};
+  after.pairs[8].roles = {Role::edit, Role::keep};
   for (StoredRun* run : {&before, &after})
     run->summary["fingerprint"]["iou"].update({{"scope", "edit_area"}, {"against", "target"}, {"role", "keep"}});
   CHECK(refusal() == Has("--allow-change mask --allow-change roles --allow-change target"));

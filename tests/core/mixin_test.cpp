@@ -31,8 +31,10 @@ TEST_CASE_FIXTURE(Fake, "a prompt that cannot be answered says why and keeps its
 
 TEST_CASE_FIXTURE(Fake, "an image is not encoded for nothing") {
   CHECK_FALSE(segmenter->best_mask_in_bbox(image, {30, 0, 40, 5}));
-  CHECK(segmenter->features(image).empty());
   CHECK(segmenter.images_encoded() == 0);
+  const TestSegmenter featureless{Json{{"backend", "grabcut"}}};
+  CHECK(featureless->features(image).empty());
+  CHECK(featureless.images_encoded() == 0);
 }
 
 TEST_CASE_FIXTURE(Fake, "an isolated subject is cropped and centred with the odd pixel at the bottom") {

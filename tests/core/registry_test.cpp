@@ -105,7 +105,7 @@ TEST_CASE("a library with a manifest is opened only when its back end is asked f
 
 TEST_CASE("a manifest that does not match its library is reported") {
   const Folder folder;
-  fs::copy(fixture("fake_segmenter") / "fake_segmenter.so", folder / "fake.so");
+  fs::copy(testing::fake_segmenter_folder() / "fake_backend.so", folder / "fake.so");
   folder.write("fake.backends.yaml", "format_version: 1\nbackends: [{interface: segmenter, key: other}]");
   CHECK(error_of([&] { registry_with(folder.path()).backend("segmenter", "other"); }) ==
         Has("fake.backends.yaml", "does not declare"));

@@ -6,7 +6,6 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "image/decode.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
 
@@ -99,14 +98,6 @@ void Log::progress(const Progress& progress) {
   done = progress.done;
 }
 
-Image read_image(const fs::path& file) { return decode_image(ImageFile(file, file)).image; }
-
-Image picture(cv::Size size, const std::vector<cv::Rect>& white) {
-  const cv::Mat pixels(size, CV_8UC3, cv::Scalar::all(0));
-  for (const cv::Rect& rectangle : white) pixels(rectangle).setTo(cv::Scalar::all(255));
-  return Image::from_rgb(pixels);
-}
-
 Image flat(cv::Size size, const cv::Scalar& rgb) { return Image::from_rgb(cv::Mat(size, CV_8UC3, rgb)); }
 
 Sample sample_of(const Image& ref, const Image& edited, std::vector<Box> boxes, std::string instruction) {
@@ -118,7 +109,8 @@ Sample sample_of(const Image& ref, const Image& edited, std::vector<Box> boxes, 
 
 Scorer::Scorer(const std::string& entries, int threads)
     : pipeline(parse_config("metric_configs: {" + entries + "}", "test.yaml"),
-               {.plugin_folders = {fixture("scripted_pipe"), fixture("fake_segmenter")}, .threads = threads}, log) {
+               {.plugin_folders = {fixture("scripted_pipe"), testing::fake_segmenter_folder()}, .threads = threads},
+               log) {
   pipeline.prepare_models();
   for (const Entry& entry : pipeline.entries()) entry.load_models();
 }

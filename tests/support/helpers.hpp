@@ -4,6 +4,8 @@
 
 #include <editgauge/error.hpp>
 #include <editgauge/json.hpp>
+#include <editgauge/reporter.hpp>
+#include <editgauge/testing.hpp>
 #include <filesystem>
 #include <functional>
 #include <mutex>
@@ -14,7 +16,6 @@
 
 #include "runner/pipeline.hpp"
 #include "support/files.hpp"
-#include "support/reporter.hpp"
 
 namespace editgauge::test {
 
@@ -89,10 +90,7 @@ struct Log final : Reporter {
   std::uint64_t done = 0;
 };
 
-Image read_image(const fs::path& file);
-
-/// White rectangles on black. The fake segmenter finds what is white.
-Image picture(cv::Size size, const std::vector<cv::Rect>& white = {});
+using testing::picture;
 Image flat(cv::Size size, const cv::Scalar& rgb);
 
 Sample sample_of(const Image& ref, const Image& edited, std::vector<Box> boxes = {}, std::string instruction = "");

@@ -39,7 +39,7 @@ struct NightShell : Shell {
   void score(const std::string& name, const std::vector<std::string>& editors, const std::string& more = "") const {
     std::string command = fmt::format("run night.yaml --pairs nightly.jsonl --out runs/{} {}", name, more);
     for (const std::string& editor : editors) command += fmt::format(" --edited '{0}={0}/{{id}}.png'", editor);
-    const Outcome outcome = editgauge(command + plugins("fake_segmenter"));
+    const Outcome outcome = editgauge(command + with_fake());
     REQUIRE_MESSAGE(outcome.status == 0, outcome.errors);
   }
 

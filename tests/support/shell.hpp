@@ -73,6 +73,10 @@ struct Shell {
     return fmt::format(" --plugin-dir '{}'", fixture(name).string());
   }
 
+  static std::string with_fake() {
+    return fmt::format(" --plugin-dir '{}'", testing::fake_segmenter_folder().string());
+  }
+
   Folder folder;
 };
 

@@ -36,7 +36,7 @@ Command add_cache(CLI::App& app) {
   const auto arguments = std::make_shared<CacheArguments>();
   CLI::App* command = app.add_subcommand("cache", "Show the cache of scores, or make it smaller");
   command->add_option("ACTION", arguments->action, "info, or prune to drop what was used longest ago")
-      ->type_name("")
+      ->type_name("info|prune")
       ->required()
       ->check(CLI::IsMember({"info", "prune"}).description(""));
   add_cache_option(*command, arguments->folder);

@@ -27,12 +27,12 @@ ExitStatus execute(const CheckArguments& arguments, Terminal& terminal) {
 Command add_check(CLI::App& app) {
   const auto arguments = std::make_shared<CheckArguments>();
   CLI::App* command = app.add_subcommand("check", "Find every problem before a model loads");
-  command->add_option("CONFIG", arguments->config, "The YAML config")->type_name("")->required();
+  command->add_option("CONFIG", arguments->config, "A YAML config, or a shipped one's name")->type_name("")->required();
   add_dataset_options(*command, arguments->dataset);
   command->add_flag("--deep", arguments->deep, "Also decode every image, and load the models that are here");
   command->add_flag("--json", arguments->json, "Print JSON");
   add_pipeline_options(*command, *arguments);
-  command->footer("Example:\n  editgauge check configs/sam-iou.yaml --pairs pairs.csv");
+  command->footer("Example:\n  editgauge check sam-iou --pairs pairs.csv");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }
 

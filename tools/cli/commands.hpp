@@ -33,6 +33,9 @@ Command add_report(CLI::App& app);
 Command add_pipes(CLI::App& app);
 Command add_fetch(CLI::App& app);
 Command add_cache(CLI::App& app);
+Command add_new_plugin(CLI::App& app);
+Command add_schema(CLI::App& app);
+Command add_completion(CLI::App& app);
 
 /// The arguments of every command that makes a pipeline.
 struct PipelineArguments {

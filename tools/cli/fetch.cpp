@@ -18,9 +18,9 @@ Command add_fetch(CLI::App& app) {
   const auto arguments = std::make_shared<PipelineArguments>();
   CLI::App* command =
       app.add_subcommand("fetch", "Download a config's models for use offline, and print where they are");
-  command->add_option("CONFIG", arguments->config, "The YAML config")->type_name("")->required();
+  command->add_option("CONFIG", arguments->config, "A YAML config, or a shipped one's name")->type_name("")->required();
   add_pipeline_options(*command, *arguments);
-  command->footer("Example:\n  editgauge fetch configs/sam-iou.yaml");
+  command->footer("Example:\n  editgauge fetch sam-iou");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }
 

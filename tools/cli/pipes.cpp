@@ -1,7 +1,10 @@
 #include <fmt/ranges.h>
 
 #include "commands.hpp"
+#include "contract/contract.hpp"
+#include "dataset/fields.hpp"
 #include "registry/declaration.hpp"
+#include "registry/reference.hpp"
 #include "results/table.hpp"
 #include "support/text.hpp"
 
@@ -12,6 +15,10 @@ struct PipesArguments {
   std::string key;
   std::vector<std::filesystem::path> plugin_folders;
   bool json = false;
+  bool markdown = false;
+  bool verify = false;
+  std::string config;
+  std::vector<std::string> pair;
 };
 
 Json pipe_json(const RegisteredPipe& pipe) {
@@ -42,15 +49,53 @@ std::string overview_text(const Registry& registry) {
   return align(pipes, "lll") + '\n' + align(backends, "ll");
 }
 
+Config entries_to_verify(const PipesArguments& arguments, const PipeDeclaration& pipe) {
+  if (arguments.config.empty()) return config_for_every_metric(pipe);
+  Config config = load_config(arguments.config);
+  std::erase_if(config.entries, [&](const EntryConfig& entry) { return entry.pipe_name.text() != pipe.key; });
+  if (config.entries.empty()) throw Error("{}: it has no entry with pipe_name: {}", arguments.config, pipe.key);
+  return config;
+}
+
+std::optional<ImagePair> pair_to_verify_on(const std::vector<std::string>& words) {
+  if (words.empty()) return std::nullopt;
+  ImagePair pair{.ref = read_image(words.at(0)), .edited = read_image(words.at(1))};
+  const auto boxes = parse_boxes(words.at(2));
+  if (!boxes) throw Error("--pair {}: a box is four numbers, X1,Y1,X2,Y2, such as 10,20,110,220", words.at(2));
+  pair.boxes = BoxConvention().read(*boxes, pair.ref.size());
+  return pair;
+}
+
+ExitStatus verify(const PipesArguments& arguments, const PipeDeclaration& pipe, Terminal& terminal) {
+  const std::vector<RuleOutcome> outcomes =
+      verify_contract(entries_to_verify(arguments, pipe), {.plugin_folders = arguments.plugin_folders},
+                      pair_to_verify_on(arguments.pair));
+  Table table;
+  Json records = Json::array();
+  std::size_t breaches = 0;
+  for (const auto& [entry, rule, breach] : outcomes) {
+    table.push_back({entry, rule, breach.empty() ? "ok" : "FAILED: " + breach});
+    records.push_back({{"entry", entry}, {"rule", rule}, {"breach", breach.empty() ? Json() : Json(breach)}});
+    breaches += breach.empty() ? 0U : 1U;
+  }
+  terminal.print(arguments.json ? to_text({{"passed", breaches == 0}, {"checks", records}}, 2) + '\n'
+                                : align(table, "lll"));
+  terminal.note(fmt::format("{} passed {} of {} checks", pipe.key, outcomes.size() - breaches, outcomes.size()));
+  return breaches == 0 ? ExitStatus::done : ExitStatus::answer_is_no;
+}
+
 ExitStatus execute(const PipesArguments& arguments, Terminal& terminal) {
   const Registry registry(arguments.plugin_folders);
+  if (arguments.verify) return verify(arguments, registry.pipe(arguments.key).declaration, terminal);
   if (arguments.key.empty()) {
-    terminal.print(arguments.json ? to_text(overview_json(registry), 2) + '\n' : overview_text(registry));
+    const std::string text = arguments.markdown ? reference_page(registry.declarations()) : overview_text(registry);
+    terminal.print(arguments.json ? to_text(overview_json(registry), 2) + '\n' : text);
     for (const std::string& problem : registry.problems()) terminal.error(problem);
     return registry.problems().empty() ? ExitStatus::done : ExitStatus::could_not_run;
   }
   const RegisteredPipe& pipe = registry.pipe(arguments.key);
-  terminal.print(arguments.json ? to_text(pipe_json(pipe), 2) + '\n' : describe(pipe.declaration));
+  const std::string text = arguments.markdown ? reference_page({&pipe.declaration, 1}) : describe(pipe.declaration);
+  terminal.print(arguments.json ? to_text(pipe_json(pipe), 2) + '\n' : text);
   for (const std::string& problem : registry.problems()) terminal.warn(problem);
   return ExitStatus::done;
 }
@@ -60,8 +105,21 @@ ExitStatus execute(const PipesArguments& arguments, Terminal& terminal) {
 Command add_pipes(CLI::App& app) {
   const auto arguments = std::make_shared<PipesArguments>();
   CLI::App* command = app.add_subcommand("pipes", "List the pipes, or one pipe's metrics and options");
-  command->add_option("KEY", arguments->key, "The pipe to describe")->type_name("");
-  command->add_flag("--json", arguments->json, "Print JSON");
+  CLI::Option* key = command->add_option("KEY", arguments->key, "The pipe to describe")->type_name("");
+  CLI::Option* json = command->add_flag("--json", arguments->json, "Print JSON");
+  CLI::Option* verify =
+      command->add_flag("--verify", arguments->verify, "Hold the pipe to the contract; at a breach, exit with 1")
+          ->needs(key);
+  command->add_flag("--markdown", arguments->markdown, "Print a reference page")->excludes(json, verify);
+  command->add_option("--config", arguments->config, "Verify the pipe's entries in this config (default: every metric)")
+      ->type_name("CONFIG")
+      ->check(refuse_empty)
+      ->needs(verify);
+  command->add_option("--pair", arguments->pair, "Verify on these pictures (default: drawn ones)")
+      ->type_name("REF EDITED X1,Y1,X2,Y2")
+      ->expected(3)
+      ->allow_extra_args(false)
+      ->needs(verify);
   add_plugin_option(*command, arguments->plugin_folders);
   command->footer("Example:\n  editgauge pipes sam-pipe");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};

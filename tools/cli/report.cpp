@@ -16,6 +16,11 @@ struct ReportArguments : GateArguments {
 ExitStatus execute(const ReportArguments& arguments, Terminal& terminal) {
   const CompareSettings settings = arguments.settings();
   std::vector<std::filesystem::path> folders = arguments.runs;
+  // A glob may catch the baseline too, and must not have it compared with itself.
+  std::ranges::stable_partition(folders, [&](const std::filesystem::path& folder) {
+    std::error_code absent;
+    return std::filesystem::equivalent(folder, arguments.baseline, absent);
+  });
   if (!arguments.baseline.empty()) folders.push_back(arguments.baseline);
   require_apart_from_runs(arguments.out, folders);
 

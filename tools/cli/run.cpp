@@ -80,7 +80,7 @@ ExitStatus execute(RunArguments arguments, Terminal& terminal) {
 Command add_run(CLI::App& app) {
   const auto arguments = std::make_shared<RunArguments>();
   CLI::App* command = app.add_subcommand("run", "Score a set of pairs");
-  command->add_option("CONFIG", arguments->config, "The YAML config")->type_name("")->required();
+  command->add_option("CONFIG", arguments->config, "A YAML config, or a shipped one's name")->type_name("")->required();
   add_dataset_options(*command, arguments->dataset);
   command->add_option("--out", arguments->out, "The folder to write the results to")
       ->type_name("DIR")
@@ -97,8 +97,7 @@ Command add_run(CLI::App& app) {
   CLI::Option* cache = add_cache_option(*command, arguments->cache);
   command->add_flag("--no-cache", arguments->no_cache, "Neither read nor keep scores")->excludes(cache);
   add_pipeline_options(*command, *arguments);
-  command->footer(
-      "Example:\n  editgauge run configs/sam-iou.yaml --pairs pairs.jsonl --edited out/step_900 --out runs/tonight");
+  command->footer("Example:\n  editgauge run sam-iou --pairs pairs.jsonl --edited out/step_900 --out runs/tonight");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }
 

@@ -2,16 +2,14 @@
 #include "dataset/fields.hpp"
 #include "report/sheet.hpp"
 #include "results/table.hpp"
-#include "runner/loader.hpp"
+#include "runner/flags.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::cli {
 namespace {
 
-constexpr const char* default_config =
-#include "default_config.inc"
-    ;
+constexpr const char* default_config = "sam-iou-tiny";
 
 struct ScoreArguments : PipelineArguments {
   std::vector<std::string> images;
@@ -60,35 +58,37 @@ std::string as_table(const std::vector<Score>& scores, std::span<const Column> c
 
 ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
   terminal.set_quiet(arguments.quiet);
-  const Dataset dataset{.pairs = {pair_of(arguments)}};
-  PairResult result{.pair = &dataset.pairs.front()};
-  if (arguments.config.empty() && result.pair->boxes.empty())
+  const Pair pair = pair_of(arguments);
+  if (arguments.config.empty() && pair.boxes.empty())
     throw Error("without --config the metric is iou, which needs a --box");
-  if (!arguments.overlay.empty())
-    require_picture_path(arguments.overlay, std::array{result.pair->ref, result.pair->edited});
+  if (!arguments.overlay.empty()) require_picture_path(arguments.overlay, std::array{pair.ref, pair.edited});
+  const DecodedImage ref = decode_image(ImageFile(Dataset().locate(pair.ref), pair.ref));
+  const DecodedImage edited = decode_image(ImageFile(Dataset().locate(pair.edited), pair.edited));
+  const ImagePair images{
+      .ref = ref.image, .edited = edited.image, .boxes = BoxConvention().read(pair.boxes, ref.image.size())};
 
-  Pipeline pipeline(arguments.config.empty() ? parse_config(default_config, "the default config", arguments.overrides)
-                                             : load_config(arguments.config, arguments.overrides),
-                    arguments.settings, terminal);
-  Loader loader(dataset);
-  const Sample sample = loader.decode(loader.read(result), result);
-  pipeline.prepare_models();
-  const std::vector<Score> scores = pipeline.score(sample);
-  for (const Score& score : scores) result.scores.push_back(to_json(score));
+  const Evaluator evaluator(arguments.config.empty() ? default_config : arguments.config,
+                            {.overrides = arguments.overrides,
+                             .plugin_folders = arguments.settings.plugin_folders,
+                             .threads = arguments.settings.threads,
+                             .reporter = &terminal});
+  const PairScores found = evaluator.score(images);
+  PairResult result{.pair = &pair, .facts = {.flags = found.flags, .shift = found.shift}};
+  note_flags(ref, edited, result.facts);
+  for (const Score& score : found.scores) result.scores.push_back(to_json(score));
 
-  const std::vector<Column> columns = pipeline.columns();
+  const std::vector<Column> columns = evaluator.columns();
   Json record = result_record(result, columns);
   if (arguments.json) {
     record["evidence"] = evidence_records(result, columns);
     terminal.print(to_text(record) + '\n');
   } else {
-    terminal.print(as_table(scores, columns));
+    terminal.print(as_table(found.scores, columns));
     for (const Json& flag : record["flags"])
       terminal.note("Flag: " + plain_text(flag) + (flag == "shifted" ? " by " + to_text(record["shift"]) : ""));
   }
   if (!arguments.overlay.empty()) {
-    write_sheet(arguments.overlay, sample.ref, sample.edited, sample.boxes, evidence_records(result, columns),
-                pipeline.fingerprints());
+    write_sheet(arguments.overlay, images, evidence_records(result, columns), evaluator.fingerprints());
   }
   return record["nulls"].empty() ? ExitStatus::done : ExitStatus::incomplete;
 }

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <chrono>
+#include <editgauge/reporter.hpp>
 #include <mutex>
 #include <string>
 #include <string_view>
-
-#include "support/reporter.hpp"
 
 namespace editgauge::cli {
 

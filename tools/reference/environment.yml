@@ -13,3 +13,5 @@ dependencies:
   - pillow=12.*
   - pycocotools
   - scipy
+  - jsonschema
+  - pyyaml

@@ -152,6 +152,7 @@ def paired() -> dict[str, Any]:
     eigenvalues = numpy.linalg.eigvalsh(spread @ spread.T)
     degrees = eigenvalues.sum() ** 2 / (eigenvalues**2).sum()
     error = numpy.linalg.norm(spread @ (after - before))
+    rates = numpy.linspace(0, 1000, 100_001)
     return {
         "before": before.tolist(),
         "after": after.tolist(),
@@ -160,6 +161,8 @@ def paired() -> dict[str, Any]:
         "detectable": (stats.t.ppf(0.975, 11) + stats.t.ppf(0.8, 11)) * stats.sem(after - before),
         "uneven_falls": UNEVEN_FALLS,
         "sign_flip": stats.permutation_test([UNEVEN_FALLS], numpy.mean, permutation_type="samples").pvalue,
+        "sign_flip_bound": 2
+        * min(numpy.exp(rates * sum(UNEVEN_FALLS)) * numpy.cosh(numpy.outer(rates, UNEVEN_FALLS)).prod(1)),
         "clusters": clusters.tolist(),
         "clustered_ci95": stats.t.interval(0.95, degrees, (after - before).mean(), error),
     }

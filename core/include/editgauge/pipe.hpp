@@ -17,6 +17,9 @@ enum class Direction : std::uint8_t { higher, lower, none };
 /// The part of the picture that an entry asks about.
 enum class Scope : std::uint8_t { all, edit_area, unedit_area };
 
+/// Whether a box's object was meant to change.
+enum class Role : std::uint8_t { edit, keep };
+
 struct Metric {
   std::string name;
   std::vector<std::string> aliases;

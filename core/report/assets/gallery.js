@@ -18,7 +18,8 @@ const swatch = (colour, text) => html("span", { class: "key", style: `--colour: 
 
 function panelsOf(view, pictures) {
   const first = view.target ? "target" : "reference";
-  const legend = view.masks ? [swatch("blue", "lost"), swatch("orange", "gained")] : swatch("pixels", "changed pixels");
+  const changed = swatch("pixels", view.scoped ? "changed in scope" : "changed pixels");
+  const legend = view.masks ? [swatch("blue", "lost"), swatch("orange", "gained"), swatch("both", "kept")] : changed;
   const alternatives = [first, "edit", "where they differ"];
   const figures = [first, "edit", legend].map((caption, i) =>
     html("figure", {}, html("img", { src: pictures[view.panels[i]], alt: alternatives[i] }), html("figcaption", { class: "soft facts" }, caption)),

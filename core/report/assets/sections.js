@@ -58,11 +58,8 @@ function leaderboardChart(metric) {
   );
 }
 
-function leaderboardSection({ metrics, left_out: leftOut }) {
-  const explanation = [
-    "Each editor's mean and its 95% interval, best first.",
-    leftOut.length > 0 && ` Left out, because they were measured differently: ${leftOut.join(", ")}.`,
-  ];
+function leaderboardSection({ metrics }) {
+  const explanation = "Each editor's mean and its 95% interval, best first.";
   return chartSection("Leaderboard", explanation, metrics.map((metric) => metric.leaderboard && leaderboardChart(metric)));
 }
 
@@ -87,8 +84,8 @@ function coverageSection(data) {
   const percent = (share) => `${Math.floor(1000 * share + 1e-9) / 10}%`;
   const rowOf = (name, part) => [name, percent(part.coverage), ...[part.scored, part.not_applicable, part.failed].map(formatCount)];
   const counts = data.metrics.flatMap((metric) => [
-    rowOf(metric.name, metric),
-    ...metric.editors_with_nulls.map((part) => rowOf(`${metric.name}, by ${part.name}`, part)),
+    rowOf(metric.name + inLastRun(data), metric),
+    ...metric.editors_with_nulls.map((part) => rowOf(`${metric.name}, by ${editorName(part.name)}`, part)),
   ]);
   const reasons = data.metrics.flatMap(({ name, nulls }) => [
     ...nulls.rows.map((row) => [name, formatCount(row.count), inWords(row.kind), row.reason, row.example]),
@@ -97,7 +94,7 @@ function coverageSection(data) {
   const flags = Object.entries(data.flags).map(([flag, count]) => `${formatCount(count)} ${flag}`);
   return section(
     "Coverage",
-    soft(`A pair without a score is left out of the mean, and counted here. There are ${counted(data.pairs, "pair")}${inLastRun(data)}.`),
+    soft("A pair without a score is left out of the mean, and counted here."),
     table([["metric", "coverage", "scored", "not applicable", "failed"], ...counts], "lrrrr"),
     reasons.length > 0 && table([["metric", "nulls", "kind", "reason", "first pair"], ...reasons], "lrlll"),
     flags.length > 0 && soft(`Flags: ${flags.join(", ")}.`),

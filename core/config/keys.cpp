@@ -1,0 +1,64 @@
+#include "config/keys.hpp"
+
+#include "config/config.hpp"
+#include "support/names.hpp"
+
+namespace editgauge {
+namespace {
+
+template <class Enumeration>
+Option choice(std::string name, std::string help) {
+  const auto names = spellings(Enumeration{});
+  return {.name = std::move(name), .help = std::move(help), .choices = {names.begin(), names.end()}};
+}
+
+Option timeout() {
+  return {.name = "timeout",
+          .type = OptionType::number,
+          .help = "seconds that an entry may take for one pair",
+          .range = {0}};
+}
+
+}  // namespace
+
+std::vector<Option> top_level_keys() {
+  std::vector<Option> keys{
+      {"metric_configs", OptionType::group, "the entries, each a column of the results"},
+      {.name = "dataset", .type = OptionType::group, .help = "the pairs", .members = dataset_keys()},
+      timeout(),
+      {"_base_", OptionType::group, "other files to refer to, by name"}};
+  // These mean nothing here, and may hold anything. GEditBench v2's configs carry them.
+  for (const char* name : {"name", "support_task", "expert_configs", "parser_grounder_config"}) keys.push_back({name});
+  return keys;
+}
+
+std::vector<Option> dataset_keys() {
+  return {{"path", OptionType::path, "a pairs file or a folder; --pairs replaces it"},
+          choice<PairsFormat>("format", "the kind of pairs file"),
+          {"editors", OptionType::group, "for each editor, a folder or a template such as out/{key}.png"},
+          choice<BoxFormat>("box_format", "the order of a box's four numbers"),
+          choice<BoxUnits>("box_units", "what a box's numbers count")};
+}
+
+std::vector<Option> entry_keys() {
+  Option scope = choice<Scope>("scope", "the part of the picture to score; none is the same as all");
+  scope.choices.emplace_back("none");
+  return {{"pipe_name", OptionType::text, "the pipe's key"},
+          {"init_config", OptionType::group, "the pipe's options"},
+          {"default_config", OptionType::group, "values for what init_config leaves out"},
+          {"metric", OptionType::text, "one of the pipe's metrics; by default, the entry's name"},
+          {"runtime_params", OptionType::group, "the metric's options"},
+          scope,
+          choice<Role>("role", "see only the boxes with this role"),
+          choice<Against>("against", "the image to compare the edit with"),
+          choice<Direction>("direction", "which way is better, in place of the metric's own"),
+          timeout()};
+}
+
+std::vector<std::string> names_of(std::span<const Option> options) {
+  std::vector<std::string> names;
+  for (const Option& option : options) names.push_back(option.name);
+  return names;
+}
+
+}  // namespace editgauge

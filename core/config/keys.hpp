@@ -1,0 +1,17 @@
+#pragma once
+
+#include <editgauge/options.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+// The keys of a config that no pipe declares. A group without members is a mapping whose keys depend on other things.
+namespace editgauge {
+
+std::vector<Option> top_level_keys();
+std::vector<Option> dataset_keys();
+std::vector<Option> entry_keys();
+
+std::vector<std::string> names_of(std::span<const Option> options);
+
+}  // namespace editgauge

@@ -1,0 +1,22 @@
+# Gives the target editgauge_libtorch. LibTorch's own CMake package will not load without a CUDA toolkit if it was built
+# for CUDA, as pip's is, so that package serves only to say where it is and which release.
+find_path(Torch_DIR TorchConfig.cmake PATHS ${CMAKE_PREFIX_PATH} ENV CMAKE_PREFIX_PATH /usr/local /usr
+  PATH_SUFFIXES Torch share/cmake/Torch)
+if(NOT Torch_DIR)
+  message(FATAL_ERROR "No LibTorch: add torch.utils.cmake_prefix_path to CMAKE_PREFIX_PATH, or set EDITGAUGE_BUILD_BACKENDS=OFF")
+endif()
+file(STRINGS ${Torch_DIR}/TorchConfigVersion.cmake torch_release REGEX "set.PACKAGE_VERSION \"" LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9]+\\.[0-9]+" torch_release "${torch_release}")
+if(torch_release VERSION_LESS 2.9)
+  message(FATAL_ERROR "${Torch_DIR} is LibTorch ${torch_release}, and editgauge needs 2.9 or later")
+endif()
+get_filename_component(torch_root ${Torch_DIR}/../../.. ABSOLUTE)
+
+add_library(editgauge_libtorch INTERFACE)
+target_include_directories(editgauge_libtorch SYSTEM INTERFACE
+  ${torch_root}/include ${torch_root}/include/torch/csrc/api/include)
+target_compile_definitions(editgauge_libtorch INTERFACE EDITGAUGE_LIBTORCH_VERSION="${torch_release}")
+# Nothing of libtorch.so is called, but it is what loads the CUDA kernels where there are any.
+target_link_libraries(editgauge_libtorch INTERFACE
+  -Wl,--push-state,--no-as-needed,${torch_root}/lib/libtorch.so,--pop-state
+  ${torch_root}/lib/libtorch_cpu.so ${torch_root}/lib/libc10.so)

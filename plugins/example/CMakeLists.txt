@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(example-pipe LANGUAGES CXX)
+find_package(editgauge REQUIRED)
+enable_testing()
+editgauge_add_plugin(example-pipe SOURCES pipe.cpp TEST test.cpp)

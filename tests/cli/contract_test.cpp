@@ -1,0 +1,47 @@
+#include "shell.hpp"
+
+namespace editgauge::test {
+namespace {
+
+TEST_CASE_FIXTURE(Shell, "every built-in pipe keeps the contract") {
+  const Json pipes = Json::parse(editgauge("pipes --json").out)["pipes"];
+  REQUIRE(pipes.size() >= 2);
+  for (const Json& pipe : pipes) {
+    const Outcome outcome = editgauge("pipes --verify " + pipe["key"].get<std::string>());
+    CHECK_MESSAGE(outcome.status == 0, outcome.out, outcome.errors);
+  }
+}
+
+TEST_CASE_FIXTURE(Shell, "--verify finds each way to break the contract under its own rule") {
+  const Outcome outcome = editgauge("pipes breaker-pipe --verify --json" + plugins("contract_breaker"));
+  CHECK(outcome.status == 1);
+  const Json checks = Json::parse(outcome.out)["checks"];
+  std::map<std::string, std::string> breaches;
+  for (const Json& check : checks) {
+    if (!check["breach"].is_null())
+      breaches[check["entry"]] += check["rule"].get<std::string>() + ": " + check["breach"].get<std::string>() + '\n';
+  }
+  CHECK(breaches["throws"] == Has("no boxes: it threw"));
+  CHECK(breaches["divides"] == Has("a one-pixel box: it returned", "nan"));
+  CHECK(breaches["crashes"] == Has("a whole-image box: it crashed"));
+  CHECK(breaches["overshoots"] ==
+        "the declared range: it gave 1.5 for equal images, but declares a range from 0 to 1\n");
+  CHECK(breaches["counts"] == Has("determinism: it gave", "when asked again"));
+  CHECK(breaches["scribbles"] == Has("an ordinary pair: it wrote to the request's pixels"));
+  CHECK(breaches["abstains"] == Has("there is no face", "--pair"));
+  CHECK(breaches["races"].starts_with("thread safety: it gave"));
+}
+
+TEST_CASE_FIXTURE(Shell, "--verify takes a config's own entries and pictures and stops a pipe that hangs") {
+  CHECK(editgauge("pipes sam-pipe --verify --config grabcut-iou --pair ref.png half.png 0,0,20,20").status == 0);
+  CHECK(refusal("pipes pixel-pipe --verify --config grabcut-iou") == Has("no entry with pipe_name: pixel-pipe"));
+  folder.write("slow.yaml",
+               "metric_configs: {told: {pipe_name: scripted-pipe, timeout: 1, runtime_params: {milliseconds: 300}}}");
+  const std::string command = "pipes scripted-pipe --verify --config slow.yaml" + plugins("scripted_pipe");
+  CHECK(editgauge(command).out == Has("determinism", "FAILED: it did not finish within 1 s"));
+  folder.write("slow.yaml", "metric_configs: {told: {pipe_name: scripted-pipe, init_config: {constructor: throw}}}");
+  CHECK(refusal(command) == Has("as ordered", "cannot be made"));
+}
+
+}  // namespace
+}  // namespace editgauge::test

@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Installs editgauge in the ways that outsiders do, removes what each was built from, and scores the demo with SAM.
+# The last commit is what the git routes get. It needs the pinned environment on the PATH and in CONDA_PREFIX.
+# usage: check.sh MICROMAMBA PACKAGE_FOLDER ROUTE...      routes: conda, git, fetch
+set -euo pipefail
+micromamba=$1
+packages=$(realpath -m "$2")
+root=$(realpath "$(dirname "$0")/../..")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+install_conda() {
+  "$micromamba" create --yes --quiet --prefix "$1" --override-channels -c "$packages" -c conda-forge editgauge
+}
+
+install_git() {
+  git clone --quiet "file://$root" "$work/source"
+  make -C "$work/source" install PREFIX="$1"
+}
+
+install_fetch() {
+  mkdir "$work/source"
+  cat > "$work/source/CMakeLists.txt" <<CMAKE
+cmake_minimum_required(VERSION 3.25)
+project(outsider LANGUAGES CXX)
+include(FetchContent)
+FetchContent_Declare(editgauge GIT_REPOSITORY file://$root GIT_TAG $(git -C "$root" rev-parse HEAD))
+FetchContent_MakeAvailable(editgauge)
+enable_testing()
+editgauge_add_plugin(example SOURCES \${editgauge_SOURCE_DIR}/plugins/example/pipe.cpp
+                             TEST \${editgauge_SOURCE_DIR}/plugins/example/test.cpp)
+CMAKE
+  CXX=g++ cmake -G Ninja -S "$work/source" -B "$work/source/build" -DCMAKE_PREFIX_PATH="$CONDA_PREFIX"
+  cmake --build "$work/source/build" --parallel "$(nproc)"
+  ctest --test-dir "$work/source/build" --no-tests=error
+  cmake --install "$work/source/build" --prefix "$1"
+}
+
+for route in "${@:3}"; do
+  "install_$route" "$work/$route" > "$work/log" 2>&1 || { tail -n 40 "$work/log"; exit 1; }
+  rm -rf "$work/source"
+  if readelf -d "$work/$route"/{bin/editgauge,lib/libeditgauge*.so,lib/editgauge/*/*.so} | grep -F -e "$root" -e "$work/source"; then
+    echo "$route: the installation looks for libraries where it was built" >&2
+    exit 1
+  fi
+  echo "Installed by $route:"
+  (cd "$work" && python "$root/tools/parity.py" "$work/$route/bin/editgauge" --demo)
+done
