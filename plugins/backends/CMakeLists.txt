@@ -1,7 +1,8 @@
 include(libtorch.cmake)
 
 # The layers, weights and device handling that back ends share. With them, this is all the code that sees LibTorch.
-add_library(editgauge_aten SHARED aten/device_thread.cpp aten/layers.cpp aten/morton.cpp aten/placement.cpp aten/weights.cpp)
+add_library(editgauge_aten SHARED
+  aten/device_thread.cpp aten/layers.cpp aten/morton.cpp aten/placement.cpp aten/products.cpp aten/weights.cpp)
 target_include_directories(editgauge_aten PUBLIC .)
 target_link_libraries(editgauge_aten PUBLIC editgauge::sdk editgauge_libtorch Threads::Threads)
 target_precompile_headers(editgauge_aten PUBLIC aten/aten.hpp)

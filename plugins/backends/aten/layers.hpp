@@ -1,5 +1,6 @@
 #pragma once
 
+#include "aten/products.hpp"
 #include "aten/weights.hpp"
 
 namespace editgauge::aten {
@@ -20,7 +21,9 @@ struct Linear {
   [[nodiscard]] Linear followed_by(const Linear& next) const;
   [[nodiscard]] Linear placed(const Placement& placement) const;
 
-  at::Tensor operator()(const at::Tensor& tokens) const { return at::linear(tokens, weight, bias); }
+  at::Tensor operator()(const at::Tensor& tokens, Activation activation = Activation::none) const {
+    return product(tokens, weight, bias, activation);
+  }
 };
 
 struct LayerNorm {
@@ -34,8 +37,6 @@ struct LayerNorm {
   at::Tensor bias;
   double epsilon;
 };
-
-enum class Activation : std::uint8_t { gelu, relu };
 
 /// `proj_in`, any number of `layers.N`, and `proj_out`, with the activation between them.
 class Mlp {
