@@ -106,6 +106,7 @@ add_library(editgauge_core SHARED
   sdk/segmenter.cpp
   statistics/estimate.cpp
   statistics/significance.cpp
+  support/child_process.cpp
   support/files.cpp
   support/hash.cpp
   support/installation.cpp

@@ -76,6 +76,10 @@ endif()
 # The project that `editgauge new-plugin` copies, and the manual's program. Here they meet our warnings and lint.
 editgauge_add_plugin(example_pipe SOURCES ../plugins/example/pipe.cpp TEST ../plugins/example/test.cpp
   FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/example_pipe)
+# Every optional field of the SDK has an initialiser, so a plugin that leaves it out gets no warning.
+foreach(target example_pipe example_pipe_test grabcut_backend)
+  target_compile_options(${target} PRIVATE -Wmissing-field-initializers)
+endforeach()
 add_dependencies(example_pipe_test editgauge_plugins)
 add_executable(library_example examples/library.cpp)
 set_target_properties(library_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

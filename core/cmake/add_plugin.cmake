@@ -31,5 +31,7 @@ function(editgauge_add_plugin name)
     set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     add_dependencies(${name}_test ${name})
     add_test(NAME ${name}_test COMMAND ${name}_test)
+    # An earlier copy of the plugin may be on that path.
+    set_tests_properties(${name}_test PROPERTIES ENVIRONMENT EDITGAUGE_PLUGIN_PATH=)
   endif()
 endfunction()

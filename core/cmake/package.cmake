@@ -13,7 +13,7 @@ export(EXPORT editgauge-targets NAMESPACE editgauge:: FILE ${PROJECT_BINARY_DIR}
 install(EXPORT editgauge-targets NAMESPACE editgauge:: DESTINATION ${package})
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/editgauge)
-foreach(folder configs plugins/example)
+foreach(folder configs plugins/example plugins/backends/grabcut)
   cmake_path(GET folder FILENAME name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/editgauge/${name} SYMBOLIC)
   install(DIRECTORY ${folder} DESTINATION share/editgauge)

@@ -1,19 +1,11 @@
 #include "contract/contract.hpp"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cmath>
-#include <csignal>
-#include <cstdio>
-#include <cstring>
 #include <editgauge/error.hpp>
 
 #include "contract/rules.hpp"
 #include "contract/subject.hpp"
+#include "support/child_process.hpp"
 #include "support/names.hpp"
-#include "support/shared_memory.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -21,33 +13,18 @@ namespace {
 
 constexpr int seconds_with_the_fake = 60;
 
-/// Runs `work` in a child process, and gives what went wrong there, if anything did. No limit if `seconds` is 0.
+/// What goes wrong when a process of its own does `work`, if anything does.
 std::string failure_of(const std::function<void()>& work, double seconds) {
-  struct Note {
-    bool has_ended;
-    std::array<char, 4096> text;
-  };
-  const SharedMemory<Note> note;
-  std::signal(SIGCHLD, SIG_DFL);
-  std::fflush(nullptr);
-  const pid_t child = ::fork();
-  if (child < 0) throw Error("cannot start a process: {}", std::generic_category().message(errno));
-  if (child == 0) {
-    ::alarm(static_cast<unsigned>(std::ceil(seconds)));
-    try {
-      work();
-    } catch (...) {
-      describe_current_exception().copy(note->text.data(), note->text.size() - 1);
-    }
-    note->has_ended = true;
-    ::_exit(0);
+  try {
+    return in_child_process(
+        [&] {
+          work();
+          return std::string();
+        },
+        seconds);
+  } catch (const Error& fault) {
+    return fault.what();
   }
-  int status = 0;
-  ::waitpid(child, &status, 0);
-  if (note->has_ended) return note->text.data();
-  if (!WIFSIGNALED(status)) return "it ended the process";
-  return WTERMSIG(status) == SIGALRM ? fmt::format("it did not finish within {} s", seconds)
-                                     : fmt::format("it crashed ({})", ::strsignal(WTERMSIG(status)));
 }
 
 }  // namespace

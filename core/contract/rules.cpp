@@ -8,6 +8,8 @@
 
 #include "config/bind.hpp"
 #include "runner/request.hpp"
+#include "support/child_process.hpp"
+#include "support/hash.hpp"
 #include "support/stages.hpp"
 #include "support/text.hpp"
 
@@ -24,7 +26,7 @@ struct Case {
 /// The first is the ordinary pair. Each has pixels of its own.
 std::vector<Case> cases_from(const ImagePair& pair) {
   const auto make = [&](std::string name, const cv::Mat& ref, const cv::Mat& edited, std::vector<Box> boxes) {
-    Sample sample(Image::from_rgb(ref.clone()), Image::from_rgb(edited.clone()));
+    Sample sample(Image::from_rgb(ref), Image::from_rgb(edited));
     sample.boxes = std::move(boxes);
     sample.instruction = pair.instruction;
     return Case{std::move(name), std::move(sample)};
@@ -33,14 +35,20 @@ std::vector<Case> cases_from(const ImagePair& pair) {
   const cv::Mat edited = pair.edited.rgb();
   const cv::Size2d size = pair.ref.size();
   const cv::Rect corner(0, 0, 1, 1);
-  return {make("an ordinary pair", ref, edited, pair.boxes),
-          make("no boxes", ref, edited, {}),
-          make("a one-pixel box", ref, edited, {{size.width - 1, size.height - 1, size.width, size.height}}),
-          make("a whole-image box", ref, edited, {{0, 0, size.width, size.height}}),
-          make("boxes past the edge", ref, edited, {{-5, -5, size.width / 2, size.height + 5}, {-9, -9, -1, -1}}),
-          make("equal images", ref, ref, pair.boxes),
-          make("a black edit", ref, cv::Mat::zeros(ref.size(), ref.type()), pair.boxes),
-          make("one-pixel images", ref(corner), edited(corner), {{0, 0, 1, 1}})};
+  std::vector cases{
+      make("an ordinary pair", ref, edited, pair.boxes),
+      make("no boxes", ref, edited, {}),
+      make("a one-pixel box", ref, edited, {{size.width - 1, size.height - 1, size.width, size.height}}),
+      make("a whole-image box", ref, edited, {{0, 0, size.width, size.height}}),
+      make("boxes past the edge", ref, edited, {{-5, -5, size.width / 2, size.height + 5}, {-9, -9, -1, -1}}),
+      make("equal images", ref, ref, pair.boxes),
+      make("a black edit", ref, cv::Mat::zeros(ref.size(), ref.type()), pair.boxes),
+      make("a mask and edited boxes", ref, edited, pair.boxes),
+      make("one-pixel images", ref(corner), edited(corner), {{0, 0, 1, 1}})};
+  Sample& fullest = cases.at(cases.size() - 2).sample;
+  fullest.set_mask(Mask(cv::Mat1b({1, 2}, {1, 0})).resized(ref.size()));
+  for (const Box& box : pair.boxes) fullest.edited_boxes.push_back({box.x1 + 3, box.y1, box.x2 + 3, box.y2});
+  return cases;
 }
 
 /// As a run would ask, except that what the pipe throws comes out. The entry's role and target are always there.
@@ -53,18 +61,26 @@ Score ask(const Pipeline& pipeline, Sample sample) {
   return entry.instance->pipe().score(std::get<Request>(request));
 }
 
-/// What is thrown is an answer too: the case's own rule has told of it.
+/// Its value, and a hash of the rest. What is thrown is an answer too: the case's own rule has told of it.
 Json answer_to(const Pipeline& pipeline, const Case& asked) {
   try {
-    return to_json(ask(pipeline, asked.sample));
+    const Json answer = to_json(ask(pipeline, asked.sample));
+    return {{"value", answer.at("value")}, {"all", sha256(to_text(answer))}};
   } catch (...) {
-    return {{"value", "an exception: " + describe_current_exception()}};
+    return {{"value", "an exception"}};
   }
 }
 
+std::string hash_of_pixels(const Sample& sample) {
+  std::string hashes;
+  for (const cv::Mat& pixels : {cv::Mat(sample.ref.rgb()), cv::Mat(sample.edited.rgb()),
+                                sample.mask.content ? cv::Mat(sample.mask.content->pixels()) : cv::Mat()})
+    hashes += sha256(std::string_view{reinterpret_cast<const char*>(pixels.data), pixels.total() * pixels.elemSize()});
+  return hashes;
+}
+
 void require_sound_answer(const Pipeline& pipeline, const Sample& sample, bool needs_value) {
-  const cv::Mat ref = sample.ref.rgb().clone();
-  const cv::Mat edited = sample.edited.rgb().clone();
+  const std::string pixels = hash_of_pixels(sample);
   const Score score = [&] {
     try {
       return ask(pipeline, sample);
@@ -79,7 +95,13 @@ void require_sound_answer(const Pipeline& pipeline, const Sample& sample, bool n
   } else if (!std::isfinite(*score.value())) {
     throw Error("it returned {}; return Score::not_applicable where the metric has no value", *score.value());
   }
-  if (cv::norm(ref, sample.ref.rgb(), cv::NORM_INF) + cv::norm(edited, sample.edited.rgb(), cv::NORM_INF) > 0)
+  for (const BoxEvidence& box : score.evidence.boxes) {
+    for (const auto& found : {box.ref, box.edited}) {
+      if (found && decode(found->mask).area() != found->mask.area)
+        throw Error("a mask in its evidence has a wrong area");
+    }
+  }
+  if (hash_of_pixels(sample) != pixels)
     throw Error("it wrote to the request's pixels, which other pipes share; clone() them first");
 }
 
@@ -107,12 +129,12 @@ std::vector<Json> answers_to(const Pipeline& pipeline, const std::vector<Case>& 
 }
 
 void require_determinism(const MakePipeline& make, const std::vector<Case>& cases) {
-  const auto first = make();
-  const std::vector<Json> expected = answers_to(*first, cases);
-  const auto second = make();
-  for (std::size_t i = cases.size(); i-- > 0;) {
-    require_equal(expected[i], answer_to(*first, cases[i]), cases[i], "when asked again");
-    require_equal(expected[i], answer_to(*second, cases[i]), cases[i], "from a new pipe in another order");
+  // In a process of its own, so that what the pipe keeps in statics starts afresh too.
+  const Json expected = Json::parse(in_child_process([&] { return to_text(answers_to(*make(), cases)); }));
+  const auto other = make();
+  for (const char* when : {"in another process and order", "when asked again"}) {
+    for (std::size_t i = cases.size(); i-- > 0;)
+      require_equal(expected[i], answer_to(*other, cases[i]), cases[i], when);
   }
 }
 

@@ -14,7 +14,7 @@ using MakePipeline = std::function<std::unique_ptr<Pipeline>()>;
 
 struct Rule {
   std::string name;
-  std::function<void(const MakePipeline&)> require;  ///< throws at a breach
+  std::function<void(const MakePipeline&)> require;  ///< throws at a breach; call it before any thread starts
 };
 
 /// Two bright objects on a darker, noisy ground. In the edit, one has moved and changed its colour.

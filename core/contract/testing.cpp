@@ -42,15 +42,15 @@ Image picture(cv::Size size, const std::vector<cv::Rect>& white) {
 std::filesystem::path fake_segmenter_folder() { return installation_folder() / "lib" / "editgauge" / "testing"; }
 
 Score score(const Subject& subject, const ImagePair& pair) {
-  EvaluatorSettings settings{.plugin_folders = {fake_segmenter_folder()}};
-  if (!subject.plugin_folder.empty()) settings.plugin_folders.push_back(subject.plugin_folder);
+  EvaluatorSettings settings{.plugin_folders = subject.plugin_folders};
+  settings.plugin_folders.push_back(fake_segmenter_folder());
   const Registry registry(settings.plugin_folders);
   const Json config{{"metric_configs", {{"subject", entry_for(subject, registry.pipe(subject.pipe).declaration)}}}};
   return Evaluator::from_yaml(to_text(config), settings).score(pair).scores.front();
 }
 
 void expect(const Score& score, double value, double tolerance, std::source_location place) {
-  const bool is_near = score.value() != nullptr && std::abs(*score.value() - value) <= tolerance;
+  const bool is_near = score.value() && std::abs(*score.value() - value) <= tolerance;
   if (!is_near) throw_unexpected(score, fmt::format("{}", value), place);
 }
 

@@ -31,6 +31,8 @@ bool default_fits(const Option& option) {
       return in_range(value);
     case OptionType::numbers:
       return value.is_array() && std::all_of(value.begin(), value.end(), in_range);
+    case OptionType::path:
+      return value.is_string() && value.get<std::string>().starts_with('/');
     case OptionType::group:
       return false;
     default:
@@ -74,12 +76,16 @@ Json options_json(const std::vector<Option>& options) {
 
 void check_declaration(const PipeDeclaration& declaration) {
   if (declaration.key.empty()) throw Error("it declares a pipe without a key");
+  if (!is_plain_name(declaration.key))
+    throw Error("its pipe's key '{}' may have only letters, digits, '-', '_' and '.'", declaration.key);
   if (declaration.metrics.empty()) throw Error("its pipe '{}' declares no metric", declaration.key);
   check_options(declaration.options);
   std::set<std::string> taken;
   for (const Metric& metric : declaration.metrics) {
     check_name(metric.name, taken, "a metric");
     for (const std::string& alias : metric.aliases) check_name(alias, taken, "a metric");
+    if (metric.range.lowest > metric.range.highest)
+      throw Error("the range of its metric '{}' is empty; give the lowest value first", metric.name);
     check_options(metric.options);
   }
 }

@@ -71,7 +71,7 @@ std::vector<Box> boxes_from(const Json& list) {
 }
 
 Json to_json(const Score& score) {
-  Json record{{"value", score.value() != nullptr ? Json(*score.value()) : Json()}};
+  Json record{{"value", score.value() ? Json(*score.value()) : Json()}};
   if (const Null* null = score.null()) record["null"] = {{"kind", name_of(null->kind)}, {"reason", null->reason}};
   record["flags"] = score.flags;
   record["boxes"] = Json::array();

@@ -34,6 +34,12 @@ const Metric& find_metric(const EntryConfig& config, const PipeDeclaration& pipe
               is_given ? "" : "; without it, the entry's name is the metric");
 }
 
+/// With room for the rounding of fp32, by which a cosine can pass 1.
+bool is_within(const Range& range, double value) {
+  const double slack = 1e-6 * std::max(1.0, std::abs(value));
+  return value >= range.lowest - slack && value <= range.highest + slack;
+}
+
 Json to_json(const ModelIdentity& model) {
   return {{"interface", model.interface},
           {"backend", model.backend},
@@ -69,8 +75,9 @@ Score Entry::score(const Request& request) const {
   try {
     Score score = instance->pipe().score(request);
     if (score.evidence.boxes.empty()) score.evidence.boxes = unusable_boxes(request, *metric);
-    const double* value = score.value();
-    if (value == nullptr || std::isfinite(*value)) return score;
+    const std::optional<double> value = score.value();
+    if (value && std::isfinite(*value) && !is_within(metric->range, *value)) score.flags.emplace_back("out_of_range");
+    if (!value || std::isfinite(*value)) return score;
     Score failure = Score::failed(fmt::format("{} returned {}", key, std::isnan(*value) ? "NaN" : "infinity"));
     failure.evidence = std::move(score.evidence);
     return failure;

@@ -30,7 +30,7 @@ Sample sample_of(const ImagePair& pair) {
 
 }  // namespace
 
-const Score& PairScores::operator[](std::string_view entry) const {
+const Score& PairScores::operator[](std::string_view entry) const& {
   const auto found = std::ranges::find(names, entry);
   if (found == names.end()) throw Error("the config has no entry '{}'. {}", entry, suggest(entry, names));
   return scores.at(static_cast<std::size_t>(found - names.begin()));

@@ -1,30 +1,32 @@
 #include "scaffold/scaffold.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <editgauge/error.hpp>
 #include <map>
 
 #include "support/files.hpp"
 #include "support/installation.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
 
 namespace fs = std::filesystem;
 
-std::string pipe_key_for(const std::string& name) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '-' || letter == '_';
-  };
-  if (name.empty() || name.front() == '-' || !std::ranges::all_of(name, is_plain))
-    throw Error("'{}' cannot name a pipe; use letters, digits, '-' and '_', such as colour-shift", name);
-  return name.ends_with("-pipe") ? name : name + "-pipe";
+std::string key_for(PluginKind kind, const std::string& name, const Registry& registry) {
+  if (!is_plain_name(name))
+    throw Error("'{}' cannot name a plugin; use letters, digits, '-' and '_', such as colour-shift", name);
+  std::string key = kind == PluginKind::backend || name.ends_with("-pipe") ? name : name + "-pipe";
+  std::map<std::string, fs::path> libraries;
+  for (const RegisteredPipe& pipe : registry.pipes()) libraries[pipe.declaration.key] = pipe.library;
+  for (const RegisteredBackend& backend : registry.backends()) libraries[backend.key] = backend.library;
+  if (libraries.contains(key)) throw Error("{} already offers {}; choose another name", libraries[key].string(), key);
+  return key;
 }
 
-void write_plugin_project(const std::string& key, const fs::path& folder) {
-  constexpr std::string_view example_key = "example-pipe";
+void write_plugin_project(PluginKind kind, const std::string& key, const fs::path& folder) {
+  const char* example = kind == PluginKind::pipe ? "example" : "grabcut";
+  const std::string_view example_key = kind == PluginKind::pipe ? "example-pipe" : "grabcut";
   std::map<fs::path, std::string> files;
-  for (const fs::path& source : fs::directory_iterator(installation_folder() / "share/editgauge/example")) {
+  for (const fs::path& source : fs::directory_iterator(installation_folder() / "share/editgauge" / example)) {
     const fs::path file = folder / source.filename();
     if (is_present(file)) throw Error("{}: it is there already; choose another folder", file.string());
     std::string& text = files[file] = read_file(source);

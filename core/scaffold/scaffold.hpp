@@ -1,15 +1,20 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 
+#include "registry/registry.hpp"
+
 namespace editgauge {
 
-/// NAME-pipe. Throws for a name that cannot be a file's and a CMake target's.
-std::string pipe_key_for(const std::string& name);
+enum class PluginKind : std::uint8_t { pipe, backend };
 
-/// Writes the project in plugins/example into `folder`, under this key. Throws, before it writes anything, if one of
-/// its files is there already.
-void write_plugin_project(const std::string& key, const std::filesystem::path& folder);
+/// NAME-pipe for a pipe, and NAME for a back end. Throws if it cannot be a file's name, or is taken.
+std::string key_for(PluginKind kind, const std::string& name, const Registry& registry);
+
+/// Copies plugins/example or plugins/backends/grabcut into `folder`, under this key. Throws, before it writes anything,
+/// if one of the files is there already.
+void write_plugin_project(PluginKind kind, const std::string& key, const std::filesystem::path& folder);
 
 }  // namespace editgauge

@@ -4,6 +4,7 @@
 #include <editgauge/image.hpp>
 #include <mutex>
 #include <opencv2/core/check.hpp>
+#include <opencv2/imgproc.hpp>
 
 namespace editgauge {
 
@@ -21,8 +22,14 @@ Image Image::from_rgb(const cv::Mat& pixels) {
                 cv::typeToString(pixels.type()));
   }
   auto state = std::make_shared<State>();
-  state->rgb = pixels.isContinuous() ? pixels : pixels.clone();
+  state->rgb = pixels.clone();
   return Image(std::move(state));
+}
+
+Image Image::from_bgr(const cv::Mat& pixels) {
+  Image image = from_rgb(pixels);
+  cv::cvtColor(pixels, image.state_->rgb, cv::COLOR_BGR2RGB);
+  return image;
 }
 
 const cv::Mat3b& Image::rgb() const { return state_->rgb; }

@@ -7,14 +7,16 @@ Options::Options(Json values) : values_(std::move(values)) {}
 
 bool Options::has(std::string_view name) const {
   const auto found = values_.find(name);
-  return found != values_.end() && !found->is_null();
+  if (found == values_.end()) throw Error("the pipe reads the option '{}', which it does not declare", name);
+  return !found->is_null();
 }
 
 Options Options::group(std::string_view name) const { return Options(value(name)); }
 
-const Json& Options::value(std::string_view name) const {
-  if (!values_.contains(name)) throw Error("the pipe reads the option '{}', which it does not declare", name);
+const Json& Options::value(std::string_view name, bool as_integer) const {
   if (!has(name)) throw Error("the option '{}' has no default; set it in the config", name);
+  if (as_integer && values_.at(name).is_number_float())
+    throw Error("the pipe reads the option '{}' as an integer, but declares it as a number", name);
   return values_.at(name);
 }
 

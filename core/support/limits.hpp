@@ -22,15 +22,15 @@ struct Limit {
 
 namespace limits {
 
-constexpr Limit pixels{"EDITGAUGE_MAX_PIXELS", 200'000'000, "pixels in an image"};
-constexpr Limit boxes{"EDITGAUGE_MAX_BOXES", 10'000, "boxes in a pair"};
-constexpr Limit line_bytes{"EDITGAUGE_MAX_LINE_BYTES", 64 << 20, "bytes in a line"};
-constexpr Limit nesting{"EDITGAUGE_MAX_NESTING", 64, "levels of nesting"};
-constexpr Limit aliased_values{"EDITGAUGE_MAX_ALIASED_VALUES", 100'000, "values copied by YAML aliases"};
-constexpr Limit base_depth{"EDITGAUGE_MAX_BASE_DEPTH", 32, "levels of _base_"};
-constexpr Limit load_seconds{"EDITGAUGE_MAX_LOAD_SECONDS", 1800, "seconds for loading plugins or a model"};
+inline constexpr Limit pixels{"EDITGAUGE_MAX_PIXELS", 200'000'000, "pixels in an image"};
+inline constexpr Limit boxes{"EDITGAUGE_MAX_BOXES", 10'000, "boxes in a pair"};
+inline constexpr Limit line_bytes{"EDITGAUGE_MAX_LINE_BYTES", 64 << 20, "bytes in a line"};
+inline constexpr Limit nesting{"EDITGAUGE_MAX_NESTING", 64, "levels of nesting"};
+inline constexpr Limit aliased_values{"EDITGAUGE_MAX_ALIASED_VALUES", 100'000, "values copied by YAML aliases"};
+inline constexpr Limit base_depth{"EDITGAUGE_MAX_BASE_DEPTH", 32, "levels of _base_"};
+inline constexpr Limit load_seconds{"EDITGAUGE_MAX_LOAD_SECONDS", 1800, "seconds for loading plugins or a model"};
 
-constexpr std::array all{pixels, boxes, line_bytes, nesting, aliased_values, base_depth, load_seconds};
+inline constexpr std::array all{pixels, boxes, line_bytes, nesting, aliased_values, base_depth, load_seconds};
 
 }  // namespace limits
 }  // namespace editgauge

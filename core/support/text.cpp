@@ -23,6 +23,12 @@ std::string lower_case(std::string_view text) {
   return lowered;
 }
 
+bool is_plain_name(std::string_view name) {
+  const std::string lowered = lower_case(name);
+  return lowered.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") == std::string::npos && !name.empty() &&
+         name.find_first_of("-.") != 0;
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> pieces;
   for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {

@@ -14,6 +14,9 @@ namespace editgauge {
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
+/// Of ASCII's letters, digits and '_', and after the first character also '-' and '.'.
+bool is_plain_name(std::string_view name);
+
 /// Keeps empty pieces.
 std::vector<std::string> split(std::string_view text, char separator);
 

@@ -5,14 +5,6 @@
 #include "support/text.hpp"
 
 namespace editgauge {
-namespace {
-
-bool is_plain_name(const std::string& name) {
-  constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyz0123456789._-";
-  return !name.empty() && !name.starts_with('.') && lower_case(name).find_first_not_of(allowed) == std::string::npos;
-}
-
-}  // namespace
 
 bool is_hub_id(std::string_view text) {
   return split(text, '/').size() == 2 && is_hub_revision(text) && !has_checkpoint_suffix(text);

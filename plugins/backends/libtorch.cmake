@@ -12,9 +12,15 @@ if(torch_release VERSION_LESS 2.9)
 endif()
 get_filename_component(torch_root ${Torch_DIR}/../../.. ABSOLUTE)
 
+# pip's include folder also has a copy of fmt, which would hide the one that we link. This one has only LibTorch.
+set(torch_headers ${CMAKE_CURRENT_BINARY_DIR}/libtorch)
+file(MAKE_DIRECTORY ${torch_headers})
+foreach(folder ATen c10 torch)
+  file(CREATE_LINK ${torch_root}/include/${folder} ${torch_headers}/${folder} SYMBOLIC)
+endforeach()
+
 add_library(editgauge_libtorch INTERFACE)
-target_include_directories(editgauge_libtorch SYSTEM INTERFACE
-  ${torch_root}/include ${torch_root}/include/torch/csrc/api/include)
+target_include_directories(editgauge_libtorch SYSTEM INTERFACE ${torch_headers} ${torch_headers}/torch/csrc/api/include)
 target_compile_definitions(editgauge_libtorch INTERFACE EDITGAUGE_LIBTORCH_VERSION="${torch_release}")
 # Nothing of libtorch.so is called, but it is what loads the CUDA kernels where there are any.
 target_link_libraries(editgauge_libtorch INTERFACE

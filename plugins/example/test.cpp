@@ -4,7 +4,7 @@
 int main() {
   using namespace editgauge;
   using namespace editgauge::testing;
-  Subject kept{.plugin_folder = EDITGAUGE_PLUGIN_FOLDER, .pipe = "example-pipe", .metric = "kept"};
+  Subject kept{.plugin_folders = {EDITGAUGE_PLUGIN_FOLDER}, .pipe = "example-pipe", .metric = "kept"};
 
   // A square of 20 pixels moves 5 to the right.
   ImagePair pair{.ref = picture({64, 48}, {{10, 10, 20, 20}}),

@@ -26,7 +26,8 @@ TEST_CASE_FIXTURE(Shell, "--verify finds each way to break the contract under it
   CHECK(breaches["crashes"] == Has("a whole-image box: it crashed"));
   CHECK(breaches["overshoots"] ==
         "the declared range: it gave 1.5 for equal images, but declares a range from 0 to 1\n");
-  CHECK(breaches["counts"] == Has("determinism: it gave", "when asked again"));
+  CHECK(breaches["counts"] == Has("determinism: it gave", "in another process"));
+  CHECK(breaches["remembers"].starts_with("determinism: it gave"));
   CHECK(breaches["scribbles"] == Has("an ordinary pair: it wrote to the request's pixels"));
   CHECK(breaches["abstains"] == Has("there is no face", "--pair"));
   CHECK(breaches["races"].starts_with("thread safety: it gave"));

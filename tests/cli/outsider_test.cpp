@@ -9,11 +9,14 @@ TEST_CASE_FIXTURE(Shell, "new-plugin writes into the folder itself and overwrite
   CHECK(std::ranges::count(read_file(folder / "pipe.cpp"), '\n') < 50);
   CHECK(editgauge("new-plugin hue").status == 0);
   CHECK(read_file(folder / "hue/config.yaml") == Has("pipe_name: hue-pipe"));
+  CHECK(editgauge("new-plugin --backend edges").status == 0);
+  CHECK(read_file(folder / "edges/backend.cpp") == Has(R"(<Segmenter>("edges")", "cv::grabCut"));
+  CHECK(read_file(folder / "edges/config.yaml") == Has("backend: edges"));
 
   folder.write("mine/test.cpp", "mine");
   CHECK(refusal("new-plugin hue mine") == Has("mine/test.cpp: it is there already"));
   CHECK(std::distance(fs::directory_iterator(folder / "mine"), {}) == 1);
-  CHECK(refusal("new-plugin 'my metric'") == Has("cannot name a pipe"));
+  CHECK(refusal("new-plugin 'my metric'") == Has("cannot name a plugin"));
   CHECK(refusal("new-plugin sam") == Has("already offers sam-pipe"));
 }
 

@@ -45,6 +45,21 @@ TEST_CASE("an evaluator brings the edit and the mask and the target to the refer
   CHECK(error_of([&] { evaluator_of("x: {pipe_name: pixel-pipe}"); }) == Has("Unsupported metric: x"));
 }
 
+TEST_CASE("an image keeps its pixels when the matrix that it was made from is used again") {
+  cv::Mat3b pixels(2, 2, cv::Vec3b(1, 2, 3));
+  const Image rgb = Image::from_rgb(pixels);
+  const Image bgr = Image::from_bgr(pixels);
+  pixels.setTo(0);
+  CHECK(rgb.rgb()(1, 1) == cv::Vec3b(1, 2, 3));
+  CHECK(bgr.rgb()(1, 1) == cv::Vec3b(3, 2, 1));
+}
+
+TEST_CASE("a value outside the declared range is flagged") {
+  const testing::Subject subject{
+      .plugin_folders = {fixture("contract_breaker")}, .pipe = "breaker-pipe", .metric = "overshoots"};
+  CHECK(testing::score(subject, {picture({4, 4}), picture({4, 4})}).flags == std::vector<std::string>{"out_of_range"});
+}
+
 TEST_CASE("the SDK's test support scores a pair without weights and says where an expectation fails") {
   const ImagePair pair{
       .ref = picture({20, 20}, {{0, 0, 8, 8}}), .edited = picture({20, 20}, {{0, 0, 8, 4}}), .boxes = {{0, 0, 20, 20}}};

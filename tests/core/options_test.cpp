@@ -82,6 +82,8 @@ TEST_CASE("a model_path is a Hub id only if it looks like one and no such file i
 
 TEST_CASE("reading an option that was not declared is an error") {
   CHECK(error_of([] { std::ignore = bound("").get<int>("sise"); }) == Has("'sise'", "does not declare"));
+  CHECK(error_of([] { std::ignore = bound("").get_or("sise", 0); }) == Has("'sise'", "does not declare"));
+  CHECK(error_of([] { std::ignore = Options(Json{{"gain", 2.7}}).get<int>("gain"); }) == Has("as an integer"));
   CHECK(error_of([] { std::ignore = bound("").get<double>("sigma"); }) == Has("'sigma'", "set it"));
 }
 
@@ -93,6 +95,10 @@ TEST_CASE("a declaration that could not be used is refused") {
   CHECK(error_declaring({.key = "p", .options = every_type(), .metrics = {metric}}) == "no error");
   CHECK(error_declaring({.metrics = {metric}}) == Has("without a key"));
   CHECK(error_declaring({.key = "p"}) == Has("no metric"));
+  CHECK(error_declaring({.key = "my pipe", .metrics = {metric}}) == Has("only letters"));
+  CHECK(error_declaring({.key = "p", .metrics = {{.name = "m", .range = {1, 0}}}}) == Has("lowest value first"));
+  const Option relative{.name = "table", .type = OptionType::path, .default_value = "table.txt"};
+  CHECK(error_declaring({.key = "p", .options = {relative}, .metrics = {metric}}) == Has("table.txt", "does not fit"));
   CHECK(error_declaring({.key = "p", .metrics = {metric, {.name = "n", .aliases = {"m"}}}}) == Has("'m' twice"));
   CHECK(error_declaring({.key = "p", .options = {{.name = "o", .default_value = 3}}, .metrics = {metric}}) ==
         Has("default 3", "'o'"));

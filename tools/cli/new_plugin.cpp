@@ -1,5 +1,7 @@
 #include <fmt/ranges.h>
 
+#include <editgauge/testing.hpp>
+
 #include "commands.hpp"
 #include "scaffold/scaffold.hpp"
 #include "support/installation.hpp"
@@ -11,6 +13,7 @@ namespace {
 struct NewPluginArguments {
   std::string name;
   std::string folder;
+  bool backend = false;
 };
 
 /// As a shell takes it for one word.
@@ -20,20 +23,18 @@ std::string shell_word(const std::string& word) {
 }
 
 ExitStatus execute(const NewPluginArguments& arguments, Terminal& terminal) {
-  const std::string key = pipe_key_for(arguments.name);
-  const Registry registry;
-  for (const RegisteredPipe& pipe : registry.pipes()) {
-    if (pipe.declaration.key == key)
-      throw Error("{} already offers {}; choose another name", pipe.library.string(), key);
-  }
+  const PluginKind kind = arguments.backend ? PluginKind::backend : PluginKind::pipe;
+  const std::string key = key_for(kind, arguments.name, Registry(std::vector{testing::fake_segmenter_folder()}));
   const std::string folder = arguments.folder.empty() ? arguments.name : arguments.folder;
-  write_plugin_project(key, folder);
+  write_plugin_project(kind, key, folder);
   terminal.note(fmt::format(R"(Wrote {0} to {1}. To build it, test it, and score the demo's pairs with it:
   cd {1}
-  cmake -B build -DCMAKE_PREFIX_PATH={2} && cmake --build build && ctest --test-dir build
-  editgauge pipes {0} --verify --plugin-dir build
-  editgauge run config.yaml --plugin-dir build --out run --pairs {3})",
+  cmake -B build -DCMAKE_PREFIX_PATH={2} && cmake --build build{3}
+  editgauge pipes {4} --verify --plugin-dir build
+  editgauge run config.yaml --plugin-dir build --out run --pairs {5})",
                             key, shell_word(folder), shell_word(installation_folder().string()),
+                            arguments.backend ? "" : " && ctest --test-dir build",
+                            arguments.backend ? "sam-pipe --config config.yaml" : key,
                             shell_word((installation_folder() / "share/editgauge/configs/demo/pairs.jsonl").string())));
   return ExitStatus::done;
 }
@@ -42,11 +43,12 @@ ExitStatus execute(const NewPluginArguments& arguments, Terminal& terminal) {
 
 Command add_new_plugin(CLI::App& app) {
   const auto arguments = std::make_shared<NewPluginArguments>();
-  CLI::App* command = app.add_subcommand("new-plugin", "Write a working project for a new pipe");
+  CLI::App* command = app.add_subcommand("new-plugin", "Write a working project for a new pipe or back end");
   command->add_option("NAME", arguments->name, "The pipe will be NAME-pipe")->type_name("")->required();
   command->add_option("DIR", arguments->folder, "The folder to write its files into (default: NAME)")
       ->type_name("")
       ->check(refuse_empty);
+  command->add_flag("--backend", arguments->backend, "Write the segmentation back end NAME instead");
   command->footer("Example:\n  editgauge new-plugin colour-shift");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }

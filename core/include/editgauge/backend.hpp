@@ -11,15 +11,15 @@
 namespace editgauge {
 
 struct ModelRequest {
-  std::optional<Checkpoint> checkpoint;             ///< none if the config names a back end and no weights
-  std::optional<std::filesystem::path> hub_config;  ///< the config.json of a model in the Hub's layout
-  Options options;                                  ///< see model_options()
+  std::optional<Checkpoint> checkpoint{};             ///< none if the config names a back end and no weights
+  std::optional<std::filesystem::path> hub_config{};  ///< the config.json of a model in the Hub's layout
+  Options options{};                                  ///< see model_options()
   int threads = 1;
 };
 
 /// What a request comes to. Requests for the same weights with equal plans share one model.
 struct ModelPlan {
-  std::string architecture;  ///< tells apart all networks that the same weights could be loaded into
+  std::string architecture{};  ///< tells apart all networks that the same weights could be loaded into
   std::string device = "cpu";
   std::string precision = "fp32";
 };

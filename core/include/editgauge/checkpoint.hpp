@@ -29,9 +29,9 @@ std::size_t size_of(ElementType type);
 /// Where a tensor lies in its file.
 struct StoredTensor {
   ElementType type = ElementType::float32;
-  std::vector<std::int64_t> shape;
-  std::vector<std::int64_t> strides;  ///< in elements
-  std::uint64_t offset = 0;           ///< in bytes
+  std::vector<std::int64_t> shape{};
+  std::vector<std::int64_t> strides{};  ///< in elements
+  std::uint64_t offset = 0;             ///< in bytes
 
   /// Of its elements, once they are laid out in row-major order.
   [[nodiscard]] std::size_t bytes() const;

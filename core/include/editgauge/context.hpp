@@ -54,8 +54,9 @@ class Context {
     return ModelHandle<Interface>(request_model(Interface::interface_name, options));
   }
 
-  /// What `compute` gives, kept from one run to the next. `key` must tell apart all inputs, as Image::digest() does for
-  /// images; the pipe's code, options and models are added to it. Null is never kept, so return that for a failure.
+  /// What `compute` gives, kept from one run to the next. The pipe's code, `init_config` and models are added to `key`.
+  /// It must tell apart all else that `compute` reads of a request: an image by its digest(), and also the metric,
+  /// scope and options, which entries that share the pipe differ in. Null is never kept, so return that for a failure.
   virtual Json memo(const std::string& /*key*/, const std::function<Json()>& compute) { return compute(); }
 
  private:

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <concepts>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 namespace editgauge {
@@ -10,6 +12,10 @@ namespace editgauge {
 /// A fault that the user can mend. Its message names the file, the cause and the cure.
 class Error : public std::runtime_error {
  public:
+  /// A template, so that a literal is still taken for a format.
+  template <std::same_as<std::string> Text>
+  explicit Error(const Text& message) : std::runtime_error(message) {}
+
   template <class... Arguments>
   explicit Error(fmt::format_string<Arguments...> format, Arguments&&... arguments)
       : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}

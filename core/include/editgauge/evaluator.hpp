@@ -13,36 +13,37 @@ namespace editgauge {
 
 /// An entry of a config, as its results know it.
 struct Column {
-  std::string name;
+  std::string name{};
   Direction direction = Direction::none;
-  Range range;
+  Range range{};
 };
 
 /// A pair in memory. Boxes are in the reference's pixels; the other images and the mask are brought to its size.
 struct ImagePair {
   Image ref;
   Image edited;
-  std::vector<Box> boxes;
-  std::vector<Box> edited_boxes;  ///< none, or one for each box
-  std::vector<Role> roles;        ///< none, or one for each box
-  std::string instruction;
-  std::optional<Mask> mask;  ///< the edited region; it gives the boxes if there are none
-  std::optional<Image> target;
+  std::vector<Box> boxes{};
+  std::vector<Box> edited_boxes{};  ///< none, or one for each box
+  std::vector<Role> roles{};        ///< none, or one for each box
+  std::string instruction{};
+  std::optional<Mask> mask{};  ///< the edited region; it gives the boxes if there are none
+  std::optional<Image> target{};
 };
 
 struct PairScores {
   /// Throws if the config has no such entry.
-  [[nodiscard]] const Score& operator[](std::string_view entry) const;
+  [[nodiscard]] const Score& operator[](std::string_view entry) const&;
+  [[nodiscard]] Score operator[](std::string_view entry) && { return (*this)[entry]; }
 
-  std::vector<std::string> names;  ///< of the entries, in the config's order
-  std::vector<Score> scores;       ///< one for each name
-  std::vector<std::string> flags;  ///< the pair's and the pipes', sorted
-  std::optional<cv::Point> shift;  ///< with the flag `shifted`
+  std::vector<std::string> names{};  ///< of the entries, in the config's order
+  std::vector<Score> scores{};       ///< one for each name
+  std::vector<std::string> flags{};  ///< the pair's and the pipes', sorted
+  std::optional<cv::Point> shift{};  ///< with the flag `shifted`
 };
 
 struct EvaluatorSettings {
-  std::vector<std::string> overrides;  ///< as `--set` takes them
-  std::vector<std::filesystem::path> plugin_folders;
+  std::vector<std::string> overrides{};  ///< as `--set` takes them
+  std::vector<std::filesystem::path> plugin_folders{};
   int threads = 0;               ///< for the models; 0 is every core
   Reporter* reporter = nullptr;  ///< must outlive the evaluator
 };

@@ -9,9 +9,9 @@ namespace editgauge {
 /// An 8-bit RGB picture that never changes. Copies are cheap and share their pixels.
 class Image {
  public:
-  /// Shares the matrix where it can, so the caller must not write to it afterwards.
-  /// Throws unless it is a non-empty CV_8UC3.
+  /// These copy the pixels, and throw unless they are a non-empty CV_8UC3.
   static Image from_rgb(const cv::Mat& pixels);
+  static Image from_bgr(const cv::Mat& pixels);
 
   /// Red, green, blue: not OpenCV's usual order. Rows follow each other without gaps.
   [[nodiscard]] const cv::Mat3b& rgb() const;

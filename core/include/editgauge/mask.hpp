@@ -29,9 +29,9 @@ double iou(const Mask& first, const Mask& second);
 
 /// A mask in COCO's compressed run-length form, which pycocotools reads.
 struct EncodedMask {
-  cv::Size size;
+  cv::Size size{};
   std::int64_t area = 0;
-  std::string counts;
+  std::string counts{};
 };
 
 EncodedMask encode(const Mask& mask);

@@ -5,6 +5,7 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -22,21 +23,21 @@ enum class OptionType : std::uint8_t {
   number,
   numbers,  ///< a list of numbers, such as a colour
   text,
-  path,          ///< arrives absolute
+  path,          ///< arrives absolute, so a default must be so too
   path_or_name,  ///< arrives absolute if it is a path, and as written if it is a name such as a Hub id
   group,         ///< a mapping of further options
 };
 
 /// One key that a config may set. Validation and `editgauge pipes` both come from this.
 struct Option {
-  std::string name;
+  std::string name{};
   OptionType type = OptionType::text;
-  std::string help;
-  Json default_value;  ///< null: there is none, and the option may stay unset
+  std::string help{};
+  Json default_value{};  ///< null: there is none, and the option may stay unset
   bool required = false;
-  Range range;                       ///< for numbers
-  std::vector<std::string> choices;  ///< for text; empty allows any
-  std::vector<Option> members;       ///< for a group
+  Range range{};                       ///< for numbers
+  std::vector<std::string> choices{};  ///< for text; empty allows any
+  std::vector<Option> members{};       ///< for a group
 };
 
 /// Checked values for a list of declared options, with the defaults filled in.
@@ -46,12 +47,13 @@ class Options {
   /// `values` has a key for every declared option: null if it is unset.
   explicit Options(Json values);
 
+  /// Whether it is set. All of these throw if the option was not declared.
   [[nodiscard]] bool has(std::string_view name) const;
 
-  /// Throws if the option was not declared, or is unset.
+  /// Throws if it is unset, or if a `number` is asked for as an integer.
   template <class Value>
   [[nodiscard]] Value get(std::string_view name) const {
-    return value(name).template get<Value>();
+    return value(name, std::is_integral_v<Value>).template get<Value>();
   }
 
   template <class Value>
@@ -63,7 +65,7 @@ class Options {
   [[nodiscard]] const Json& json() const { return values_; }
 
  private:
-  [[nodiscard]] const Json& value(std::string_view name) const;
+  [[nodiscard]] const Json& value(std::string_view name, bool as_integer = false) const;
 
   Json values_ = Json::object();
 };

@@ -21,31 +21,31 @@ enum class Scope : std::uint8_t { all, edit_area, unedit_area };
 enum class Role : std::uint8_t { edit, keep };
 
 struct Metric {
-  std::string name;
-  std::vector<std::string> aliases;
-  std::string help;
+  std::string name{};
+  std::vector<std::string> aliases{};
+  std::string help{};
   Direction direction = Direction::higher;
-  Range range;
-  int version = 1;              ///< raise it whenever the metric's values change
-  bool needs_boxes = false;     ///< the pipe is not asked about a pair that has no usable box
-  bool uses_scope = false;      ///< the pipe is not asked about an empty scope; without this the scope is always `all`
-  std::vector<Option> options;  ///< the entry's `runtime_params`
+  Range range{};
+  int version = 1;           ///< raise it whenever the metric's values change
+  bool needs_boxes = false;  ///< the pipe is not asked about a pair that has no usable box
+  bool uses_scope = false;   ///< the pipe is not asked about an empty scope; without this the scope is always `all`
+  std::vector<Option> options{};  ///< the entry's `runtime_params`
 };
 
 /// One pair, and what is asked about it.
 struct Request {
-  Image ref;                      ///< the pair's target instead, if the entry says `against: target`
-  Image edited;                   ///< of the reference's size
-  std::vector<Box> boxes;         ///< in pixels; some may mark nothing: see Box::defect
-  std::vector<Box> edited_boxes;  ///< where the same objects are after the edit, if the pair says
-  std::optional<Mask> edit_mask;  ///< the edited region, if the pair has a mask; of the reference's size
-  std::string instruction;
-  std::string metric;  ///< its declared name, never an alias
-  Options options;     ///< the metric's
+  Image ref;                        ///< the pair's target instead, if the entry says `against: target`
+  Image edited;                     ///< of the reference's size
+  std::vector<Box> boxes{};         ///< in pixels; some may mark nothing: see Box::defect
+  std::vector<Box> edited_boxes{};  ///< where the same objects are after the edit, if the pair says
+  std::optional<Mask> edit_mask{};  ///< the edited region, if the pair has a mask; of the reference's size
+  std::string instruction{};
+  std::string metric{};  ///< its declared name, never an alias
+  Options options{};     ///< the metric's
   Scope scope = Scope::all;
 };
 
-/// Scores pairs. It is made once, from `(const Options&, Context&)` or from nothing.
+/// Scores pairs. It is made once, from `(const Options&, Context&)`, `(const Options&)` or nothing.
 class Pipe {
  public:
   virtual ~Pipe() = default;
@@ -55,10 +55,10 @@ class Pipe {
 };
 
 struct PipeDeclaration {
-  std::string key;  ///< the config's `pipe_name`
-  std::string help;
-  std::vector<Option> options;  ///< the entry's `init_config`
-  std::vector<Metric> metrics;
+  std::string key{};  ///< the config's `pipe_name`
+  std::string help{};
+  std::vector<Option> options{};  ///< the entry's `init_config`
+  std::vector<Metric> metrics{};
 };
 
 }  // namespace editgauge

@@ -25,6 +25,8 @@ class Plugin {
                   []([[maybe_unused]] const Options& options, [[maybe_unused]] Context& context) {
                     if constexpr (std::constructible_from<Implementation, const Options&, Context&>) {
                       return std::make_unique<Implementation>(options, context);
+                    } else if constexpr (std::constructible_from<Implementation, const Options&>) {
+                      return std::make_unique<Implementation>(options);
                     } else {
                       return std::make_unique<Implementation>();
                     }

@@ -8,7 +8,7 @@ namespace editgauge {
 struct Progress {
   enum class Unit : std::uint8_t { pairs, bytes };
 
-  std::string_view task;
+  std::string_view task{};
   Unit unit = Unit::pairs;
   std::uint64_t done = 0;
   std::uint64_t total = 0;

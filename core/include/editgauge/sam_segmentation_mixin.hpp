@@ -11,8 +11,8 @@ namespace editgauge {
 
 /// The best of a box's candidates, or why there is none.
 struct BestMask {
-  std::optional<MaskEvidence> found;
-  std::string failure;
+  std::optional<MaskEvidence> found{};
+  std::string failure{};
 };
 
 /// Gives a pipe a segmenter. Derive from it or hold it, and declare model_options() among the pipe's options.

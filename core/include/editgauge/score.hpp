@@ -14,25 +14,25 @@ namespace editgauge {
 
 /// What a pipe found in one image. `facts` is an object of whatever else is worth keeping, here and below.
 struct MaskEvidence {
-  EncodedMask mask;
-  std::vector<float> scores;  ///< of the candidates that it was chosen from, if there were any
+  EncodedMask mask{};
+  std::vector<float> scores{};  ///< of the candidates that it was chosen from, if there were any
   std::size_t chosen = 0;
-  Json facts;
+  Json facts{};
 };
 
 struct BoxEvidence {
-  Box box;
-  std::optional<double> value;
-  std::string skipped;  ///< why the box has no value
-  std::optional<MaskEvidence> ref;
-  std::optional<MaskEvidence> edited;
-  Json facts;
+  Box box{};
+  std::optional<double> value{};
+  std::string skipped{};  ///< why the box has no value
+  std::optional<MaskEvidence> ref{};
+  std::optional<MaskEvidence> edited{};
+  Json facts{};
 };
 
 /// How a score came about, in terms that can be stored and drawn without knowing the pipe.
 struct Evidence {
-  std::vector<BoxEvidence> boxes;
-  Json facts;
+  std::vector<BoxEvidence> boxes{};
+  Json facts{};
 };
 
 enum class NullKind : std::uint8_t {
@@ -42,7 +42,7 @@ enum class NullKind : std::uint8_t {
 
 struct Null {
   NullKind kind = NullKind::failed;
-  std::string reason;
+  std::string reason{};
 };
 
 /// A number, or the reason why there is none.
@@ -56,8 +56,10 @@ class Score {
   /// The mean over the boxes that have a finite value, with all of them as its evidence. A failure if none has.
   static Score mean_of(std::vector<BoxEvidence> boxes);
 
-  /// Exactly one of these two is not null.
-  [[nodiscard]] const double* value() const { return std::get_if<double>(&outcome_); }
+  /// A score has exactly one of these two.
+  [[nodiscard]] std::optional<double> value() const {
+    return null() != nullptr ? std::nullopt : std::optional(std::get<double>(outcome_));
+  }
   [[nodiscard]] const Null* null() const { return std::get_if<Null>(&outcome_); }
 
   std::vector<std::string> flags;  ///< advice that leaves the score as it is

@@ -15,22 +15,22 @@
 namespace editgauge {
 
 struct Click {
-  Point point;
+  Point point{};
   bool positive = true;  ///< on the object, rather than beside it
 };
 
 /// Points at one object, in the image's own pixels. Its parts may be combined.
 struct Prompt {
-  std::optional<Box> box;
-  std::vector<Click> clicks;
-  cv::Mat1f earlier_logits;  ///< a candidate's, to refine it
-  std::string text;
+  std::optional<Box> box{};
+  std::vector<Click> clicks{};
+  cv::Mat1f earlier_logits{};  ///< a candidate's, to refine it
+  std::string text{};
   bool one_mask = false;  ///< the prompt is not ambiguous, so one candidate will do
 };
 
 struct Candidate {
-  float score = 0;   ///< the model's own estimate of its IoU with the object
-  cv::Mat1f logits;  ///< at the model's resolution; positive inside
+  float score = 0;     ///< the model's own estimate of its IoU with the object
+  cv::Mat1f logits{};  ///< at the model's resolution; positive inside
 };
 
 /// Stretches logits to `size` by bilinear interpolation, and keeps the pixels above zero.
@@ -38,9 +38,9 @@ Mask upsample_bilinear(const cv::Mat1f& logits, cv::Size size);
 
 /// The answer to one prompt. Masks are made on demand: at full size they are many times larger than their logits.
 struct Segmentation {
-  std::vector<Candidate> candidates;
-  std::string failure;  ///< why there are no candidates
-  cv::Size image_size;
+  std::vector<Candidate> candidates{};
+  std::string failure{};  ///< why there are no candidates
+  cv::Size image_size{};
   std::function<Mask(const cv::Mat1f&, cv::Size)> upsample = upsample_bilinear;
 
   explicit operator bool() const { return !candidates.empty(); }

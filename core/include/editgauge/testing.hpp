@@ -17,11 +17,11 @@ std::filesystem::path fake_segmenter_folder();
 
 /// One entry of a config.
 struct Subject {
-  std::filesystem::path plugin_folder;  ///< may be left out for a built-in pipe
-  std::string pipe;
-  std::string metric;
-  Json init_config;  ///< if it names no model, a pipe that takes one gets the fake segmenter
-  Json runtime_params;
+  std::vector<std::filesystem::path> plugin_folders{};  ///< may be left out for a built-in pipe
+  std::string pipe{};
+  std::string metric{};
+  Json init_config{};  ///< if it names no model, a pipe that takes one gets the fake segmenter
+  Json runtime_params{};
   Scope scope = Scope::all;
 };
 
