@@ -1,6 +1,7 @@
 """Holds `run`, `compare` and `report` to their limits of time, memory and size on 100,000 pairs. Exits 1 past one."""
 
 import argparse
+import contextlib
 import json
 import random
 import struct
@@ -58,7 +59,9 @@ def measure(command: list[str], folder: Path, entries: object, count: int) -> tu
         peak = 0.0
         while process.poll() is None:
             peak = max(peak, mebibytes(process.pid))
-            time.sleep(0.05)
+            # Seldom, since reading a process's memory map stalls it, and for longer the larger it is.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.5)
         seconds = time.perf_counter() - start
         metrics = json.loads((Path(out) / "summary.json").read_text())["metrics"]
         if any(metric["scored"] != count for metric in metrics.values()):

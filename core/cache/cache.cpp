@@ -11,6 +11,11 @@ namespace {
 constexpr std::chrono::seconds pause_after_failure{30};
 constexpr std::size_t hits_between_notes = 1000;
 
+/// The records of one topic lie together in the index, so that a pair touches one page of it however large it grows.
+std::string digest_of(const std::string& key, std::string_view topic) {
+  return sha256(topic).substr(0, 8) + sha256(key + std::string(topic)).substr(0, 32);
+}
+
 }  // namespace
 
 Cache::Cache(std::optional<CacheSettings> settings, Reporter& reporter)
@@ -56,9 +61,9 @@ void Cache::warn_once(const std::string& message) {
   if (std::exchange(last_warning_, message) != message) reporter_.warn(message);
 }
 
-std::optional<Json> Cache::get(const std::string& key) {
+std::optional<Json> Cache::get(const std::string& key, std::string_view topic) {
   if (!enabled()) return std::nullopt;
-  const std::string digest = sha256(key);
+  const std::string digest = digest_of(key, topic);
   std::optional<std::string> text;
   bool is_time_to_note = false;
   attempt(no_reads_before_, [&](Store& store) {
@@ -69,9 +74,9 @@ std::optional<Json> Cache::get(const std::string& key) {
   return text ? std::optional(Json::parse(*text)) : std::nullopt;
 }
 
-void Cache::put(const std::string& key, const Json& value) {
+void Cache::put(const std::string& key, const Json& value, std::string_view topic) {
   if (!enabled()) return;
-  const std::string digest = sha256(key);
+  const std::string digest = digest_of(key, topic);
   const std::string text = to_text(value);
   attempt(no_writes_before_, [&](Store& store) { store.put(digest, text); });
 }

@@ -28,9 +28,10 @@ class Cache {
     return std::chrono::milliseconds(enabled() ? 3 * Store::patience_ms : 0);
   }
 
-  /// A key is text of any length that spells out everything that the value depends on.
-  std::optional<Json> get(const std::string& key);
-  void put(const std::string& key, const Json& value);
+  /// A key and a topic are text of any length, which together spell out everything that the value depends on.
+  /// Records that are used together should share a topic.
+  std::optional<Json> get(const std::string& key, std::string_view topic = {});
+  void put(const std::string& key, const Json& value, std::string_view topic = {});
 
  private:
   using Clock = std::chrono::steady_clock;

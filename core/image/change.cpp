@@ -66,7 +66,6 @@ std::optional<cv::Point2d> correlate(const cv::Mat& first, const cv::Mat& second
     grey.convertTo(values, CV_32F, 1, -cv::mean(grey)[0]);
     return values;
   };
-  const WithoutIpp faster;
   double response = 0;
   const cv::Point2d shift = cv::phaseCorrelate(centred(first), centred(second), window, &response);
   return response >= least_response ? std::optional(shift) : std::nullopt;
@@ -130,6 +129,7 @@ bool is_blank(const Image& image) {
 
 std::optional<cv::Point> find_shift(const Image& ref, const Image& edited) {
   if (std::min(ref.size().width, ref.size().height) < smallest_side_for_shift) return std::nullopt;
+  const WithoutIpp faster;
   const cv::Mat before = grey_of(ref);
   const cv::Mat after = grey_of(edited);
   const std::vector<cv::Point2d> shifts = tile_shifts(before, after, rough_shift(before, after));

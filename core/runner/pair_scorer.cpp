@@ -53,7 +53,7 @@ LoadedPair PairScorer::load(std::size_t index) {
 
     loaded.sample = loader_.decode(files, result);
     if (loaded.key && loaded.sample->mask.failure.empty())
-      pipeline_.cache().put(facts_key_ + *loaded.key, to_json(result.facts));
+      pipeline_.cache().put(facts_key_, to_json(result.facts), *loaded.key);
   } catch (...) {
     std::ranges::fill(result.scores, to_json(Score::failed(describe_current_exception())));
   }
@@ -63,10 +63,10 @@ LoadedPair PairScorer::load(std::size_t index) {
 void PairScorer::recall(LoadedPair& loaded) {
   PairResult& result = loaded.result;
   for (std::size_t i = 0; i < result.scores.size(); ++i) {
-    result.scores[i] = pipeline_.cache().get(entry_keys_[i] + *loaded.key).value_or(Json());
+    result.scores[i] = pipeline_.cache().get(entry_keys_[i], *loaded.key).value_or(Json());
   }
   if (std::ranges::any_of(result.scores, &Json::is_null)) return;
-  if (const auto facts = pipeline_.cache().get(facts_key_ + *loaded.key)) {
+  if (const auto facts = pipeline_.cache().get(facts_key_, *loaded.key)) {
     result.facts = facts_from(*facts);
     result.is_cached = true;
   }
@@ -79,7 +79,7 @@ PairResult PairScorer::score(LoadedPair loaded) {
     const Score score = compute(loaded.sample.value(), {result.index, static_cast<int>(i)});
     result.scores[i] = to_json(score);
     if (loaded.key && is_lasting(score, *loaded.sample))
-      pipeline_.cache().put(entry_keys_[i] + *loaded.key, result.scores[i]);
+      pipeline_.cache().put(entry_keys_[i], result.scores[i], *loaded.key);
   }
   return std::move(result);
 }
