@@ -7,9 +7,9 @@ namespace editgauge {
 namespace {
 
 template <class Enumeration>
-Option choice(std::string name, std::string help) {
+Option choice(const char* name, const char* help) {
   const auto names = spellings(Enumeration{});
-  return {.name = std::move(name), .help = std::move(help), .choices = {names.begin(), names.end()}};
+  return {.name = name, .help = help, .choices = {names.begin(), names.end()}};
 }
 
 Option timeout() {

@@ -154,7 +154,9 @@ std::string_view hint_for(const std::string& text, const YAML::Mark& mark) {
   if (mark.line < 0 || std::cmp_greater_equal(mark.line, lines.size())) return "";
   const std::string& line = lines[static_cast<std::size_t>(mark.line)];
   if (line.find('\t') != std::string::npos) return "; indent with spaces, not tabs";
-  if (line.find("\u00a0") != std::string::npos) return "; the line has a no-break space, so type its spaces again";
+  // After a key's colon, one turns its line into the start of a value, and the parser trips only on the next.
+  if ((lines[static_cast<std::size_t>(std::max(mark.line - 1, 0))] + line).find("\u00a0") != std::string::npos)
+    return "; this line or the one above has a no-break space, so type its spaces again";
   if (line.find("${") != std::string::npos) return "; inside [] or {}, put quotes around ${…}";
   return "; check the indentation, brackets and quotes";
 }

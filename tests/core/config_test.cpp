@@ -77,7 +77,7 @@ TEST_CASE("faults in the YAML itself name their line") {
   CHECK(error_in(with_value("!include other.yaml")) == Has("c.yaml:5:", "unknown tag"));
   CHECK(error_in(with_value("1", "---\nname: x")) == Has("c.yaml:7:", "second YAML document"));
   CHECK(error_in(with_value("&a [*a]")) == Has("c.yaml:5:", "its own anchor"));
-  CHECK(error_in("metric_configs:\n  e:\n    pipe_name: p\n    metric:\u00a0m: n: o\n") ==
+  CHECK(error_in("metric_configs:\n  e:\n    pipe_name:\u00a0p\n    metric: m\n") ==
         Has("c.yaml:4:", "no-break space"));
 }
 

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdlib>
 
 #include "helpers.hpp"
 #include "support/text.hpp"
@@ -18,8 +17,7 @@ class Browser {
  public:
   /// Without Chromium, this prints what makes CTest report a skip.
   static bool is_here_or_skip() {
-    if (std::system(fmt::format("{} > /dev/null", find_program).c_str()) == 0)
-      return true;  // NOLINT(bugprone-command-processor)
+    if (!program().empty()) return true;
     fmt::print("Skipped: install Chromium or Chrome\n");
     return false;
   }
@@ -75,8 +73,14 @@ class Browser {
   }
 
  private:
-  static constexpr const char* find_program =
-      "(command -v chromium || command -v chromium-browser || command -v google-chrome)";
+  static fs::path program() {
+    for (const char* name : {"chromium", "chromium-browser", "google-chrome"}) {
+      for (const std::string& folder : split(environment_variable("PATH").value_or(""), ':')) {
+        if (is_present(fs::path(folder) / name)) return fs::path(folder) / name;
+      }
+    }
+    return {};
+  }
 
   void start() {
     std::array<int, 2> in{};
@@ -84,10 +88,10 @@ class Browser {
     REQUIRE(::pipe2(in.data(), O_CLOEXEC) + ::pipe2(out.data(), O_CLOEXEC) == 0);
     // No name resolves, so that the browser's own services reach nothing either.
     std::string command = fmt::format(
-        "exec \"$( {} )\" --headless --no-sandbox --disable-gpu --disable-dev-shm-usage --remote-debugging-pipe "
+        "exec '{}' --headless --no-sandbox --disable-gpu --disable-dev-shm-usage --remote-debugging-pipe "
         "--disable-background-networking --no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND' "
         "--user-data-dir='{}' about:blank 3<&0 4>&1 </dev/null >/dev/null 2>&1",
-        find_program, profile_.path().string());
+        program().string(), profile_.path().string());
     std::string shell = "sh";
     std::string option = "-c";
     const std::array<char*, 4> words{shell.data(), option.data(), command.data(), nullptr};

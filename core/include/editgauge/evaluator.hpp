@@ -33,7 +33,7 @@ struct ImagePair {
 struct PairScores {
   /// Throws if the config has no such entry.
   [[nodiscard]] const Score& operator[](std::string_view entry) const&;
-  [[nodiscard]] Score operator[](std::string_view entry) && { return (*this)[entry]; }
+  [[nodiscard]] Score operator[](std::string_view entry) const&& { return (*this)[entry]; }
 
   std::vector<std::string> names{};  ///< of the entries, in the config's order
   std::vector<Score> scores{};       ///< one for each name
