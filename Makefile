@@ -45,7 +45,7 @@ package: $(PACKAGING)/.complete
 ROUTES ?= conda git fetch
 
 packages: $(ENVIRONMENT)/.complete $(if $(filter conda,$(ROUTES)),package)
-	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/package/check.sh $(PACKAGING)/bin/micromamba build/package $(ROUTES)
+	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/package/check.sh build/package $(ROUTES)
 
 docs: build
 	build/bin/editgauge pipes --markdown > docs/pipes.md

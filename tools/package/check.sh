@@ -1,16 +1,16 @@
 #!/usr/bin/env bash
 # Installs editgauge in the ways that outsiders do, removes what each was built from, and scores the demo with SAM.
 # The last commit is what the git routes get. It needs the pinned environment on the PATH and in CONDA_PREFIX.
-# usage: check.sh MICROMAMBA PACKAGE_FOLDER ROUTE...      routes: conda, git, fetch
+# usage: check.sh PACKAGE_FOLDER ROUTE...      routes: conda, git, fetch
 set -euo pipefail
-micromamba=$1
-packages=$(realpath -m "$2")
+packages=$(realpath -m "$1")
 root=$(realpath "$(dirname "$0")/../..")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 install_conda() {
-  "$micromamba" create --yes --quiet --prefix "$1" --override-channels -c "$packages" -c conda-forge editgauge
+  echo "{channels: ['file://$packages', conda-forge, nodefaults], dependencies: [editgauge]}" > "$work/environment.yml"
+  "$root/tools/environment.sh" "$work/environment.yml" "$1"
 }
 
 install_git() {
@@ -36,8 +36,8 @@ CMAKE
   cmake --install "$work/source/build" --prefix "$1"
 }
 
-for route in "${@:3}"; do
-  "install_$route" "$work/$route" > "$work/log" 2>&1 || { tail -n 40 "$work/log"; exit 1; }
+for route in "${@:2}"; do
+  "install_$route" "$work/$route"
   rm -rf "$work/source"
   if readelf -d "$work/$route"/{bin/editgauge,lib/libeditgauge*.so,lib/editgauge/*/*.so} | grep -F -e "$root" -e "$work/source"; then
     echo "$route: the installation looks for libraries where it was built" >&2

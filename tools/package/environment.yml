@@ -5,5 +5,4 @@ channels:
   - nodefaults
 dependencies:
   - rattler-build=0.63.*
-  - micromamba=2.*
   - patchelf

@@ -39,6 +39,8 @@ requirements:
     - libtorch 2.10.* cpu_mkl*
     - libopencv 4.13.* headless*
     - nlohmann_json 3.12.*  # for plugins, since the SDK's headers include it
+  ignore_run_exports:
+    from_package: [xxhash]  # only its header is used
 
 tests:
   - script:
