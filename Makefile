@@ -73,6 +73,7 @@ bench: build $(REFERENCE)/.complete
 
 SANITIZERS ?= address thread
 
+sanitize: export TSAN_OPTIONS = suppressions=$(CURDIR)/tests/thread_sanitizer.supp
 sanitize: $(ENVIRONMENT)/.complete
 	for preset in $(SANITIZERS); do \
 	  $(BIN)/cmake --preset $$preset --fresh --log-level=ERROR && $(BIN)/cmake --build build/$$preset --parallel $(JOBS) && \

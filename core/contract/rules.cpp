@@ -75,7 +75,8 @@ std::string hash_of_pixels(const Sample& sample) {
   std::string hashes;
   for (const cv::Mat& pixels : {cv::Mat(sample.ref.rgb()), cv::Mat(sample.edited.rgb()),
                                 sample.mask.content ? cv::Mat(sample.mask.content->pixels()) : cv::Mat()})
-    hashes += sha256(std::string_view{reinterpret_cast<const char*>(pixels.data), pixels.total() * pixels.elemSize()});
+    hashes += sha256(std::string_view{reinterpret_cast<const char*>(pixels.data),
+                                      pixels.total() * static_cast<std::size_t>(pixels.channels())});
   return hashes;
 }
 

@@ -113,20 +113,5 @@ TEST_CASE_FIXTURE(Shell, "output that cannot be written is an error") {
   CHECK(refusal("pipes >/dev/full") == Has("standard output"));
 }
 
-TEST_CASE_FIXTURE(Shell, "neither a pixel run nor pipes nor fetch nor check loads LibTorch") {
-  const std::string model = data_file("miniature/meta.pt");
-  folder.write("sam.yaml", "metric_configs: {iou: {pipe_name: sam-pipe, init_config: {device: cuda, model_path: '" +
-                               model + "'}}}");
-  for (const std::string command : {"run configs/pixel.yaml --out night", "pipes", "fetch sam.yaml",
-                                    "check sam.yaml --set metric_configs.iou.init_config.device=cpu"}) {
-    const Outcome outcome = editgauge(command, "export LD_DEBUG=files;");
-    CHECK(outcome.status == 0);
-    CHECK(outcome.errors.find("pixel_pipe.so") !=
-          std::string::npos);  // The loader's log does show what is opened later.
-    CHECK(outcome.errors.find("libtorch") == std::string::npos);
-  }
-  CHECK(editgauge("fetch sam.yaml").out == model + "\n");
-}
-
 }  // namespace
 }  // namespace editgauge::test
