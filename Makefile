@@ -3,14 +3,23 @@
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/editgauge
 JOBS ?= $(shell nproc)
 PREFIX ?= $(HOME)/.local
+GPUS := $(shell nvidia-smi --list-gpus 2> /dev/null | grep -c '^GPU')
+DEVICE ?= $(if $(filter 0,$(GPUS)),cpu,cuda)
+ifeq ($(filter cpu cuda,$(DEVICE)),)
+$(error DEVICE cannot be '$(DEVICE)'. Choices: cpu, cuda)
+endif
 
 # An environment is named after what it pins, so a change of pins makes a new one and older checkouts keep theirs.
 digest = $(shell grep -v '^ *[#]' $(1) | sha256sum | cut -c1-12)
-ENVIRONMENT := $(CACHE)/env-$(call digest,environment.yml)
+cpu_ENVIRONMENT := $(CACHE)/env-$(call digest,environment.yml)
+cuda_ENVIRONMENT := $(cpu_ENVIRONMENT)-cuda
+ENVIRONMENT := $($(DEVICE)_ENVIRONMENT)
+PEERS := $(CACHE)/peers-$(call digest,tools/bench/requirements.txt)
 REFERENCE := $(CACHE)/reference-$(call digest,tools/reference/environment.yml)
 PACKAGING := $(CACHE)/packaging-$(call digest,tools/package/environment.yml)
 VERSION := $(shell awk '/^project.editgauge VERSION/ { print $$3 }' CMakeLists.txt)
 
+HOST_PATH := $(PATH)
 export CONDA_PREFIX := $(ENVIRONMENT)
 export PATH := $(ENVIRONMENT)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
@@ -21,7 +30,8 @@ BIN := $(ENVIRONMENT)/bin
 REFERENCE_PYTHON := PYTHONPATH=tools $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
-.PHONY: build demo test install package packages docs lint format parity bench scale simulate sanitize fuzz verify test-data print-env
+.PHONY: build demo test install package packages docs lint format parity bench cuda-check gpu-bundle gpu-verify
+.PHONY: scale simulate sanitize fuzz verify test-data print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge
@@ -68,8 +78,30 @@ parity: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 parity: build
 	$(BIN)/python tools/parity.py build/bin/editgauge $(if $(SIZES),--sizes $(SIZES))
 
-bench: build $(REFERENCE)/.complete
-	$(REFERENCE_PYTHON) tools/reference/bench.py build/bin/editgauge $(if $(SIZES),--sizes $(SIZES))
+bench: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
+bench: build $(PEERS)/.complete
+	$(BIN)/cmake --build --preset default --target model_timer
+	PYTHONPATH=tools/reference $(PEERS)/bin/python tools/bench/bench.py build --device $(DEVICE) \
+	  $(if $(FULL),--full) $(if $(SIZES),--sizes $(SIZES)) $(OPTIONS)
+
+cuda-check: $(cuda_ENVIRONMENT)/.complete
+	CONDA_PREFIX=$(cuda_ENVIRONMENT) PATH="$(cuda_ENVIRONMENT)/bin:$$PATH" tools/gpu/check.sh $(JOBS)
+
+BUNDLE ?= build/gpu-bundle.tar.xz
+
+gpu-bundle: $(ENVIRONMENT)/.complete
+	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/gpu/bundle.sh $(BUNDLE)
+
+# With a bundle it installs nothing, and takes the host's compiler and PyTorch.
+ifeq ($(wildcard $(BUNDLE)),)
+gpu-verify: build/build.ninja $(PEERS)/.complete
+	tools/gpu/verify.sh $(DEVICE) build $(PEERS)/bin/python $(JOBS)
+else
+gpu-verify: export PATH := $(HOST_PATH)
+gpu-verify:
+	tools/gpu/configure_offline.sh $(BUNDLE) build/offline
+	tools/gpu/verify.sh $(DEVICE) build/offline python3 $(JOBS)
+endif
 
 SANITIZERS ?= address thread
 
@@ -95,7 +127,7 @@ simulate: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target simulate_gate
 	build/tests/simulate_gate
 
-verify: parity scale simulate sanitize fuzz packages $(REFERENCE)/.complete
+verify: parity scale simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/reference/check_meta_checkpoint.py build/bin/editgauge
 
@@ -105,8 +137,19 @@ test-data: $(REFERENCE)/.complete
 print-env: $(ENVIRONMENT)/.complete
 	@echo $(ENVIRONMENT)
 
-$(ENVIRONMENT)/.complete:
-	@tools/environment.sh environment.yml $(ENVIRONMENT)
+$(cpu_ENVIRONMENT)/.complete:
+	@tools/environment.sh environment.yml $(cpu_ENVIRONMENT)
+
+# The same but for LibTorch. The driver decides on CUDA's release; where there is none, the solver is told one.
+$(cuda_ENVIRONMENT)/.complete:
+	@mkdir -p $(CACHE) && sed 's/=cpu_mkl\*/=cuda*/' environment.yml > $(cuda_ENVIRONMENT).yml
+	@$(if $(filter 0,$(GPUS)),CONDA_OVERRIDE_CUDA=$${CONDA_OVERRIDE_CUDA:-13.0}) \
+	  tools/environment.sh $(cuda_ENVIRONMENT).yml $(cuda_ENVIRONMENT)
+
+$(PEERS)/.complete: | $(ENVIRONMENT)/.complete
+	$(BIN)/python -m venv --clear $(PEERS)
+	$(PEERS)/bin/pip install --quiet --requirement tools/bench/requirements.txt
+	@touch $@
 
 $(REFERENCE)/.complete:
 	@tools/environment.sh tools/reference/environment.yml $(REFERENCE)
@@ -115,6 +158,9 @@ $(PACKAGING)/.complete:
 	@tools/environment.sh tools/package/environment.yml $(PACKAGING)
 
 # CMake remembers where it found things, so another environment needs a fresh configuration.
-build/build.ninja: $(ENVIRONMENT)/.complete environment.yml CMakePresets.json
-	$(BIN)/cmake --preset default --fresh --log-level=ERROR
+build/build.ninja: $(ENVIRONMENT)/.complete build/.$(notdir $(ENVIRONMENT)) CMakePresets.json
+	$(BIN)/cmake --preset default --fresh --log-level=ERROR -DEDITGAUGE_REQUIRE_CUDA=$(if $(filter cuda,$(DEVICE)),ON,OFF)
 	@touch $@
+
+build/.$(notdir $(ENVIRONMENT)):
+	@mkdir -p build && rm -f build/.env-* && touch $@

@@ -20,6 +20,10 @@ dependencies:
   - pugixml=1.15.*
   - xxhash=0.8.*
   - zlib=1.3.*
+  # CUDA's headers and its run-time compiler, 50 MB: with them, the code for GPUs compiles on every machine
+  - cuda-cudart-dev
+  - cuda-crt-dev_linux-64
+  - cuda-nvrtc-dev
   # Tests
   - doctest=2.5.*
   - rapidcheck=2023.4.13

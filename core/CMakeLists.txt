@@ -77,6 +77,7 @@ add_library(editgauge_core SHARED
   results/file_set.cpp
   results/markdown.cpp
   results/pair_result.cpp
+  results/profile_table.cpp
   results/run_folder.cpp
   results/stored_run.cpp
   results/summary.cpp
@@ -107,10 +108,12 @@ add_library(editgauge_core SHARED
   statistics/estimate.cpp
   statistics/significance.cpp
   support/child_process.cpp
+  support/cores.cpp
   support/files.cpp
   support/hash.cpp
   support/installation.cpp
   support/limits.cpp
+  support/profile.cpp
   support/system.cpp
   support/text.cpp
   support/text_file.cpp

@@ -5,13 +5,22 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
 include(doctest)
 
+add_library(test_support OBJECT support/helpers.cpp support/main.cpp)
+target_include_directories(test_support PUBLIC support)
+target_link_libraries(test_support PUBLIC editgauge::sdk editgauge_internal opencv_imgcodecs doctest::doctest Threads::Threads)
+target_compile_definitions(test_support PUBLIC
+  EDITGAUGE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+  EDITGAUGE_FIXTURE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/fixtures"
+  EDITGAUGE_PROGRAM="$<TARGET_FILE:editgauge>")
+# The tests themselves do little work, and compile in half the time without the optimiser.
+target_compile_options(test_support PUBLIC -O0)
+
 add_executable(editgauge_tests
-  support/helpers.cpp
-  support/main.cpp
   core/cache_test.cpp
   core/checkpoint_test.cpp
   core/compare_test.cpp
   core/config_test.cpp
+  core/cores_test.cpp
   core/dataset_test.cpp
   core/editors_test.cpp
   core/evaluator_test.cpp
@@ -40,18 +49,9 @@ add_executable(editgauge_tests
   cli/report_test.cpp
   cli/survival_test.cpp)
 set_target_properties(editgauge_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(editgauge_tests PRIVATE support)
 target_include_directories(editgauge_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
-target_link_libraries(editgauge_tests PRIVATE
-  editgauge::sdk editgauge_internal opencv_imgcodecs doctest::doctest pugixml::pugixml rapidcheck Threads::Threads)
-target_compile_definitions(editgauge_tests PRIVATE
-  EDITGAUGE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
-  EDITGAUGE_FIXTURE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/fixtures"
-  EDITGAUGE_PROGRAM="$<TARGET_FILE:editgauge>")
-# The tests themselves do little work, and compile in half the time without the optimiser.
-target_compile_options(editgauge_tests PRIVATE -O0)
+target_link_libraries(editgauge_tests PRIVATE test_support pugixml::pugixml rapidcheck)
 target_precompile_headers(editgauge_tests PRIVATE support/helpers.hpp <rapidcheck.h>)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 add_dependencies(editgauge_tests editgauge)
 
 # Each in a folder of its own, so that a test sees only the plugins that it asks for.
@@ -64,6 +64,17 @@ endforeach()
 
 if(EDITGAUGE_BUILD_BACKENDS)
   target_sources(editgauge_tests PRIVATE plugins/sam2_checkpoint_test.cpp plugins/sam2_test.cpp)
+
+  # A program of their own, since they link LibTorch.
+  add_executable(backend_tests backends/operators_test.cpp backends/sam2_batches_test.cpp backends/scheduling_test.cpp)
+  set_target_properties(backend_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(backend_tests PRIVATE test_support sam2_model)
+  target_precompile_headers(backend_tests PRIVATE backends/tensors.hpp)
+  if(TARGET editgauge_cuda_compiler)
+    target_sources(backend_tests PRIVATE backends/add_norm_test.cpp)
+    target_link_libraries(backend_tests PRIVATE editgauge_cuda_compiler)
+  endif()
+  doctest_discover_tests(backend_tests)
 
   # On the real SAM 2.1 tiny: six encoder passes, and four more on pairs whose sizes differ.
   set(parity Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/parity.py $<TARGET_FILE:editgauge>)

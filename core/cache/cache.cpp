@@ -1,5 +1,7 @@
 #include "cache/cache.hpp"
 
+#include <editgauge/stage.hpp>
+
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -37,6 +39,7 @@ void Cache::open(Store::Mode mode) {
 
 template <class Work>
 void Cache::attempt(Clock::time_point& not_before, Work work) {
+  const Stage stage("cache");
   const std::scoped_lock lock(mutex_);
   for (auto mode = Store::Mode::usual; settings_ && Clock::now() >= not_before; mode = Store::Mode::start_afresh) {
     try {

@@ -4,6 +4,7 @@
 
 #include "config/shipped.hpp"
 #include "support/files.hpp"
+#include "support/system.hpp"
 
 namespace editgauge {
 namespace {

@@ -8,6 +8,7 @@
 #include "image/header.hpp"
 #include "runner/request.hpp"
 #include "support/stages.hpp"
+#include "support/system.hpp"
 
 namespace editgauge {
 namespace {

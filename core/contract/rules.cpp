@@ -11,6 +11,7 @@
 #include "support/child_process.hpp"
 #include "support/hash.hpp"
 #include "support/stages.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {

@@ -1,6 +1,7 @@
 #include "models/model_pool.hpp"
 
 #include <editgauge/error.hpp>
+#include <editgauge/stage.hpp>
 
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -35,7 +36,9 @@ void HashedWeights::confirm() const {
 
 PooledModel::PooledModel(ModelPool& pool, std::string interface, Options options)
     : pool_(pool),
-      request_{.options = std::move(options), .threads = pool.threads_},
+      request_{.options = std::move(options),
+               .threads = pool.threads_,
+               .warn = [&reporter = pool.reporter_](std::string_view message) { reporter.warn(message); }},
       identity_{.interface = std::move(interface)} {
   if (!request_.options.has("model_path") && !request_.options.has("backend")) {
     throw Error("no model is named; set init_config.model_path to a checkpoint, a folder or a Hub id");
@@ -94,6 +97,7 @@ const Model& PooledModel::model() {
                                       plan.device, plan.precision);
   if (!pool_.models_.contains(key)) {
     pool_.reporter_.note(fmt::format("Loading {} on {} in {}", plan.architecture, plan.device, plan.precision));
+    const Stage stage("load model");
     std::unique_ptr<Model> loaded = pool_.registry_.backend(interface, backend).load(request_);
     if (!loaded) throw Error("the back end '{}' made no model", backend);
     if (weights_ != nullptr) weights_->confirm();
@@ -105,7 +109,9 @@ const Model& PooledModel::model() {
 
 std::shared_ptr<const Embedding> PooledModel::embedding(const Image& image) {
   const auto& encoder = dynamic_cast<const ImageEncoder&>(model());
+  const Stage for_another_thread(Stage::waiting);
   return pool_.embeddings_.get(fmt::format("{} {}", fmt::ptr(&encoder), image.digest()), [&] {
+    const Stage stage("encode");
     ++pool_.images_encoded_;
     std::shared_ptr<const Embedding> embedding = encoder.encode(image);
     if (!embedding) throw Error("the model made no embedding");
@@ -122,6 +128,7 @@ std::size_t ModelPool::models_loaded() const {
 }
 
 const HashedWeights& ModelPool::open(const std::filesystem::path& file) {
+  const Stage stage("hash weights");
   return weights_.try_emplace(std::filesystem::canonical(file), file).first->second;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <editgauge/error.hpp>
+#include <editgauge/stage.hpp>
 #include <set>
 
 #include "registry/declaration.hpp"
@@ -167,6 +168,7 @@ const Backend& Registry::backend(const std::string& interface, const std::string
 }
 
 void Registry::open_listed(const fs::path& library) {
+  const Stage stage("open back end");
   const Offer offer(library);
   if (!offer.pipes.empty()) {
     throw Error("{}: a library with a manifest cannot offer pipes; move the {} to a library of its own",

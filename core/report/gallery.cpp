@@ -8,6 +8,7 @@
 
 #include "report/exhibit.hpp"
 #include "report/selection.hpp"
+#include "support/cores.hpp"
 #include "support/names.hpp"
 #include "support/stages.hpp"
 #include "support/system.hpp"

@@ -4,10 +4,10 @@
 #include <editgauge/error.hpp>
 
 #include "results/summary.hpp"
+#include "support/cores.hpp"
 #include "support/files.hpp"
 #include "support/names.hpp"
 #include "support/stages.hpp"
-#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {

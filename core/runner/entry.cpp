@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <editgauge/stage.hpp>
 
 #include "config/bind.hpp"
 #include "runner/request.hpp"
 #include "support/names.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -72,6 +74,7 @@ void Entry::load_models() const {
 
 Score Entry::score(const Request& request) const {
   const std::string& key = registered->declaration.key;
+  const Stage stage("entry " + name);
   try {
     Score score = instance->pipe().score(request);
     if (score.evidence.boxes.empty()) score.evidence.boxes = unusable_boxes(request, *metric);

@@ -1,6 +1,7 @@
 #include "runner/flags.hpp"
 
 #include <algorithm>
+#include <editgauge/stage.hpp>
 #include <opencv2/core.hpp>
 
 #include "image/change.hpp"
@@ -8,6 +9,7 @@
 namespace editgauge {
 
 void note_flags(const Sample& sample, PairFacts& facts) {
+  const Stage stage("flags");
   const cv::Size size = sample.ref.size();
   const bool resized = facts.edited_size != size;
   const bool identical = !resized && cv::norm(sample.ref.rgb(), sample.edited.rgb(), cv::NORM_INF) == 0;

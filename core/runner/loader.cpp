@@ -1,6 +1,7 @@
 #include "runner/loader.hpp"
 
 #include <editgauge/error.hpp>
+#include <editgauge/stage.hpp>
 
 #include "image/resize.hpp"
 #include "runner/flags.hpp"
@@ -20,6 +21,7 @@ const ImageFile& required(const PairFiles::File& file) {
 
 PairFiles Loader::read(PairResult& result) {
   const Pair& pair = *result.pair;
+  const Stage stage("read files");
   PairFiles files;
   if (!pair.malformed.empty()) return files;
 
@@ -52,6 +54,7 @@ std::optional<std::string> Loader::content_key(const Pair& pair, const PairFiles
 Sample Loader::decode(const PairFiles& files, PairResult& result) {
   const Pair& pair = *result.pair;
   if (!pair.malformed.empty()) throw Error("{}", pair.malformed);
+  const Stage stage("decode images");
   PairFacts& facts = result.facts;
 
   const ImageFile& ref_file = required(files.ref);

@@ -1,10 +1,12 @@
 #include "runner/pair_scorer.hpp"
 
 #include <algorithm>
+#include <editgauge/stage.hpp>
 
 #include "registry/code_digest.hpp"
 #include "runner/request.hpp"
 #include "support/hash.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -29,6 +31,7 @@ PairScorer::PairScorer(Pipeline& pipeline, const Dataset& dataset, const Watch& 
       loader_(dataset),
       decoding_timeout_(std::ranges::max_element(pipeline.entries(), {}, &Entry::timeout)->timeout),
       allowance_(pipeline.cache().longest_wait()) {
+  const Stage stage("hash code");
   facts_key_ = fmt::format("facts {} ", core_digest());
   for (const Entry& entry : pipeline.entries()) {
     entry.on_its_behalf([&] { entry_keys_.push_back(fmt::format("score {} ", entry.content_key())); });

@@ -12,7 +12,7 @@
 #include "results/pair_result.hpp"
 #include "runner/entry.hpp"
 #include "runner/sample.hpp"
-#include "support/system.hpp"
+#include "support/cores.hpp"
 
 namespace editgauge {
 

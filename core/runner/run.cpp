@@ -1,6 +1,7 @@
 #include "runner/run.hpp"
 
 #include <algorithm>
+#include <editgauge/stage.hpp>
 #include <numeric>
 #include <unordered_map>
 
@@ -10,9 +11,6 @@
 
 namespace editgauge {
 namespace {
-
-/// A model uses all threads for one image, so more scorers than keep it busy would only hold embeddings in memory.
-constexpr int most_scorers_with_a_model = 4;
 
 /// Equal for copies of a file, and seldom otherwise. It only orders the work, so a mistake costs no result.
 std::size_t likeness_of(const std::filesystem::path& path) {
@@ -45,11 +43,16 @@ std::vector<std::size_t> schedule(const Dataset& dataset, std::size_t count) {
   return order;
 }
 
+/// A scorer with a model mostly waits for it. Two for each image that it takes at once, and two more, keep it fed
+/// while others work on their masks. Any more would only hold embeddings in memory.
 StageThreads threads_for(const Pipeline& pipeline) {
-  const bool has_model =
-      std::ranges::any_of(pipeline.entries(), [](const Entry& entry) { return !entry.instance->models().empty(); });
-  return {.producers = pipeline.threads(),
-          .consumers = has_model ? std::min(pipeline.threads(), most_scorers_with_a_model) : pipeline.threads()};
+  int scorers = 0;
+  for (const Entry& entry : pipeline.entries()) {
+    for (const auto& model : entry.instance->models())
+      scorers = std::max(scorers, 2 * model->identity().plan.images_at_once + 2);
+  }
+  const int threads = pipeline.threads();
+  return {.producers = threads, .consumers = scorers == 0 ? threads : std::min(threads, scorers)};
 }
 
 }  // namespace
@@ -79,7 +82,9 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   std::mutex reporting;
   std::size_t encodes_counted = pipeline.models().images_encoded();
   const auto finish = [&](LoadedPair loaded) {
-    folder_.add(scorer.score(std::move(loaded)), columns);
+    const PairResult result = scorer.score(std::move(loaded));
+    const Stage stage("write results");
+    folder_.add(result, columns);
     const std::scoped_lock lock(reporting);
     const std::size_t encodes = pipeline.models().images_encoded();
     folder_.count_encodes(encodes - std::exchange(encodes_counted, encodes));
@@ -97,6 +102,7 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   std::ranges::copy_if(order_, std::back_inserter(left), [&](std::size_t index) { return !folder_.has(index); });
   run_stages(left.size(), threads_for(pipeline), [&](std::size_t turn) { return scorer.load(left[turn]); }, finish);
 
+  const Stage stage("write results");
   Summary summary = folder_.summarise(columns);
   summary.pairs_in_input = dataset_.pairs.size();
   summary.work.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();

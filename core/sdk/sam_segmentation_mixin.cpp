@@ -2,6 +2,7 @@
 #include <cmath>
 #include <editgauge/error.hpp>
 #include <editgauge/sam_segmentation_mixin.hpp>
+#include <editgauge/stage.hpp>
 #include <opencv2/core.hpp>
 
 namespace editgauge {
@@ -81,6 +82,7 @@ std::vector<Segmentation> SamSegmentationMixin::segment(const Image& image, std:
   }
   if (sound.empty()) return answers;
 
+  const Stage stage("prompt");
   std::vector<Segmentation> found = segmenter_->segment(*segmenter_.embedding(image), sound);
   if (found.size() != sound.size()) {
     throw Error("the segmenter gave {} answers to {} prompts", found.size(), sound.size());
@@ -96,8 +98,10 @@ std::vector<Segmentation> SamSegmentationMixin::segment_boxes(const Image& image
 }
 
 std::vector<BestMask> SamSegmentationMixin::best_masks(const Image& image, std::span<const Box> boxes) const {
+  std::vector<Prompt> prompts;
+  for (const Box& box : boxes) prompts.push_back({.box = box, .masks_within = 0});
   std::vector<BestMask> masks;
-  for (const Segmentation& answer : segment_boxes(image, boxes)) {
+  for (const Segmentation& answer : segment(image, prompts)) {
     BestMask& best = masks.emplace_back(BestMask{.failure = answer.failure});
     if (answer) best.found = {.mask = encode(answer.best_mask()), .scores = answer.scores(), .chosen = answer.best()};
   }

@@ -22,6 +22,11 @@ std::vector<float> Segmentation::scores() const {
   return scores;
 }
 
-Mask Segmentation::mask(std::size_t candidate) const { return upsample(candidates.at(candidate).logits, image_size); }
+Mask Segmentation::mask(std::size_t candidate) const {
+  const Candidate& chosen = candidates.at(candidate);
+  if (chosen.mask) return *chosen.mask;
+  if (chosen.logits.empty()) throw Error("candidate {} has no mask; raise the prompt's masks_within", candidate);
+  return upsample(chosen.logits, image_size);
+}
 
 }  // namespace editgauge

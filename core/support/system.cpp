@@ -3,14 +3,13 @@
 #include <cxxabi.h>
 #include <fmt/format.h>
 #include <pwd.h>
-#include <sched.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <boost/core/demangle.hpp>
 #include <cstdlib>
+#include <ctime>
 #include <editgauge/error.hpp>
-#include <thread>
+#include <fstream>
 
 #include "support/text.hpp"
 
@@ -33,10 +32,26 @@ std::filesystem::path cache_home() {
   return folder ? std::filesystem::absolute(*folder) : home_folder() / ".cache";
 }
 
-int available_cores() {
-  cpu_set_t cores;
-  if (::sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+double seconds_since_process_start() {
+  std::string status;
+  std::getline(std::ifstream("/proc/self/stat"), status, '\0');
+  // The start is the twentieth field after the program's name, in ticks since the machine's.
+  const std::vector<std::string> fields = split(status.substr(status.rfind(')') + 1), ' ');
+  const auto ticks = fields.size() > 20 ? parse_number<double>(fields[20]) : std::nullopt;
+  timespec now{};
+  if (!ticks || ::clock_gettime(CLOCK_BOOTTIME, &now) != 0) return 0;
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9 -
+         *ticks / static_cast<double>(::sysconf(_SC_CLK_TCK));
+}
+
+std::uint64_t peak_memory_bytes() {
+  // getrusage would also count what a parent had when it started this program.
+  std::ifstream status("/proc/self/status");
+  std::uint64_t kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return kibibytes * 1024;
 }
 
 std::string describe_current_exception() {

@@ -14,6 +14,18 @@ TEST_CASE_FIXTURE(Shell, "run prints its table as data and the rest as plain lin
   CHECK(read_json_lines(folder / "night/results.jsonl").size() == 2);
 }
 
+TEST_CASE_FIXTURE(Shell, "run --profile lists the stages that ran in their order and leaves out waiting") {
+  const std::string out =
+      editgauge("run configs/fake.yaml --pairs pairs.jsonl --out night --profile" + with_fake()).out;
+  std::size_t place = 0;
+  for (const char* stage : {"read files", "decode images", "flags", "load model", "entry iou", "encode"}) {
+    place = out.find(fmt::format("\n{} ", stage), place);
+    REQUIRE_MESSAGE(place != std::string::npos, std::string(stage), " in ", out);
+  }
+  CHECK(out == Has("\nprompt ", "\ncache ", "\nwrite results ", "MiB of memory"));
+  CHECK_FALSE(out == Has("waiting"));
+}
+
 TEST_CASE_FIXTURE(Shell, "run takes its options") {
   const Outcome outcome = editgauge(
       "run --set metric_configs.iou.direction=lower configs/fake.yaml --pairs pairs.jsonl --out night --limit 1 "

@@ -2,6 +2,7 @@
 #include "config/yaml.hpp"
 #include "helpers.hpp"
 #include "registry/declaration.hpp"
+#include "support/system.hpp"
 
 namespace editgauge::test {
 namespace {

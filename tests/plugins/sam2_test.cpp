@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "device.hpp"
 #include "helpers.hpp"
 #include "segmenter_context.hpp"
 
@@ -10,8 +11,8 @@ namespace {
 constexpr double score_tolerance = 1e-4;
 constexpr double logit_tolerance = 1e-3;
 
-Json on_cpu(const fs::path& model, const std::string& precision = "fp32") {
-  return {{"model_path", model}, {"device", "cpu"}, {"precision", precision}};
+Json on_device(const fs::path& model, const std::string& precision = "fp32") {
+  return {{"model_path", model}, {"device", test_device()}, {"precision", precision}};
 }
 
 /// tools/reference/make_miniature.py keeps every 997th value.
@@ -64,22 +65,40 @@ struct Miniature {
 };
 
 TEST_CASE_FIXTURE(Miniature, "SAM 2 agrees with transformers on boxes and clicks and earlier masks in one call") {
-  check_against_transformers(TestSegmenter(on_cpu(data_file("miniature"))));
+  check_against_transformers(TestSegmenter(on_device(data_file("miniature"))));
 }
 
 TEST_CASE_FIXTURE(Miniature, "SAM 2 agrees with transformers from a checkpoint and a config in Meta's form") {
-  Json options = on_cpu(data_file("miniature/meta.pt"));
+  Json options = on_device(data_file("miniature/meta.pt"));
   options["model_cfg"] = data_file("miniature/meta_config.yaml");
   check_against_transformers(TestSegmenter(options));
 }
 
+TEST_CASE_FIXTURE(Miniature, "SAM 2 agrees with transformers on the plain path too") {
+  const Variable plain("EDITGAUGE_PLAIN", "all");
+  check_against_transformers(TestSegmenter(on_device(data_file("miniature"))));
+}
+
+TEST_CASE_FIXTURE(Miniature, "SAM 2 finishes the masks that are asked for and leaves out the rest") {
+  const TestSegmenter segmenter(on_device(data_file("miniature")));
+  const Box box{20, 15.5, 120, 100};
+  const std::vector<Prompt> prompts{{.box = box}, {.box = box, .masks_within = 1}, {.box = box, .masks_within = 0}};
+  const std::vector<Segmentation> answers = segmenter->segment(scene, prompts);
+  for (std::size_t k = 0; k < 3; ++k) {
+    CHECK(answers[1].candidates.at(k).logits.empty());
+    CHECK(cv::countNonZero(answers[1].mask(k).pixels() != answers[0].mask(k).pixels()) <= 2);
+    CHECK(answers[2].candidates.at(k).mask.has_value() == (k == answers[0].best()));
+  }
+  CHECK(error_of([&] { std::ignore = answers[2].mask((answers[2].best() + 1) % 3); }) == Has("masks_within"));
+}
+
 TEST_CASE_FIXTURE(Miniature, "SAM 2 in half precision stays near fp32 and chooses among masks in fp32") {
   const Box box{20, 15.5, 120, 100};
-  const Segmentation exact = TestSegmenter(on_cpu(data_file("miniature")))->segment_boxes(scene, {&box, 1}).at(0);
+  const Segmentation exact = TestSegmenter(on_device(data_file("miniature")))->segment_boxes(scene, {&box, 1}).at(0);
   for (const std::string precision : {"fp16", "bf16"}) {
     INFO(precision);
     const Segmentation rounded =
-        TestSegmenter(on_cpu(data_file("miniature"), precision))->segment_boxes(scene, {&box, 1}).at(0);
+        TestSegmenter(on_device(data_file("miniature"), precision))->segment_boxes(scene, {&box, 1}).at(0);
     CHECK(rounded.best() == exact.best());
     CHECK(rounded.scores() != exact.scores());
     CHECK(iou(rounded.best_mask(), exact.best_mask()) > (precision == "fp16" ? 0.99 : 0.9));
@@ -91,14 +110,14 @@ TEST_CASE_FIXTURE(Miniature, "SAM 2 in half precision stays near fp32 and choose
 TEST_CASE_FIXTURE(Miniature, "SAM 2 takes earlier logits alone but only at its own resolution") {
   const std::vector<Prompt> prompts{{.earlier_logits = cv::Mat1f(128, 128, 1.0F)},
                                     {.earlier_logits = cv::Mat1f(256, 256, 1.0F)}};
-  const std::vector<Segmentation> answers = TestSegmenter(on_cpu(data_file("miniature")))->segment(scene, prompts);
+  const std::vector<Segmentation> answers = TestSegmenter(on_device(data_file("miniature")))->segment(scene, prompts);
   CHECK(answers.at(0).candidates.size() == 3);
   CHECK(answers.at(1).failure == Has("128x128"));
 }
 
 TEST_CASE_FIXTURE(Miniature, "a box's value does not depend on the other boxes or their order or the other pairs") {
   const std::string entry =
-      fmt::format("iou: {{pipe_name: sam-pipe, init_config: {}}}", on_cpu(data_file("miniature")).dump());
+      fmt::format("iou: {{pipe_name: sam-pipe, init_config: {}}}", on_device(data_file("miniature")).dump());
   const Image edited = read_image(data_file("images/small.jpg"));
   std::vector<Box> boxes(11);  // More than one batch.
   for (double shift = 0; Box& box : boxes) box = {shift += 7, 10, 150, 40 + shift};
@@ -122,7 +141,7 @@ TEST_CASE("the real SAM 2.1 tiny gives the values of Meta's predictor on its tru
   const Image truck = read_image(*data / "data/sam2/truck.jpg");
   const std::vector<Prompt> prompts{{.clicks = {{{500, 375}}}}, {.box = Box{75, 275, 1725, 850}, .one_mask = true}};
   const std::vector<Segmentation> answers =
-      TestSegmenter(on_cpu("facebook/sam2.1-hiera-tiny"))->segment(truck, prompts);
+      TestSegmenter(on_device("facebook/sam2.1-hiera-tiny"))->segment(truck, prompts);
 
   std::vector<float> scores = answers.at(0).scores();
   std::ranges::sort(scores, std::greater());

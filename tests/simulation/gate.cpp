@@ -11,8 +11,8 @@
 
 #include "compare/comparison.hpp"
 #include "made_runs.hpp"
+#include "support/cores.hpp"
 #include "support/stages.hpp"
-#include "support/system.hpp"
 
 namespace editgauge::test {
 namespace {

@@ -8,6 +8,7 @@
 #include <array>
 
 #include "helpers.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::test {

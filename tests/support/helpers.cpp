@@ -7,6 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "support/names.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::test {

@@ -5,6 +5,7 @@
 
 #include "commands.hpp"
 #include "support/limits.hpp"
+#include "support/system.hpp"
 
 namespace editgauge::cli {
 namespace {

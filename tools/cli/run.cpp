@@ -3,7 +3,10 @@
 #include <fmt/ranges.h>
 
 #include "commands.hpp"
+#include "results/profile_table.hpp"
 #include "runner/supervisor.hpp"
+#include "support/profile.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::cli {
@@ -14,6 +17,7 @@ struct RunArguments : PipelineArguments {
   std::string out;
   std::string cache;
   bool no_cache = false;
+  bool profile = false;
   double min_coverage = 0;
   std::size_t limit = SIZE_MAX;
 };
@@ -36,6 +40,7 @@ bool is_complete(const MetricSummary& metric, double min_coverage, Terminal& ter
 
 ExitStatus report(const Summary& summary, const RunArguments& arguments, Terminal& terminal) {
   terminal.print(to_table(summary));
+  if (arguments.profile) terminal.print("\n" + profile_table(summary.pairs));
   ExitStatus status = ExitStatus::done;
   for (const MetricSummary& metric : summary.metrics) {
     if (!is_complete(metric, arguments.min_coverage, terminal)) status = ExitStatus::incomplete;
@@ -51,6 +56,7 @@ ExitStatus report(const Summary& summary, const RunArguments& arguments, Termina
 
 ExitStatus execute(RunArguments arguments, Terminal& terminal) {
   terminal.set_quiet(arguments.quiet);
+  if (arguments.profile) start_profile();
   if (!arguments.no_cache) arguments.settings.cache = CacheSettings::from_environment(arguments.cache);
   const Config config = load_config(arguments.config, arguments.overrides);
   const DatasetSettings source = dataset_settings(config.dataset, arguments.dataset);
@@ -96,6 +102,7 @@ Command add_run(CLI::App& app) {
       ->check(refuse_all_but_shares);
   CLI::Option* cache = add_cache_option(*command, arguments->cache);
   command->add_flag("--no-cache", arguments->no_cache, "Neither read nor keep scores")->excludes(cache);
+  command->add_flag("--profile", arguments->profile, "Also print the time of each stage, and the peak memory");
   add_pipeline_options(*command, *arguments);
   command->footer("Example:\n  editgauge run sam-iou --pairs pairs.jsonl --edited out/step_900 --out runs/tonight");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};

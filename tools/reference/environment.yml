@@ -1,4 +1,4 @@
-# The Python stack that makes reference values and times the peers. editgauge itself needs none of it.
+# The Python stack that makes reference values. editgauge itself needs none of it.
 name: editgauge-reference
 channels:
   - conda-forge

@@ -10,18 +10,22 @@ from torchvision.transforms import functional
 from transformers import Sam2Model
 
 
+def model_input(image: Image.Image, side: int) -> torch.Tensor:
+    pixels = functional.resize(functional.to_tensor(image), [side] * 2)
+    return functional.normalize(pixels, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225])[None]
+
+
 class Predictor:
     """One image, encoded."""
 
-    def __init__(self, model: Sam2Model, path: Path, size: tuple[int, int] | None = None) -> None:
-        image = Image.open(path).convert("RGB")
+    def __init__(self, model: Sam2Model, source: Path | Image.Image, size: tuple[int, int] | None = None) -> None:
+        image = Image.open(source).convert("RGB") if isinstance(source, Path) else source
         self.model = model
         self.size: tuple[int, int] = size or image.size
         self.side = model.config.prompt_encoder_config.image_size
-        pixels = functional.resize(functional.to_tensor(image.resize(self.size, Image.BICUBIC)), [self.side] * 2)
-        pixels = functional.normalize(pixels, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225])
+        pixels = model_input(image.resize(self.size, Image.BICUBIC), self.side).to(model.device, model.dtype)
         with torch.inference_mode():
-            self.embeddings = model.get_image_embeddings(pixels[None])
+            self.embeddings = model.get_image_embeddings(pixels)
 
     def predict(
         self,
@@ -33,15 +37,22 @@ class Predictor:
         """Scores and low-resolution logits. A click is x, y, and 1 or 0 for on or beside the object."""
         # Meta passes a box as two labelled points, ahead of the clicks.
         rows = torch.tensor([*([[*box[:2], 2], [*box[2:], 3]] if box else []), *clicks], dtype=torch.float32)
+        scores, logits = self.predict_many(rows[None], earlier_logits, one_mask)
+        return scores[0], logits[0]
+
+    def predict_many(
+        self, prompts: torch.Tensor, earlier_logits: torch.Tensor | None = None, one_mask: bool = False
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """For [prompts, points, 3], of x, y and the label."""
         arguments: dict[str, Any] = {
-            "input_points": (rows[:, :2] / torch.tensor(self.size) * self.side)[None, None],
-            "input_labels": rows[:, 2].int()[None, None],
+            "input_points": (prompts[..., :2] / torch.tensor(self.size) * self.side)[None].to(self.model.device),
+            "input_labels": prompts[..., 2].int()[None].to(self.model.device),
         }
         if earlier_logits is not None:
             arguments["input_masks"] = earlier_logits.clamp(-32, 32)[None, None]
         with torch.inference_mode():
             output = self.model(image_embeddings=self.embeddings, multimask_output=not one_mask, **arguments)
-        return output.iou_scores[0, 0], output.pred_masks[0, 0]
+        return output.iou_scores[0].float(), output.pred_masks[0].float()
 
     def mask(self, logits: torch.Tensor) -> torch.Tensor:
         return torch.nn.functional.interpolate(logits[None, None], self.size[::-1], mode="bilinear")[0, 0] > 0

@@ -4,9 +4,11 @@
 #include <editgauge/model.hpp>
 #include <editgauge/options.hpp>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace editgauge {
 
@@ -15,6 +17,8 @@ struct ModelRequest {
   std::optional<std::filesystem::path> hub_config{};  ///< the config.json of a model in the Hub's layout
   Options options{};                                  ///< see model_options()
   int threads = 1;
+  /// Tells the user of something that costs speed but no result. The model may keep it, and call it on any thread.
+  std::function<void(std::string_view)> warn = [](std::string_view) {};
 };
 
 /// What a request comes to. Requests for the same weights with equal plans share one model.
@@ -22,6 +26,7 @@ struct ModelPlan {
   std::string architecture{};  ///< tells apart all networks that the same weights could be loaded into
   std::string device = "cpu";
   std::string precision = "fp32";
+  int images_at_once = 1;  ///< how many calls of `encode` it takes to keep the device busy
 };
 
 /// Makes models of one interface. Its library is opened only when a config needs it.

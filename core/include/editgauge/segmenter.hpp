@@ -26,11 +26,16 @@ struct Prompt {
   cv::Mat1f earlier_logits{};  ///< a candidate's, to refine it
   std::string text{};
   bool one_mask = false;  ///< the prompt is not ambiguous, so one candidate will do
+
+  /// Says that no logits are wanted, only the masks of the candidates whose score is within this of the best one's.
+  /// A back end may then finish those on its device, and leave the logits there.
+  std::optional<float> masks_within{};
 };
 
 struct Candidate {
-  float score = 0;     ///< the model's own estimate of its IoU with the object
-  cv::Mat1f logits{};  ///< at the model's resolution; positive inside
+  float score = 0;             ///< the model's own estimate of its IoU with the object
+  cv::Mat1f logits{};          ///< at the model's resolution; positive inside
+  std::optional<Mask> mask{};  ///< in place of the logits; see Prompt::masks_within
 };
 
 /// Stretches logits to `size` by bilinear interpolation, and keeps the pixels above zero.

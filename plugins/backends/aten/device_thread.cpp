@@ -3,23 +3,24 @@
 #include <ATen/Parallel.h>
 #include <c10/core/InferenceMode.h>
 
-#include <editgauge/error.hpp>
 #include <map>
 
 namespace editgauge::aten {
 
-std::shared_ptr<DeviceThread> DeviceThread::of(at::Device device, int threads) {
+std::shared_ptr<DeviceThread> DeviceThread::of(const Placement& placement) {
   static std::mutex mutex;
   static std::map<std::pair<std::string, int>, std::weak_ptr<DeviceThread>> living;
   const std::scoped_lock lock(mutex);
-  std::weak_ptr<DeviceThread>& known = living[{device.str(), threads}];
+  std::weak_ptr<DeviceThread>& known = living[{placement.device.str(), placement.threads}];
   std::shared_ptr<DeviceThread> thread = known.lock();
-  if (!thread) known = thread = std::make_shared<DeviceThread>(threads);
+  if (!thread) known = thread = std::make_shared<DeviceThread>(placement.threads, placement.teams());
   return thread;
 }
 
-DeviceThread::DeviceThread(int threads)
-    : thread_([this, threads](const std::stop_token& stop) { serve(stop, threads); }) {}
+DeviceThread::DeviceThread(int threads, int teams) {
+  for (int team = 0; team < teams; ++team)
+    leaders_.emplace_back([=, this](const std::stop_token& stop) { serve(stop, (threads + team) / teams); });
+}
 
 void DeviceThread::execute(const std::function<void()>& work) {
   std::future<void> done;
@@ -28,17 +29,15 @@ void DeviceThread::execute(const std::function<void()>& work) {
     done = jobs_.emplace_back(work).get_future();
   }
   has_job_.notify_one();
-  try {
-    done.get();
-  } catch (const c10::Error& fault) {
-    throw Error("LibTorch: {}", fault.what_without_backtrace());
-  }
+  await(std::move(done));
 }
 
 void DeviceThread::serve(const std::stop_token& stop, int threads) {
-  at::set_num_threads(threads);
   const c10::InferenceMode inference;
   std::unique_lock lock(mutex_);
+  // A thread's first use of ATen would otherwise give it the number that any thread last set.
+  std::ignore = at::get_num_threads();
+  at::set_num_threads(threads);
   while (has_job_.wait(lock, stop, [this] { return !jobs_.empty(); })) {
     std::packaged_task<void()> job = std::move(jobs_.front());
     jobs_.pop_front();

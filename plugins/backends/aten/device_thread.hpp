@@ -2,6 +2,8 @@
 
 #include <condition_variable>
 #include <deque>
+#include <editgauge/error.hpp>
+#include <editgauge/stage.hpp>
 #include <functional>
 #include <future>
 #include <memory>
@@ -9,26 +11,31 @@
 #include <optional>
 #include <thread>
 #include <type_traits>
+#include <vector>
 
-#include "aten/aten.hpp"
+#include "aten/placement.hpp"
 
 namespace editgauge::aten {
 
-/// Does all of one device's tensor work, a job at a time, with every core on that job. Were the scoring threads to
-/// call ATen themselves, each would start its own team of OpenMP threads and keep its own activations.
+/// Does all of one device's tensor work, a job at a time for each of its teams. Were the scoring threads to call ATen
+/// themselves, each would start its own team of OpenMP threads and keep its own activations.
 class DeviceThread {
  public:
-  /// Models on one device share its thread.
-  static std::shared_ptr<DeviceThread> of(at::Device device, int threads);
+  /// Models on one device share it.
+  static std::shared_ptr<DeviceThread> of(const Placement& placement);
 
-  explicit DeviceThread(int threads);
+  DeviceThread(int threads, int teams);
 
   /// Waits for `work()`, which runs in inference mode. LibTorch's errors arrive as Error, without their backtraces.
   template <class Work>
   auto run(Work work) {
-    std::optional<std::invoke_result_t<Work>> result;
-    execute([&] { result.emplace(work()); });
-    return std::move(result).value();
+    if constexpr (std::is_void_v<std::invoke_result_t<Work>>) {
+      execute(work);
+    } else {
+      std::optional<std::invoke_result_t<Work>> result;
+      execute([&] { result.emplace(work()); });
+      return std::move(result).value();
+    }
   }
 
  private:
@@ -38,7 +45,18 @@ class DeviceThread {
   std::mutex mutex_;
   std::condition_variable_any has_job_;
   std::deque<std::packaged_task<void()>> jobs_;
-  std::jthread thread_;  ///< last, so that it stops before the rest goes
+  std::vector<std::jthread> leaders_;  ///< last, so that they stop before the rest goes
 };
+
+/// Waits for what a device's thread has promised, as DeviceThread::run does.
+template <class Result>
+Result await(std::future<Result> promised) {
+  const Stage stage(Stage::waiting);
+  try {
+    return promised.get();
+  } catch (const c10::Error& fault) {
+    throw Error("LibTorch: {}", fault.what_without_backtrace());
+  }
+}
 
 }  // namespace editgauge::aten

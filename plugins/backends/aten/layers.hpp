@@ -1,41 +1,75 @@
 #pragma once
 
-#include "aten/products.hpp"
 #include "aten/weights.hpp"
 
 namespace editgauge::aten {
 
 // Every layer takes tokens with their channels last, and any axes before them.
 
-struct Linear {
+/// A linear layer's numbers, in fp32 on the CPU, where they can be folded without loss.
+struct Affine {
   at::Tensor weight;  ///< [out, in]
   at::Tensor bias;    ///< [out]
 
-  static Linear load(const Weights& weights, std::int64_t in, std::int64_t out);
+  static Affine read(const Weights& weights, std::int64_t in, std::int64_t out);
 
-  /// A convolution whose stride is its kernel's side, for tokens that hold one kernel's pixels in row-major order.
-  /// It stays in fp32 on the CPU until it is placed, so that it can be folded without loss.
-  static Linear from_convolution(const Weights& weights, std::int64_t in, std::int64_t out, std::int64_t side = 1);
+  /// A convolution, for tokens that hold one kernel's pixels in row-major order.
+  static Affine from_convolution(const Weights& weights, std::int64_t in, std::int64_t out, std::int64_t side = 1);
 
   /// One layer that does what this one and then `next` do.
-  [[nodiscard]] Linear followed_by(const Linear& next) const;
-  [[nodiscard]] Linear placed(const Placement& placement) const;
-
-  at::Tensor operator()(const at::Tensor& tokens, Activation activation = Activation::none) const {
-    return product(tokens, weight, bias, activation);
-  }
+  [[nodiscard]] Affine followed_by(const Affine& next) const;
 };
 
-struct LayerNorm {
-  LayerNorm(const Weights& weights, std::int64_t channels, double small_number);
+class Linear {
+ public:
+  Linear(const Affine& affine, const Placement& placement);
+  Linear(const Weights& weights, std::int64_t in, std::int64_t out)
+      : Linear(Affine::read(weights, in, out), weights.placement()) {}
 
-  at::Tensor operator()(const at::Tensor& tokens) const {
-    return at::layer_norm(tokens, weight.sizes(), weight, bias, epsilon);
+  at::Tensor operator()(const at::Tensor& tokens, const Epilogue& epilogue = {}) const {
+    return operators_->product(tokens, packed_, bias_, epilogue);
   }
 
-  at::Tensor weight;
-  at::Tensor bias;
-  double epsilon;
+  [[nodiscard]] const at::Tensor& bias() const { return bias_; }
+
+ private:
+  friend class Residual;
+
+  std::shared_ptr<const Operators> operators_;
+  at::Tensor packed_;
+  at::Tensor bias_;
+};
+
+class LayerNorm {
+ public:
+  LayerNorm(const Weights& weights, std::int64_t channels, double epsilon);
+
+  at::Tensor operator()(const at::Tensor& tokens, Activation activation = Activation::none) const {
+    return operators_->norm(tokens, weights_, activation);
+  }
+
+ private:
+  friend class Residual;
+
+  std::shared_ptr<const Operators> operators_;
+  NormWeights weights_;
+};
+
+/// The running sum of a transformer's blocks. Each addition is fused with the product before it or the norm after it,
+/// whichever the device does better.
+class Residual {
+ public:
+  explicit Residual(at::Tensor start) : sum_(std::move(start)) {}
+
+  void add(const Linear& layer, const at::Tensor& input);
+  [[nodiscard]] at::Tensor normed(const LayerNorm& norm);
+
+  /// Later additions leave this tensor as it is.
+  const at::Tensor& sum();
+
+ private:
+  at::Tensor sum_;
+  at::Tensor pending_;  ///< not yet added, if it is defined
 };
 
 /// `proj_in`, any number of `layers.N`, and `proj_out`, with the activation between them.
@@ -43,14 +77,29 @@ class Mlp {
  public:
   Mlp(const Weights& weights, std::int64_t in, std::int64_t out, Activation activation, int inner_layers = 0);
 
-  at::Tensor operator()(at::Tensor tokens) const;
+  at::Tensor operator()(const at::Tensor& tokens, const Epilogue& epilogue = {}) const {
+    return layers_.back()(hidden(tokens), epilogue);
+  }
+  void add_to(Residual& residual, const at::Tensor& tokens) const { residual.add(layers_.back(), hidden(tokens)); }
 
  private:
+  [[nodiscard]] at::Tensor hidden(at::Tensor tokens) const;
+
   std::vector<Linear> layers_;
   Activation activation_;
 };
 
-/// Multi-head attention on [batch, tokens, channels]. A side whose batch is 1 serves the whole batch of the other.
-at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values, std::int64_t heads);
+/// A stretch of the first axis.
+struct Run {
+  std::int64_t first = 0;
+  std::int64_t count = 0;
+
+  [[nodiscard]] at::Tensor of(const at::Tensor& tokens) const { return tokens.narrow(0, first, count); }
+};
+
+/// `work` on all of `tokens`, for work in which each `run` of the first axis is independent of the others. A CPU takes
+/// one run after another, so that what lies between the steps of the work stays in its cache.
+at::Tensor in_runs(const Operators& operators, const at::Tensor& tokens, std::int64_t run,
+                   const std::function<at::Tensor(Run)>& work);
 
 }  // namespace editgauge::aten

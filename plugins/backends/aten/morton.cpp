@@ -10,6 +10,18 @@ std::int64_t morton_index(std::int64_t x, std::int64_t y) {
   return index;
 }
 
+at::Tensor in_morton_order(const at::Tensor& grids) {
+  std::vector sizes{grids.size(0)};
+  std::vector strides{grids.stride(0)};
+  for (std::int64_t half = grids.size(1) / 2; half > 0; half /= 2) {
+    sizes.insert(sizes.end(), {2, 2});
+    strides.insert(strides.end(), {half * grids.stride(1), half * grids.stride(2)});
+  }
+  sizes.insert(sizes.end(), grids.sizes().begin() + 3, grids.sizes().end());
+  strides.insert(strides.end(), grids.strides().begin() + 3, grids.strides().end());
+  return grids.as_strided(sizes, strides);
+}
+
 MortonOrder::MortonOrder(std::int64_t side, at::Device device) {
   std::vector<std::int64_t> places;
   for (std::int64_t y = 0; y < side; ++y) {

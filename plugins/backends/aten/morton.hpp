@@ -23,6 +23,10 @@ struct MortonOrder {
   at::Tensor to_rows;    ///< and back
 };
 
+/// A view of [items, side, side, ...] that lists each item's grid in Morton order, with an axis for each bit of y and
+/// x.
+at::Tensor in_morton_order(const at::Tensor& grids);
+
 /// [tokens, channels] -> [tokens / 4, channels]
 inline at::Tensor max_pool(const at::Tensor& tokens) { return tokens.unflatten(0, {-1, 4}).amax(1); }
 

@@ -3,9 +3,17 @@
 #include <torch/cuda.h>
 
 #include <editgauge/error.hpp>
+#include <editgauge/stage.hpp>
+
+#include "aten/cpu/operators.hpp"
+#include "aten/cuda/operators.hpp"
+#include "aten/fast_paths.hpp"
 
 namespace editgauge::aten {
 namespace {
+
+/// The late stages of an encoder have too few tokens to share among more, so further cores take further images.
+constexpr int largest_team = 8;
 
 at::Device choose_device(const std::string& name) {
   if (name == "cpu") return at::kCPU;
@@ -31,11 +39,54 @@ std::string Placement::precision() const {
   return type == at::kBFloat16 ? "bf16" : "fp32";
 }
 
-Placement choose_placement(const Options& options) {
-  Placement placement{.device = choose_device(options.get_or<std::string>("device", "auto"))};
-  const auto precision = options.get_or<std::string>("precision", "auto");
+int Placement::teams() const { return device.is_cpu() ? (threads + largest_team - 1) / largest_team : 1; }
+
+ModelPlan Placement::plan(std::string architecture) const {
+  return {std::move(architecture), device.str(), precision(), teams() * static_cast<int>(images_a_batch)};
+}
+
+at::Tensor Placement::upload(const at::Tensor& tensor) const {
+  // LibTorch keeps pinned memory for reuse, and until the copy from it is done.
+  return device.is_cpu() ? tensor : tensor.pin_memory().to(device, tensor.scalar_type(), true);
+}
+
+void Placement::settle_for_profile() const {
+  if (Stage::is_timed() && device.is_cuda()) torch::cuda::synchronize(device.index());
+}
+
+Placement choose_placement(const ModelRequest& request) {
+  Placement placement{.device = choose_device(request.options.get_or<std::string>("device", "auto")),
+                      .threads = request.threads,
+                      .warn = request.warn};
+  const auto precision = request.options.get_or<std::string>("precision", "auto");
   if (precision == "fp16" || (precision == "auto" && placement.device.is_cuda())) placement.type = at::kHalf;
   if (precision == "bf16") placement.type = at::kBFloat16;
+  if (placement.device.is_cuda()) {
+    placement.images_a_batch = 8;
+    placement.prompts_a_batch = 64;
+  }
+  return placement;
+}
+
+Placement with_fast_paths(Placement placement) {
+  const FastPaths paths = FastPaths::from_environment();
+  if (placement.device.is_cuda()) {
+#ifdef EDITGAUGE_WITH_CUDA
+    placement.operators = cuda::make_operators(placement.device, paths, placement.warn);
+#else
+    placement.warn(
+        "editgauge was built without CUDA's headers, so the GPU runs without graphs and fused kernels; "
+        "docs/installing.md says how to build it with them");
+#endif
+    return placement;
+  }
+  if (!cpu::multiplies_natively(placement.type)) {
+    placement.warn(
+        fmt::format("this processor has no instructions for {}, which will be very slow; set precision to fp32",
+                    placement.precision()));
+  }
+  if (const auto usable = cpu::usable_kernels(); paths.kernels && !usable.empty())
+    placement.operators = std::make_shared<cpu::CpuOperators>(*usable.front(), placement.teams());
   return placement;
 }
 

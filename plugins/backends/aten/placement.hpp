@@ -1,22 +1,42 @@
 #pragma once
 
-#include <editgauge/options.hpp>
+#include <cstddef>
+#include <editgauge/backend.hpp>
+#include <memory>
 #include <string>
 
-#include "aten/aten.hpp"
+#include "aten/operators.hpp"
 
 namespace editgauge::aten {
 
-/// Where a model's tensors live, and in which type.
+/// Where a model's tensors live, in which type, and how the work on them is done.
 struct Placement {
   at::Device device = at::kCPU;
   at::ScalarType type = at::kFloat;
+  int threads = 1;
+  std::size_t images_a_batch = 1;
+  std::size_t prompts_a_batch = 8;
+  std::shared_ptr<const Operators> operators = std::make_shared<Operators>();
+  Warn warn = [](std::string_view) {};
 
   [[nodiscard]] at::Tensor place(const at::Tensor& tensor) const { return tensor.to(device, type).contiguous(); }
   [[nodiscard]] std::string precision() const;
+
+  /// How many jobs run at once, each on its share of the threads.
+  [[nodiscard]] int teams() const;
+  [[nodiscard]] ModelPlan plan(std::string architecture) const;
+
+  /// A copy on the device that does not wait for the work queued there.
+  [[nodiscard]] at::Tensor upload(const at::Tensor& tensor) const;
+
+  /// While stages are timed, waits for the work queued on the device, so that it counts for the right one.
+  void settle_for_profile() const;
 };
 
-/// From the options `device` and `precision`. Throws for a GPU that is not there.
-Placement choose_placement(const Options& options);
+/// From the options `device` and `precision`, with the plain operators. Throws for a GPU that is not there.
+Placement choose_placement(const ModelRequest& request);
+
+/// With the device's own operators, apart from those that EDITGAUGE_PLAIN names. Call it on the device's thread.
+Placement with_fast_paths(Placement placement);
 
 }  // namespace editgauge::aten

@@ -39,12 +39,19 @@ struct Weights::Source {
 };
 
 Weights::Weights(Checkpoint checkpoint, Naming naming, Placement placement)
-    : source_(std::make_shared<Source>(Source{std::move(checkpoint), std::move(naming)})), placement_(placement) {}
+    : source_(std::make_shared<Source>(Source{std::move(checkpoint), std::move(naming)})),
+      placement_(std::move(placement)) {}
 
 Weights Weights::operator/(const std::string& child) const {
   Weights below = *this;
   below.prefix_ += child + ".";
   return below;
+}
+
+Weights Weights::placed(Placement placement) const {
+  Weights moved = *this;
+  moved.placement_ = std::move(placement);
+  return moved;
 }
 
 Weights Weights::in_float32() const {

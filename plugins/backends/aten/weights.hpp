@@ -25,6 +25,8 @@ class Weights {
   Weights operator/(const std::string& child) const;
   Weights operator/(std::int64_t index) const { return *this / std::to_string(index); }
 
+  [[nodiscard]] Weights placed(Placement placement) const;
+
   /// For the parts of a model that stay in fp32 whatever its precision.
   [[nodiscard]] Weights in_float32() const;
 

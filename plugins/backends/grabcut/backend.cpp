@@ -60,7 +60,7 @@ struct GrabCut final : Segmenter {
 struct GrabCutBackend final : Backend {
   [[nodiscard]] ModelPlan plan(const ModelRequest& request) const override {
     if (request.checkpoint) throw Error("grabcut takes no weights; leave out model_path");
-    return {.architecture = "grabcut"};
+    return {.architecture = "grabcut", .images_at_once = request.threads};
   }
 
   [[nodiscard]] std::unique_ptr<Model> load(const ModelRequest& /*request*/) const override {

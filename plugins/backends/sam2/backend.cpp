@@ -15,8 +15,7 @@ struct Source {
 
 Source open(const ModelRequest& request) {
   if (!request.checkpoint) throw Error("the sam2 back end needs weights; set model_path");
-  const aten::Weights weights(*request.checkpoint, naming_of(*request.checkpoint),
-                              aten::choose_placement(request.options));
+  const aten::Weights weights(*request.checkpoint, naming_of(*request.checkpoint), aten::choose_placement(request));
   return {weights, identify(request, *request.checkpoint, weights)};
 }
 
@@ -24,14 +23,17 @@ class Sam2Backend final : public Backend {
  public:
   [[nodiscard]] ModelPlan plan(const ModelRequest& request) const override {
     const auto [weights, architecture] = open(request);
-    return {architecture.name(), weights.placement().device.str(), weights.placement().precision()};
+    return weights.placement().plan(architecture.name());
   }
 
   [[nodiscard]] std::unique_ptr<Model> load(const ModelRequest& request) const override {
     const Source source = open(request);
-    const auto thread = aten::DeviceThread::of(source.weights.placement().device, request.threads);
-    auto segmenter =
-        thread->run([&] { return std::make_unique<Sam2Segmenter>(source.weights, source.architecture, thread); });
+    const auto thread = aten::DeviceThread::of(source.weights.placement());
+    auto segmenter = thread->run([&] {
+      const Stage stage("load model");
+      const aten::Weights weights = source.weights.placed(aten::with_fast_paths(source.weights.placement()));
+      return std::make_unique<Sam2Segmenter>(weights, source.architecture, thread);
+    });
     source.weights.require_all_read(is_unused_for_images);
     return segmenter;
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "aten/layers.hpp"
-#include "sam2/architecture.hpp"
+#include "sam2/patch_embedding.hpp"
 #include "sam2/windows.hpp"
 
 namespace editgauge::sam2 {
@@ -18,16 +18,17 @@ struct BlockShape {
   std::int64_t window_side = 0;
 };
 
-/// A transformer block on [tokens, channels] in Morton order.
+/// A transformer block on [images * tokens, channels], each image's in Morton order.
 class HieraBlock {
  public:
   HieraBlock(const aten::Weights& weights, const BlockShape& shape);
 
-  at::Tensor operator()(const at::Tensor& tokens) const;
+  aten::Residual operator()(aten::Residual tokens) const;
 
  private:
-  [[nodiscard]] at::Tensor forward_run(const at::Tensor& tokens) const;
+  [[nodiscard]] aten::Residual forward_run(aten::Residual tokens) const;
 
+  aten::Placement placement_;
   BlockShape shape_;
   aten::LayerNorm norm1_;
   aten::Linear qkv_;
@@ -38,7 +39,7 @@ class HieraBlock {
   Windows windows_;
 };
 
-/// Each stage's output, finest first, as [tokens, channels] in Morton order.
+/// Each stage's output, finest first, as [images * tokens, channels] in Morton order.
 using StageOutputs = std::array<at::Tensor, stage_count>;
 
 /// SAM 2's image trunk (Ryali et al. 2023).
@@ -46,13 +47,11 @@ class Hiera {
  public:
   Hiera(const aten::Weights& weights, const Architecture& architecture);
 
-  /// `pixels` are normalised, [1, 3, image size, image size].
+  /// `pixels` are normalised, [images, image size, image size, 3].
   StageOutputs operator()(const at::Tensor& pixels) const;
 
  private:
-  at::Tensor patch_kernel_;
-  at::Tensor to_morton_;
-  at::Tensor positions_;  ///< with the patch embedding's bias folded in
+  PatchEmbedding patches_;
   std::array<std::vector<HieraBlock>, stage_count> stages_;
 };
 

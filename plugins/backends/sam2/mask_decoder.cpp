@@ -12,18 +12,23 @@ constexpr std::int64_t first_mask_token = 2;
 /// A 2x2 transposed convolution of stride 2, as a layer that gives each token's four children side by side.
 aten::Linear doubling(const aten::Weights& weights, std::int64_t in, std::int64_t out) {
   // [in, out, y, x] -> [(y, x, out), in]
-  const aten::Linear layer{weights.read("weight", {in, out, 2, 2}).permute({2, 3, 1, 0}).flatten(0, 2),
+  const aten::Affine layer{weights.read("weight", {in, out, 2, 2}).permute({2, 3, 1, 0}).flatten(0, 2),
                            weights.read("bias", {out}).repeat({4})};
-  return layer.placed(weights.placement());
+  return {layer, weights.placement()};
 }
 
-/// [prompts, tokens, 4 * channels] -> [prompts, 4 * tokens, channels]
-at::Tensor spread(const at::Tensor& children) { return children.unflatten(2, {4, -1}).flatten(1, 2); }
+/// [prompts, tokens, in] -> [prompts, 4 * tokens, out], with the image's own features of that level added.
+at::Tensor double_with(const aten::Linear& layer, const at::Tensor& tokens, const at::Tensor& features,
+                       aten::Activation activation) {
+  const std::int64_t out = features.size(1);
+  return layer(tokens, {activation, features.view({1, -1, 4 * out})}).view({tokens.size(0), -1, out});
+}
 
 }  // namespace
 
 MaskDecoder::MaskDecoder(const aten::Weights& weights, const Architecture& architecture, std::int64_t channels)
-    : output_tokens_(
+    : operators_(weights.placement().operators),
+      output_tokens_(
           at::cat({weights.get("obj_score_token.weight", {1, channels}), weights.get("iou_token.weight", {1, channels}),
                    weights.get("mask_tokens.weight", {mask_count, channels})})),
       transformer_(weights / "transformer", channels),
@@ -44,15 +49,23 @@ DecodedMasks MaskDecoder::operator()(const ImageFeatures& image, const at::Tenso
   const at::Tensor tokens = at::cat({output_tokens_.expand({sparse.size(0), -1, -1}), sparse}, 1);
   const TwoSides mixed = transformer_({.prompt = tokens, .image = image.coarse + dense}, grid_positions);
 
-  at::Tensor pixels = norm_(spread(double_once_(mixed.image)).add_(image.middle));
-  pixels = spread(double_twice_(at::gelu_(pixels))).add_(image.fine);
-  at::gelu_(pixels);  // [prompts, side * side, channels / 8]
-
   // Each mask's token becomes a linear classifier of pixels.
-  std::vector<at::Tensor> classifiers;
+  std::vector<at::Tensor> heads;
   for (const aten::Mlp& head : mask_heads_)
-    classifiers.push_back(head(mixed.prompt.select(1, first_mask_token + std::ssize(classifiers))));
-  return {.logits = at::stack(classifiers, 1).matmul(pixels.transpose(1, 2)).index_select(2, to_rows_),
+    heads.push_back(head(mixed.prompt.select(1, first_mask_token + std::ssize(heads))));
+  const at::Tensor classifiers = at::stack(heads, 1);
+
+  const auto logits_of = [&](aten::Run prompts) {
+    using enum aten::Activation;
+    at::Tensor pixels = norm_(double_with(double_once_, prompts.of(mixed.image), image.middle, none), gelu);
+    pixels = double_with(double_twice_, pixels, image.fine, gelu);  // [prompts, side * side, channels / 8]
+    return prompts.of(classifiers)
+        .matmul(pixels.transpose(1, 2))
+        .flatten(0, 1)
+        .index_select(1, to_rows_)
+        .unflatten(0, {-1, mask_count});
+  };
+  return {.logits = aten::in_runs(*operators_, mixed.image, 1, logits_of),
           .scores = score_head_(mixed.prompt.select(1, score_token).to(at::kFloat)).sigmoid()};
 }
 

@@ -24,6 +24,7 @@ class MaskDecoder {
                           const at::Tensor& grid_positions) const;
 
  private:
+  std::shared_ptr<const aten::Operators> operators_;
   at::Tensor output_tokens_;  ///< the object's, the scores', then one for each mask
   TwoWayTransformer transformer_;
   aten::Linear double_once_;

@@ -2,22 +2,21 @@
 
 namespace editgauge::sam2 {
 
-using aten::Linear;
+using aten::Affine;
 
 Neck::Neck(const aten::Weights& model, const Architecture& architecture, std::int64_t channels) {
+  std::array<Affine, stage_count> levels;
   for (std::size_t stage = 0; stage < stage_count; ++stage) {
     const auto coarsest_first = static_cast<std::int64_t>(stage_count - 1 - stage);
-    laterals_.at(stage) = Linear::from_convolution(model / "vision_encoder.neck.convs" / coarsest_first,
-                                                   architecture.width << stage, channels);
+    levels.at(stage) = Affine::from_convolution(model / "vision_encoder.neck.convs" / coarsest_first,
+                                                architecture.width << stage, channels);
   }
   // Nothing is added to the two fine levels between their two 1x1 convolutions.
-  laterals_[0] =
-      laterals_[0].followed_by(Linear::from_convolution(model / "mask_decoder.conv_s0", channels, channels / 8));
-  laterals_[1] =
-      laterals_[1].followed_by(Linear::from_convolution(model / "mask_decoder.conv_s1", channels, channels / 4));
+  levels[0] = levels[0].followed_by(Affine::from_convolution(model / "mask_decoder.conv_s0", channels, channels / 8));
+  levels[1] = levels[1].followed_by(Affine::from_convolution(model / "mask_decoder.conv_s1", channels, channels / 4));
   // A still image is a video's first frame, which is marked as having no memory.
-  laterals_[2].bias += model.read("no_memory_embedding", {1, 1, channels}).flatten();
-  for (Linear& lateral : laterals_) lateral = lateral.placed(model.placement());
+  levels[2].bias += model.read("no_memory_embedding", {1, 1, channels}).flatten();
+  for (const Affine& level : levels) laterals_.emplace_back(level, model.placement());
 }
 
 ImageFeatures Neck::operator()(const StageOutputs& stages) const {

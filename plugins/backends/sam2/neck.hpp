@@ -4,7 +4,8 @@
 
 namespace editgauge::sam2 {
 
-/// All that the decoder needs of an image, as [tokens, channels] in Morton order. The published sizes are in brackets.
+/// All that the decoder needs of images, as [images * tokens, channels] in Morton order. The published sizes are in
+/// brackets.
 struct ImageFeatures {
   at::Tensor coarse;  ///< 64x64 of 256
   at::Tensor middle;  ///< 128x128 of 64
@@ -20,7 +21,7 @@ class Neck {
   ImageFeatures operator()(const StageOutputs& stages) const;
 
  private:
-  std::array<aten::Linear, stage_count> laterals_;  ///< finest first
+  std::vector<aten::Linear> laterals_;  ///< finest first
 };
 
 }  // namespace editgauge::sam2

@@ -47,7 +47,7 @@ at::Tensor read_frequencies(const aten::Weights& model, std::int64_t channels) {
 
 Linear mask_convolution(const aten::Weights& model, const std::string& name, std::int64_t in, std::int64_t out,
                         std::int64_t side) {
-  return Linear::from_convolution(model / "prompt_encoder.mask_embed" / name, in, out, side).placed(model.placement());
+  return {aten::Affine::from_convolution(model / "prompt_encoder.mask_embed" / name, in, out, side), model.placement()};
 }
 
 }  // namespace
@@ -80,41 +80,43 @@ at::Tensor PromptEncoder::encode_positions(const at::Tensor& points) const {
   return at::cat({phases.sin(), phases.cos()}, -1);
 }
 
-at::Tensor PromptEncoder::sparse(PromptBatch prompts, cv::Size image) const {
+PromptTensors PromptEncoder::upload(PromptBatch prompts, cv::Size image) const {
   // The half pixel is one of the model's input, not of the image.
   const auto to_unit = [&](double position, int length) {
     return (static_cast<float>(position) / static_cast<float>(length) * image_size_ + 0.5F) / image_size_;
   };
-  std::vector<float> coordinates;
+  std::vector<float> points;
   std::vector<std::int64_t> labels;
+  std::vector<float> logits;
   for (const Prompt* prompt : prompts) {
     for (const auto& [point, label] : tokens_of(*prompt)) {
-      coordinates.insert(coordinates.end(), {to_unit(point.x, image.width), to_unit(point.y, image.height)});
+      points.insert(points.end(), {to_unit(point.x, image.width), to_unit(point.y, image.height)});
       labels.push_back(static_cast<std::int64_t>(label));
     }
+    const cv::Mat1f& earlier = prompt->earlier_logits;
+    for (int y = 0; y < earlier.rows; ++y) logits.insert(logits.end(), earlier[y], earlier[y] + earlier.cols);
   }
-  const at::Tensor rows = at::tensor(labels).to(placement_.device);
-  const at::Tensor positions =
-      encode_positions(at::tensor(coordinates).to(placement_.device).view({std::ssize(labels), 2}));
-  const at::Tensor is_padding = rows.eq(static_cast<std::int64_t>(Label::padding)).unsqueeze(1);
-  const at::Tensor tokens = positions.masked_fill(is_padding, 0) + labels_.index_select(0, rows);
-  return placement_.place(tokens).view(
-      {std::ssize(prompts), std::ssize(labels) / std::ssize(prompts), labels_.size(1)});
+  const std::int64_t count = std::ssize(prompts);
+  return {.points = placement_.upload(at::tensor(points).view({count, std::ssize(labels) / count, 2})),
+          .labels = placement_.upload(at::tensor(labels).view({count, std::ssize(labels) / count})),
+          .logits = placement_.upload(at::tensor(logits).view({count, std::ssize(logits) / count}))};
 }
 
-at::Tensor PromptEncoder::dense(PromptBatch prompts) const {
-  if (prompts.front()->earlier_logits.empty()) return no_mask_;
-  std::vector<at::Tensor> maps;
-  for (const Prompt* prompt : prompts) {
-    const cv::Mat1f logits = prompt->earlier_logits.clone();  // without gaps between its rows
-    maps.push_back(at::from_blob(logits.data, {static_cast<std::int64_t>(logits.total())}, at::kFloat)
-                       .clamp(-logit_limit, logit_limit));
-  }
+at::Tensor PromptEncoder::sparse(const PromptTensors& prompts) const {
+  const at::Tensor rows = prompts.labels.flatten();
+  const at::Tensor is_padding = rows.eq(static_cast<std::int64_t>(Label::padding)).unsqueeze(1);
+  const at::Tensor positions = encode_positions(prompts.points.flatten(0, 1)).masked_fill(is_padding, 0);
+  return placement_.place(positions + labels_.index_select(0, rows)).unflatten(0, prompts.labels.sizes());
+}
+
+at::Tensor PromptEncoder::dense(const PromptTensors& prompts) const {
+  if (prompts.logits.numel() == 0) return no_mask_;
   // [prompts, tokens, channels] -> [prompts, tokens / 4, 4 * channels]
   const auto blocks = [](const at::Tensor& tokens) { return tokens.unflatten(1, {-1, 4}).flatten(2); };
-  at::Tensor tokens = placement_.place(at::stack(maps)).index_select(1, logits_order_.from_rows).unsqueeze(2);
-  tokens = at::gelu(norm_once_(halve_once_(blocks(tokens))));
-  tokens = at::gelu(norm_twice_(halve_twice_(blocks(tokens))));
+  at::Tensor tokens = placement_.place(prompts.logits.clamp(-logit_limit, logit_limit));
+  tokens = tokens.index_select(1, logits_order_.from_rows).unsqueeze(2);
+  tokens = norm_once_(halve_once_(blocks(tokens)), aten::Activation::gelu);
+  tokens = norm_twice_(halve_twice_(blocks(tokens)), aten::Activation::gelu);
   return widen_(tokens);
 }
 

@@ -23,15 +23,25 @@ struct PromptForm {
 
 using PromptBatch = std::span<const Prompt* const>;
 
+/// Prompts of one form, as numbers.
+struct PromptTensors {
+  at::Tensor points;  ///< [prompts, tokens, 2], from 0 to 1
+  at::Tensor labels;  ///< [prompts, tokens]
+  at::Tensor logits;  ///< [prompts, side * side] row by row, or [prompts, 0]
+};
+
 class PromptEncoder {
  public:
   PromptEncoder(const aten::Weights& model, const Architecture& architecture, std::int64_t channels);
 
+  /// On the device.
+  [[nodiscard]] PromptTensors upload(PromptBatch prompts, cv::Size image) const;
+
   /// Corners and clicks: [prompts, tokens, channels].
-  [[nodiscard]] at::Tensor sparse(PromptBatch prompts, cv::Size image) const;
+  [[nodiscard]] at::Tensor sparse(const PromptTensors& prompts) const;
 
   /// Earlier logits: [prompts, grid tokens, channels]. Without any, [1, 1, channels] serves all.
-  [[nodiscard]] at::Tensor dense(PromptBatch prompts) const;
+  [[nodiscard]] at::Tensor dense(const PromptTensors& prompts) const;
 
   /// Of the grid's cells: [1, grid tokens, channels].
   [[nodiscard]] const at::Tensor& grid_positions() const { return grid_positions_; }

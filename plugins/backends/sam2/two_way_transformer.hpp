@@ -17,9 +17,12 @@ class ProjectedAttention {
  public:
   ProjectedAttention(const aten::Weights& weights, std::int64_t channels, std::int64_t inner_channels);
 
-  at::Tensor operator()(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values) const;
+  /// Adds `residual`, if it is defined.
+  at::Tensor operator()(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values,
+                        const at::Tensor& residual) const;
 
  private:
+  std::shared_ptr<const aten::Operators> operators_;
   aten::Linear query_;
   aten::Linear key_;
   aten::Linear value_;
@@ -33,6 +36,7 @@ class TwoWayBlock {
   TwoSides operator()(const TwoSides& input, const TwoSides& positions) const;
 
  private:
+  std::shared_ptr<const aten::Operators> operators_;
   bool is_first_;
   ProjectedAttention among_prompt_;
   aten::LayerNorm norm1_;
@@ -52,6 +56,7 @@ class TwoWayTransformer {
   TwoSides operator()(TwoSides sides, const at::Tensor& image_positions) const;
 
  private:
+  std::shared_ptr<const aten::Operators> operators_;
   std::vector<TwoWayBlock> blocks_;
   ProjectedAttention prompt_to_image_;
   aten::LayerNorm norm_;

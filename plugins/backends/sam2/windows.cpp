@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "aten/layers.hpp"
 #include "aten/morton.hpp"
 
 namespace editgauge::sam2 {
@@ -21,18 +20,10 @@ Rows rows_of_window(std::int64_t column, std::int64_t row, std::int64_t window_s
   return rows;
 }
 
-/// Each window's tokens follow each other, in all three.
-at::Tensor attend_in_runs(const at::Tensor& queries, const at::Tensor& keys_values, std::int64_t keys_per_window,
-                          std::int64_t heads) {
-  const std::int64_t windows = keys_values.size(0) / keys_per_window;
-  const auto halves = keys_values.unflatten(0, {windows, -1}).chunk(2, -1);  // [windows, keys, channels] each
-  return aten::attend(queries.unflatten(0, {windows, -1}), halves[0], halves[1], heads).flatten(0, 1);
-}
-
 }  // namespace
 
-Windows::Windows(std::int64_t grid_side, std::int64_t window_side, bool pooled, at::Device device)
-    : keys_per_window_(window_side * window_side), independent_run_(keys_per_window_) {
+Windows::Windows(std::int64_t grid_side, std::int64_t window_side, bool pooled, const aten::Placement& placement)
+    : operators_(placement.operators), independent_run_(window_side * window_side) {
   if (grid_side % window_side == 0) return;
   independent_run_ = grid_side * grid_side;
 
@@ -44,7 +35,7 @@ Windows::Windows(std::int64_t grid_side, std::int64_t window_side, bool pooled, 
       const Rows queries = rows_of_window(column, row, window_side / shrink, grid_side / shrink);
       // The model was trained with its padding unmasked, so the padding is attended to. It asks nothing itself.
       Rows keys = rows_of_window(column, row, window_side, grid_side);
-      keys.resize(static_cast<std::size_t>(keys_per_window_), padding_row);
+      keys.resize(static_cast<std::size_t>(window_side * window_side), padding_row);
 
       auto& [all_queries, all_keys] = by_query_count[queries.size()];
       all_queries.insert(all_queries.end(), queries.begin(), queries.end());
@@ -52,22 +43,23 @@ Windows::Windows(std::int64_t grid_side, std::int64_t window_side, bool pooled, 
     }
   }
   for (const auto& [count, rows] : by_query_count) {
-    groups_.push_back({at::tensor(rows.first).to(device), at::tensor(rows.second).to(device)});
+    const auto table = [&](const Rows& numbers) {
+      return at::tensor(numbers).view({static_cast<std::int64_t>(rows.first.size() / count), -1}).to(placement.device);
+    };
+    groups_.push_back({table(rows.first), table(rows.second)});
   }
 }
 
-at::Tensor Windows::attend(const at::Tensor& queries, const at::Tensor& keys_values, const at::Tensor& padding,
-                           std::int64_t heads) const {
-  if (groups_.empty()) return attend_in_runs(queries, keys_values, keys_per_window_, heads);
-
-  const at::Tensor padded = at::cat({keys_values, padding.unsqueeze(0)});
-  at::Tensor attended = at::empty(queries.sizes(), queries.options());
-  for (const Group& group : groups_) {
-    attended.index_copy_(0, group.queries,
-                         attend_in_runs(queries.index_select(0, group.queries), padded.index_select(0, group.keys),
-                                        keys_per_window_, heads));
-  }
-  return attended;
+at::Tensor Windows::attend(const aten::AttentionInputs& tokens, const at::Tensor& padding_key,
+                           const at::Tensor& padding_value) const {
+  // The batch is of windows, or else of whole images.
+  const auto batched = [&](const at::Tensor& rows) {
+    return rows.unflatten(0, {tokens.keys.size(0) / independent_run_, -1});
+  };
+  const aten::AttentionInputs inputs{batched(tokens.queries), batched(tokens.keys), batched(tokens.values),
+                                     tokens.heads};
+  if (groups_.empty()) return operators_->attend(inputs).flatten(0, 1);
+  return operators_->attend_scattered(inputs, {groups_, padding_key, padding_value}).flatten(0, 1);
 }
 
 }  // namespace editgauge::sam2

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "aten/aten.hpp"
+#include "aten/placement.hpp"
 
 namespace editgauge::sam2 {
 
@@ -11,26 +11,22 @@ namespace editgauge::sam2 {
 class Windows {
  public:
   /// With `pooled`, the queries come from a grid of half the side, in windows of half the side.
-  Windows(std::int64_t grid_side, std::int64_t window_side, bool pooled, at::Device device);
+  Windows(std::int64_t grid_side, std::int64_t window_side, bool pooled, const aten::Placement& placement);
 
   /// The fewest consecutive tokens that can be attended to without the others.
   [[nodiscard]] std::int64_t independent_run() const { return independent_run_; }
 
-  /// `queries` are [tokens or tokens / 4, channels], as is the result. `keys_values` are [tokens, 2 * channels], and
-  /// `padding` is one more row of them, for the places where a window overhangs the grid.
-  [[nodiscard]] at::Tensor attend(const at::Tensor& queries, const at::Tensor& keys_values, const at::Tensor& padding,
-                                  std::int64_t heads) const;
+  /// On [tokens, channels], with a quarter as many queries if they are pooled. The padding's key and value, of
+  /// [channels], stand where a window overhangs the grid.
+  [[nodiscard]] at::Tensor attend(const aten::AttentionInputs& tokens, const at::Tensor& padding_key,
+                                  const at::Tensor& padding_value) const;
 
  private:
-  /// The windows that have one number of queries inside the grid: whole ones, those on an edge, or the corner.
-  struct Group {
-    at::Tensor queries;  ///< [windows * queries in each], as row numbers
-    at::Tensor keys;     ///< [windows * keys in each]; the padding's number follows the last token's
-  };
-
-  std::int64_t keys_per_window_;
+  std::shared_ptr<const aten::Operators> operators_;
   std::int64_t independent_run_;
-  std::vector<Group> groups_;  ///< none if each window is a run of rows
+  /// By their number of queries inside the grid: whole windows, those on an edge, and the corner. There are none if
+  /// each window is a run of rows.
+  std::vector<aten::WindowGroup> groups_;
 };
 
 }  // namespace editgauge::sam2

@@ -1,0 +1,60 @@
+# The layers, weights and device handling that back ends share. With them, this is all the code that sees LibTorch.
+add_library(editgauge_aten SHARED
+  batch_limit.cpp
+  cpu/buffers.cpp
+  cpu/operators.cpp
+  device_thread.cpp
+  fast_paths.cpp
+  layers.cpp
+  morton.cpp
+  operators.cpp
+  pixels.cpp
+  placement.cpp
+  replayer.cpp
+  self_check.cpp
+  weights.cpp)
+target_include_directories(editgauge_aten PUBLIC ..)
+target_link_libraries(editgauge_aten PUBLIC editgauge::sdk editgauge_libtorch Threads::Threads)
+target_precompile_headers(editgauge_aten PRIVATE aten.hpp)
+editgauge_install(editgauge_aten lib .)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2_flags -mavx2 -mfma)
+  set(avx512_flags -mavx512f -mfma)
+  foreach(instructions avx2 avx512)
+    set(kernels editgauge_${instructions})
+    add_library(${kernels} OBJECT cpu/attention.cpp cpu/norm.cpp cpu/product.cpp)
+    set_target_properties(${kernels} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+    target_include_directories(${kernels} PRIVATE ..)
+    target_compile_definitions(${kernels} PRIVATE EDITGAUGE_INSTRUCTIONS=${instructions})
+    # Whatever the build type: a tile stays in registers only if its loops are unrolled.
+    target_compile_options(${kernels} PRIVATE ${${instructions}_flags} -O3 -ffp-contract=fast -fno-math-errno)
+    target_link_libraries(editgauge_aten PRIVATE ${kernels})
+  endforeach()
+endif()
+
+# The code for GPUs is linked if LibTorch has its half. A build with tests compiles it anyway, so that it keeps up.
+include(cuda/toolkit.cmake)
+if(TARGET editgauge_cuda_toolkit AND (EDITGAUGE_BUILD_TESTS OR EXISTS ${torch_root}/lib/libtorch_cuda.so))
+  add_library(editgauge_cuda_compiler OBJECT cuda/compiler.cpp)
+  editgauge_embed(editgauge_cuda_compiler add_norm.cu ${CMAKE_CURRENT_SOURCE_DIR}/cuda/add_norm.cu)
+  add_library(editgauge_cuda OBJECT cuda/add_norm.cpp cuda/graph.cpp cuda/operators.cpp)
+  target_compile_definitions(editgauge_cuda PRIVATE C10_CUDA_NO_CMAKE_CONFIGURE_FILE)
+  foreach(part editgauge_cuda_compiler editgauge_cuda)
+    set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(${part} PUBLIC ..)
+    target_link_libraries(${part} PUBLIC editgauge::sdk editgauge_cuda_toolkit)
+  endforeach()
+  target_link_libraries(editgauge_cuda PRIVATE editgauge_libtorch)
+endif()
+
+if(TARGET editgauge_cuda_toolkit AND EXISTS ${torch_root}/lib/libtorch_cuda.so)
+  target_compile_definitions(editgauge_aten PRIVATE EDITGAUGE_WITH_CUDA)
+  target_link_libraries(editgauge_aten PRIVATE
+    editgauge_cuda editgauge_cuda_compiler ${torch_root}/lib/libtorch_cuda.so ${torch_root}/lib/libc10_cuda.so)
+  # Otherwise a symbol that LibTorch does not export would show only on loading.
+  target_link_options(editgauge_aten PRIVATE LINKER:--no-undefined)
+elseif(EDITGAUGE_REQUIRE_CUDA)
+  message(FATAL_ERROR "EDITGAUGE_REQUIRE_CUDA needs a LibTorch for CUDA (${torch_root} was found) and the headers and "
+    "libraries of cudart and NVRTC, 12.8 or later; set CUDAToolkit_ROOT to their folder")
+endif()

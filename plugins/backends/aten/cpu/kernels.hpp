@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+
+#include "aten/activation.hpp"
+
+// Vector kernels in fp32, each for one thread's share of the work. A result's sums run in an order that its own row
+// decides, so its bits depend neither on how the work is shared out nor on the rest of the batch.
+
+namespace editgauge::aten::cpu {
+
+using Index = std::int64_t;
+
+/// activation(tokens * weights + bias + residual), for a block of the result.
+struct Product {
+  const float* tokens;  ///< [rows, depth], without gaps
+  const float* panels;  ///< the weights: [panels, depth, panel width], padded with zeros
+  const float* bias;
+  const float* residual;  ///< laid out as the result; or null
+  float* result;
+  Index result_stride;
+  Index rows;
+  Index depth;
+  Index columns;
+  Activation activation;
+};
+
+/// One head's part of some tokens, wherever they lie.
+struct Rows {
+  float* first;
+  Index stride;
+  Index count;
+  const Index* numbers = nullptr;  ///< which rows, if not the first `count`
+  Index spare_number = -1;         ///< stands for `spare`
+  float* spare = nullptr;
+};
+
+/// softmax(queries * keys^T / sqrt(width)) * values, for one head.
+struct Attention {
+  Rows queries;  ///< at most Kernels::most_queries
+  Rows keys;
+  Rows values;
+  Rows result;
+  Index width;  ///< at most Kernels::widest_head
+};
+
+/// LayerNorm of rows without gaps.
+struct Norm {
+  const float* tokens;
+  const float* weight;
+  const float* bias;
+  float* result;
+  Index rows;
+  Index width;
+  float epsilon;
+  Activation activation;
+};
+
+struct Kernels {
+  static constexpr Index most_queries = 288;
+  static constexpr Index widest_head = 128;
+
+  Index panel_width;
+  void (*multiply)(const Product&);
+  void (*attend)(const Attention&);
+  void (*normalise)(const Norm&);
+};
+
+// The same source, compiled for each set of instructions.
+namespace avx2 {
+extern const Kernels kernels;
+}
+namespace avx512 {
+extern const Kernels kernels;
+}
+
+}  // namespace editgauge::aten::cpu

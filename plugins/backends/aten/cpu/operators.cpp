@@ -1,0 +1,224 @@
+#include "aten/cpu/operators.hpp"
+
+#include <ATen/Parallel.h>
+#include <ATen/Version.h>
+#include <torch/csrc/stable/c/shim.h>
+
+#include <algorithm>
+#include <atomic>
+
+namespace editgauge::aten::cpu {
+namespace {
+
+/// What SAM 2 large has in use at once, and a little more.
+constexpr std::size_t idle_bytes_a_team = std::size_t{192} << 20;
+
+/// A product's weights are read once for so many rows, which is seldom enough for main memory to keep up.
+constexpr Index block_rows = 128;
+
+Index parts_of(Index whole, Index part) { return (whole + part - 1) / part; }
+
+/// Calls `work(i)` for each i below `count` on LibTorch's threads. Each takes the next that is left, so one that shares
+/// its core with another job does not hold up the rest.
+template <class Work>
+void share_out(Index count, const Work& work) {
+  const Index threads = std::min<Index>(count, at::get_num_threads());
+  const Index at_a_time = std::max<Index>(1, count / (64 * std::max<Index>(threads, 1)));
+  std::atomic<Index> next = 0;
+  auto take_turns = [&] {
+    for (Index first = next.fetch_add(at_a_time); first < count; first = next.fetch_add(at_a_time)) {
+      for (Index i = first; i < std::min(first + at_a_time, count); ++i) work(i);
+    }
+  };
+  // at::parallel_for is a template, and would tie this library to the compiler's OpenMP rather than LibTorch's.
+  const auto call = [](Index, Index, void* turns) { (*static_cast<decltype(take_turns)*>(turns))(); };
+  TORCH_CHECK(torch_parallel_for(0, threads, 1, call, &take_turns) == AOTI_TORCH_SUCCESS,
+              "no threads could be started");
+}
+
+float* floats_of(const at::Tensor& tensor) { return tensor.defined() ? tensor.data_ptr<float>() : nullptr; }
+
+/// One head of one item of [batch, tokens, channels], and of those the tokens of one window, if there are windows.
+struct HeadView {
+  HeadView(const at::Tensor& tokens, const at::Tensor& windows, const at::Tensor& spare_row = {})
+      : all{floats_of(tokens), tokens.stride(1), tokens.size(1), nullptr, tokens.size(1), floats_of(spare_row)},
+        item_stride(tokens.size(0) == 1 ? 0 : tokens.stride(0)) {
+    if (!windows.defined()) return;
+    all.numbers = windows.const_data_ptr<Index>();
+    all.count = windows.size(1);
+  }
+
+  [[nodiscard]] Rows rows(Index item, Index window, Index channel, Index first, Index most) const {
+    Rows some = all;
+    some.first += item * item_stride + channel + (all.numbers == nullptr ? first * all.stride : 0);
+    some.count = std::min(most, all.count - first);
+    if (all.numbers != nullptr) some.numbers += window * all.count + first;
+    if (all.spare != nullptr) some.spare += channel;
+    return some;
+  }
+
+  Rows all;
+  Index item_stride;
+};
+
+}  // namespace
+
+std::vector<const Kernels*> usable_kernels() {
+#ifdef __x86_64__
+  const std::string capability = at::get_cpu_capability();
+  if (capability == "AVX512") return {&avx512::kernels, &avx2::kernels};
+  if (capability == "AVX2") return {&avx2::kernels};
+#endif
+  return {};
+}
+
+bool multiplies_natively([[maybe_unused]] at::ScalarType type) {
+#ifdef __x86_64__
+  if (type == at::kBFloat16) return __builtin_cpu_supports("avx512bf16") != 0;  // Every processor with AMX has it too.
+  if (type == at::kHalf) return __builtin_cpu_supports("avx512fp16") != 0;
+#endif
+  return true;
+}
+
+CpuOperators::CpuOperators(const Kernels& kernels, int teams)
+    : kernels_(kernels), buffers_(std::make_shared<Buffers>(idle_bytes_a_team * static_cast<std::size_t>(teams))) {}
+
+at::Tensor CpuOperators::empty(at::IntArrayRef sizes, const at::Tensor& like) const {
+  return buffers_->empty(sizes, like.scalar_type());
+}
+
+at::Tensor CpuOperators::pack(const at::Tensor& weight) const {
+  if (weight.scalar_type() != at::kFloat) return weight;
+  const Index width = kernels_.panel_width;
+  const Index columns = weight.size(0);
+  const Index depth = weight.size(1);
+  const at::Tensor rows = weight.contiguous();
+  at::Tensor panels = at::empty({parts_of(columns, width), depth, width}, at::kFloat);
+  share_out(panels.size(0), [&, from = floats_of(rows), to = floats_of(panels)](Index panel) {
+    for (Index step = 0; step < depth; ++step) {
+      for (Index i = 0, column = panel * width; i < width; ++i, ++column)
+        to[(panel * depth + step) * width + i] = column < columns ? from[column * depth + step] : 0;
+    }
+  });
+  return panels;
+}
+
+at::Tensor CpuOperators::product(const at::Tensor& tokens, const at::Tensor& packed, const at::Tensor& bias,
+                                 const Epilogue& epilogue) const {
+  if (packed.scalar_type() != at::kFloat) return Operators::product(tokens, packed, bias, epilogue);
+  const Index depth = packed.size(1);
+  const Index columns = bias.size(0);
+  const Index rows = tokens.numel() / depth;
+  std::vector<Index> sizes = tokens.sizes().vec();
+  sizes.back() = columns;
+  at::Tensor result = empty(sizes, tokens);
+
+  const at::Tensor input = tokens.contiguous();
+  const at::Tensor residual = epilogue.residual.defined() ? epilogue.residual.contiguous() : at::Tensor();
+  // No block reaches across the place where a shared residual starts again.
+  const Index period = residual.defined() ? residual.numel() / columns : rows;
+  TORCH_CHECK(tokens.size(-1) == depth && rows % period == 0 && (!residual.defined() || residual.size(-1) == columns),
+              "a product's shapes do not fit");
+  const Index blocks_a_period = parts_of(period, block_rows);
+  const Index blocks = rows / period * blocks_a_period;
+  // Few rows are shared out by columns as well, so that every thread has several turns.
+  const Index strips = parts_of(Index{8} * at::get_num_threads(), blocks);
+  const Index strip = parts_of(packed.size(0), strips) * kernels_.panel_width;
+  const Index strips_a_block = parts_of(columns, strip);
+
+  const Product whole{floats_of(input),
+                      floats_of(packed),
+                      floats_of(bias),
+                      floats_of(residual),
+                      floats_of(result),
+                      columns,
+                      rows,
+                      depth,
+                      columns,
+                      epilogue.activation};
+  share_out(blocks * strips_a_block, [&](Index turn) {
+    const Index block = turn / strips_a_block;
+    const Index in_period = block % blocks_a_period * block_rows;
+    const Index row = block / blocks_a_period * period + in_period;
+    const Index column = turn % strips_a_block * strip;
+    Product part = whole;
+    part.tokens += row * depth;
+    part.panels += column * depth;
+    part.bias += column;
+    if (part.residual != nullptr) part.residual += in_period * columns + column;
+    part.result += row * columns + column;
+    part.rows = std::min(block_rows, period - in_period);
+    part.columns = std::min(strip, columns - column);
+    kernels_.multiply(part);
+  });
+  return result;
+}
+
+at::Tensor CpuOperators::norm(const at::Tensor& tokens, const NormWeights& weights, Activation activation) const {
+  if (tokens.scalar_type() != at::kFloat) return Operators::norm(tokens, weights, activation);
+  const Index width = weights.weight.size(0);
+  TORCH_CHECK(tokens.size(-1) == width, "a norm's shapes do not fit");
+  const at::Tensor input = tokens.contiguous();
+  at::Tensor result = empty(tokens.sizes(), tokens);
+  const Norm whole{floats_of(input),
+                   floats_of(weights.weight),
+                   floats_of(weights.bias),
+                   floats_of(result),
+                   tokens.numel() / width,
+                   width,
+                   static_cast<float>(weights.epsilon),
+                   activation};
+  share_out(parts_of(whole.rows, block_rows), [&](Index block) {
+    Norm part = whole;
+    part.tokens += block * block_rows * width;
+    part.result += block * block_rows * width;
+    part.rows = std::min(block_rows, whole.rows - block * block_rows);
+    kernels_.normalise(part);
+  });
+  return result;
+}
+
+at::Tensor CpuOperators::attend(const AttentionInputs& inputs) const {
+  if (inputs.queries.size(2) / inputs.heads > Kernels::widest_head) return Operators::attend(inputs);
+  return attend_in(inputs, {.groups = {WindowGroup{}}});
+}
+
+at::Tensor CpuOperators::attend_scattered(const AttentionInputs& inputs, const ScatteredWindows& windows) const {
+  if (inputs.queries.size(2) / inputs.heads > Kernels::widest_head) return Operators::attend_scattered(inputs, windows);
+  return attend_in(inputs, {windows.groups, as_floats(windows.spare_key), as_floats(windows.spare_value)});
+}
+
+at::Tensor CpuOperators::as_floats(const at::Tensor& tokens) const {
+  if (tokens.scalar_type() == at::kFloat && tokens.stride(-1) == 1) return tokens;
+  return buffers_->empty(tokens.sizes(), at::kFloat).copy_(tokens);
+}
+
+at::Tensor CpuOperators::attend_in(const AttentionInputs& inputs, const ScatteredWindows& windows) const {
+  const Tensors given{as_floats(inputs.queries), as_floats(inputs.keys), as_floats(inputs.values)};
+  const Index batch = std::max(given[0].size(0), given[1].size(0));
+  const Index width = given[0].size(2) / inputs.heads;
+  const at::Tensor result = empty({batch, given[0].size(1), given[0].size(2)}, given[0]);
+
+  for (const WindowGroup& group : windows.groups) {
+    const HeadView queries(given[0], group.queries);
+    const HeadView keys(given[1], group.keys, windows.spare_key);
+    const HeadView values(given[2], group.keys, windows.spare_value);
+    const HeadView results(result, group.queries);
+    const Index count = group.queries.defined() ? group.queries.size(0) : 1;
+    const Index parts = parts_of(queries.all.count, Kernels::most_queries);
+    share_out(batch * count * parts * inputs.heads, [&](Index turn) {
+      const Index channel = turn % inputs.heads * width;
+      const Index first = turn / inputs.heads % parts * Kernels::most_queries;
+      const Index window = turn / inputs.heads / parts % count;
+      const Index item = turn / inputs.heads / parts / count;
+      kernels_.attend({.queries = queries.rows(item, window, channel, first, Kernels::most_queries),
+                       .keys = keys.rows(item, window, channel, 0, keys.all.count),
+                       .values = values.rows(item, window, channel, 0, keys.all.count),
+                       .result = results.rows(item, window, channel, first, Kernels::most_queries),
+                       .width = width});
+    });
+  }
+  return result.to(inputs.queries.scalar_type());
+}
+
+}  // namespace editgauge::aten::cpu

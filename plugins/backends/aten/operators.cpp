@@ -1,0 +1,66 @@
+#include "aten/operators.hpp"
+
+#include <algorithm>
+
+namespace editgauge::aten {
+namespace {
+
+at::Tensor activated(at::Tensor tokens, Activation activation) {
+  if (activation == Activation::gelu) at::gelu_(tokens);
+  if (activation == Activation::relu) tokens.relu_();
+  return tokens;
+}
+
+}  // namespace
+
+at::Tensor Operators::empty(at::IntArrayRef sizes, const at::Tensor& like) const {
+  return at::empty(sizes, like.options());
+}
+
+at::Tensor Operators::product(const at::Tensor& tokens, const at::Tensor& packed, const at::Tensor& bias,
+                              const Epilogue& epilogue) const {
+  const at::Tensor result = at::linear(tokens, packed, bias);
+  if (epilogue.residual.defined()) result.add_(epilogue.residual);
+  return activated(result, epilogue.activation);
+}
+
+at::Tensor Operators::norm(const at::Tensor& tokens, const NormWeights& weights, Activation activation) const {
+  return activated(at::layer_norm(tokens, weights.weight.sizes(), weights.weight, weights.bias, weights.epsilon),
+                   activation);
+}
+
+at::Tensor Operators::add_and_norm(at::Tensor& sum, const at::Tensor& addend, const NormWeights& weights) const {
+  return norm(sum.add_(addend), weights, Activation::none);
+}
+
+Tensors Operators::split_heads(const AttentionInputs& inputs) {
+  const std::int64_t batch = std::max(inputs.queries.size(0), inputs.keys.size(0));
+  Tensors parts{inputs.queries, inputs.keys, inputs.values};
+  for (at::Tensor& part : parts) part = part.expand({batch, -1, -1}).unflatten(2, {inputs.heads, -1}).transpose(1, 2);
+  return parts;
+}
+
+at::Tensor Operators::attend(const AttentionInputs& inputs) const {
+  const Tensors parts = split_heads(inputs);
+  return join_heads(at::scaled_dot_product_attention(parts[0], parts[1], parts[2]));
+}
+
+at::Tensor Operators::attend_scattered(const AttentionInputs& inputs, const ScatteredWindows& windows) const {
+  const std::int64_t batch = inputs.queries.size(0);
+  const at::Tensor keys = at::cat({inputs.keys, windows.spare_key.expand({batch, 1, -1})}, 1);
+  const at::Tensor values = at::cat({inputs.values, windows.spare_value.expand({batch, 1, -1})}, 1);
+  // -> [batch * windows, tokens in each, channels]
+  const auto gathered = [](const at::Tensor& tokens, const at::Tensor& rows) {
+    return tokens.index_select(1, rows.flatten()).view({-1, rows.size(1), tokens.size(2)});
+  };
+
+  at::Tensor result = empty(inputs.queries.sizes(), inputs.queries);
+  for (const WindowGroup& group : windows.groups) {
+    const at::Tensor attended = attend({gathered(inputs.queries, group.queries), gathered(keys, group.keys),
+                                        gathered(values, group.keys), inputs.heads});
+    result.index_copy_(1, group.queries.flatten(), attended.reshape({batch, -1, result.size(2)}));
+  }
+  return result;
+}
+
+}  // namespace editgauge::aten

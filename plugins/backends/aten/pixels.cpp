@@ -1,0 +1,29 @@
+#include "aten/pixels.hpp"
+
+namespace editgauge::aten {
+
+SquarePixels::SquarePixels(Placement placement, std::int64_t side, const ColourScale& colours)
+    : placement_(std::move(placement)), side_(side) {
+  const auto row_of = [&](at::ArrayRef<float> colour) {
+    return at::tensor(colour).repeat({side, 1}).to(placement_.device);
+  };
+  factors_ = 1 / (255 * row_of(colours.deviation));
+  offsets_ = -row_of(colours.mean) / row_of(colours.deviation);
+}
+
+at::Tensor SquarePixels::operator()(std::span<const Image> images) const {
+  const at::Tensor batch = placement_.operators->empty({std::ssize(images), side_, side_, 3}, factors_);
+  for (std::int64_t i = 0; const Image& image : images) {
+    const cv::Mat3b& rgb = image.rgb();
+    const at::Tensor bytes = placement_.upload(at::from_blob(rgb.data, {1, rgb.rows, rgb.cols, 3}, at::kByte));
+    // Floats first and then the resize, as Meta does it. The other order moves scores in the third decimal.
+    at::Tensor floats = bytes.to(at::kFloat);
+    if (rgb.rows != side_ || rgb.cols != side_)
+      floats = at::_upsample_bilinear2d_aa(floats.permute({0, 3, 1, 2}), {side_, side_}, false).permute({0, 2, 3, 1});
+    at::Tensor place = batch[i++];
+    at::addcmul_out(place, offsets_, floats[0], factors_);
+  }
+  return batch.to(placement_.type);
+}
+
+}  // namespace editgauge::aten

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "sam2/mask_decoder.hpp"
+#include "sam2/prompt_encoder.hpp"
+
+namespace editgauge::sam2 {
+
+/// Chooses each prompt's candidates, and brings from the device only what the prompt asks for: their logits, or
+/// finished masks of the image's size. `decoded` may have more rows than there are prompts.
+std::vector<Segmentation> answers_to(PromptBatch prompts, const DecodedMasks& decoded, cv::Size image);
+
+}  // namespace editgauge::sam2

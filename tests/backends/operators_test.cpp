@@ -1,0 +1,177 @@
+#include "aten/cpu/operators.hpp"
+
+#include <ATen/ops/linspace.h>
+
+#include "aten/fast_paths.hpp"
+#include "tensors.hpp"
+
+namespace editgauge::test {
+namespace {
+
+using aten::Activation;
+using aten::Placement;
+
+/// ATen's operators in fp64 on the CPU are the measure.
+const Placement exact{.type = at::kDouble};
+
+double tolerance_of(const Placement& placement) {
+  if (placement.type == at::kFloat) return 1e-5;
+  return placement.type == at::kHalf ? 4e-3 : 3e-2;
+}
+
+/// Runs `check` on the device's thread: for each precision, and on a CPU for each set of kernels that it can run.
+void for_each_fast_path(const std::function<void(const Placement&)>& check) {
+  Log log;
+  aten::DeviceThread(2, 1).run([&] {
+    for (const char* precision : {"fp32", "fp16", "bf16"}) {
+      INFO(std::string(precision));
+      check(aten::with_fast_paths(test_placement(log, precision)));
+    }
+    for (const aten::cpu::Kernels* kernels : aten::cpu::usable_kernels()) {
+      INFO("panels of ", kernels->panel_width);
+      check({.operators = std::make_shared<aten::cpu::CpuOperators>(*kernels, 1)});
+    }
+  });
+  CHECK_FALSE(log.warnings == Has("failed its check"));
+}
+
+/// `step` is given a placement and the inputs on it. Those are first rounded, so that both sides get the same.
+void compare(const Placement& fast, const aten::Tensors& inputs,
+             const std::function<at::Tensor(const Placement&, const aten::Tensors&)>& step) {
+  const auto on = [&](const Placement& placement) {
+    aten::Tensors placed;
+    for (const at::Tensor& input : inputs) placed.push_back(placement.place(input.to(fast.type)).clone());
+    return step(placement, placed);
+  };
+  CHECK(error_in(on(fast), on(exact)) < tolerance_of(fast));
+}
+
+TEST_CASE("fast products agree with plain ones for any shape and epilogue") {
+  for_each_fast_path([](const Placement& fast) {
+    Noise noise;
+    for (int trial = 0; trial < (fast.type == at::kFloat ? 60 : 6); ++trial) {
+      const std::int64_t batch = noise.between(1, 3);
+      const std::int64_t rows = noise.between(1, 200);
+      const std::int64_t depth = noise.between(1, trial % 4 == 3 ? 1300 : 100);
+      const std::int64_t columns = noise.between(1, 150);
+      INFO(batch, "x", rows, "x", depth, " to ", columns);
+      const aten::Tensors inputs{noise({batch, rows, depth + 1}), noise({columns, depth}) / std::sqrt(depth),
+                                 noise({columns}), noise({trial % 5 == 0 ? batch : 1, rows, columns})};
+      compare(fast, inputs, [&](const Placement& on, const aten::Tensors& in) {
+        return on.operators->product(in[0].slice(2, 1), on.operators->pack(in[1]), in[2],
+                                     {static_cast<Activation>(trial % 3), trial % 2 == 0 ? in[3] : at::Tensor()});
+      });
+    }
+  });
+}
+
+TEST_CASE("fast norms agree with plain ones for any width and far from zero") {
+  for_each_fast_path([](const Placement& fast) {
+    Noise noise;
+    for (const std::int64_t width : {4, 17, 32, 96, 100, 144, 576, 1152}) {
+      INFO("width ", width);
+      const std::int64_t rows = noise.between(1, 300);
+      const aten::Tensors inputs{noise({rows, width}) + (fast.type == at::kFloat ? 10 : 1), noise({width}),
+                                 noise({width}), noise({rows, width})};
+      compare(fast, inputs, [&](const Placement& on, const aten::Tensors& in) {
+        at::Tensor sum = in[3];
+        const at::Tensor normed = on.operators->add_and_norm(sum, in[0], {in[1], in[2], 1e-6});
+        return at::cat({on.operators->norm(in[0], {in[1], in[2], 0.1}, Activation::gelu), normed, sum});
+      });
+    }
+  });
+}
+
+TEST_CASE("fast attention agrees with plain attention for any shape and a side that is shared") {
+  for_each_fast_path([](const Placement& fast) {
+    Noise noise;
+    for (int trial = 0; const std::int64_t width : {2, 7, 16, 16, 32, 56, 64, 72, 96, 96, 128, 136}) {
+      const std::int64_t heads = noise.between(1, 3);
+      const std::int64_t queries = noise.between(1, trial % 2 == 0 ? 400 : 20);
+      const std::int64_t keys = noise.between(1, trial % 4 < 2 ? 300 : 20);
+      INFO(queries, " queries, ", keys, " keys, ", heads, " heads of ", width);
+      const aten::Tensors inputs{2 * noise({trial % 3 == 0 ? 1 : 2, queries, heads * width}),
+                                 noise({trial % 3 == 1 ? 1 : 2, keys, 2 * heads * width})};
+      compare(fast, inputs, [&](const Placement& on, const aten::Tensors& in) {
+        return on.operators->attend({in[0], in[1].chunk(2, 2)[0], in[1].chunk(2, 2)[1], heads});
+      });
+      ++trial;
+    }
+  });
+}
+
+TEST_CASE("fast attention agrees with plain attention in scattered windows with padding") {
+  for_each_fast_path([](const Placement& fast) {
+    Noise noise;
+    const at::Tensor queries = noise({700}).argsort();
+    const at::Tensor keys = at::constant_pad_nd(noise({300}).argsort().view({3, 100}), {0, 21}, 300);
+    compare(fast, {noise({2, 700, 48}), noise({2, 300, 48}), noise({2, 300, 48}), noise({2, 48})},
+            [&](const Placement& on, const aten::Tensors& in) {
+              const std::vector<aten::WindowGroup> groups{
+                  {queries.slice(0, 0, 660).view({2, 330}).to(on.device), keys.slice(0, 0, 2).to(on.device)},
+                  {queries.slice(0, 660).view({1, 40}).to(on.device), keys.slice(0, 2).to(on.device)}};
+              return on.operators->attend_scattered({in[0], in[1], in[2], 2}, {groups, in[3][0], in[3][1]});
+            });
+  });
+}
+
+TEST_CASE("the kernels' GELU is within 5e-7 of the exact one and their softmax takes huge scores") {
+  for (const aten::cpu::Kernels* kernels : aten::cpu::usable_kernels()) {
+    const aten::cpu::CpuOperators fast(*kernels, 1);
+    const at::Tensor x = at::linspace(-20, 4, 20'001).unsqueeze(1);
+    const at::Tensor found =
+        fast.product(x, fast.pack(at::tensor({1.0F}).view({1, 1})), at::tensor({0.0F}), {Activation::gelu});
+    CHECK((found - at::gelu(x.to(at::kDouble))).abs().max().item<double>() < 5e-7);
+
+    // The last key outweighs all the others, in a later block than theirs.
+    const at::Tensor keys = at::linspace(-1000, 1000, 101).view({1, 101, 1});
+    CHECK(fast.attend({at::tensor({50.0F}).view({1, 1, 1}), keys, keys}).item<float>() == 1000);
+  }
+}
+
+TEST_CASE("no fast path turns a NaN into a number") {
+  for_each_fast_path([](const Placement& fast) {
+    Noise noise;
+    const at::Tensor sound = fast.place(noise({1, 70, 32}));
+    const at::Tensor spoilt = sound.clone();
+    spoilt[0][3][5].fill_(NAN);
+    const aten::Operators& operators = *fast.operators;
+    const auto has_nan = [](const at::Tensor& result) { return result[0][3].isnan().any().item<bool>(); };
+    for (const Activation activation : {Activation::none, Activation::gelu, Activation::relu}) {
+      CHECK(has_nan(operators.product(spoilt, operators.pack(sound[0].slice(0, 0, 32)), sound[0][0], {activation})));
+      CHECK(has_nan(operators.norm(spoilt, {sound[0][0], sound[0][1], 1e-6}, activation)));
+    }
+    // A NaN in a model reaches the queries, the keys and the values together.
+    CHECK(has_nan(operators.attend({spoilt, spoilt, spoilt, 2})));
+  });
+}
+
+TEST_CASE("freed buffers are used again and living ones are not") {
+  const auto buffers = std::make_shared<aten::cpu::Buffers>(3 << 20);
+  const auto mebibytes = [&](std::int64_t count) { return buffers->empty({count << 20}, at::kByte); };
+  mebibytes(2).fill_(7);
+  at::Tensor reused = mebibytes(2);
+  CHECK(reused.min().item<int>() == 7);
+  CHECK(mebibytes(2).max().item<int>() == 0);  // Fresh from the kernel.
+
+  reused.reset();
+  mebibytes(3).fill_(9);  // Together they are more than may lie idle, so the older one goes.
+  const at::Tensor newer = mebibytes(2);
+  CHECK(newer.min().item<int>() == 9);
+  CHECK(mebibytes(2).max().item<int>() == 0);
+}
+
+TEST_CASE("EDITGAUGE_PLAIN turns off the paths that it names and refuses other names") {
+  const auto paths_for = [](const std::string& names) {
+    const Variable plain("EDITGAUGE_PLAIN", names);
+    const aten::FastPaths paths = aten::FastPaths::from_environment();
+    return fmt::format("{:d}{:d}{:d}{:d}", paths.kernels, paths.attention, paths.gelu, paths.graphs);
+  };
+  CHECK(paths_for("") == "1111");
+  CHECK(paths_for("graphs,kernels") == "0110");
+  CHECK(paths_for("all") == "0000");
+  CHECK(error_of([&] { paths_for("graph"); }) == Has("EDITGAUGE_PLAIN", "'graph'", "graphs"));
+}
+
+}  // namespace
+}  // namespace editgauge::test

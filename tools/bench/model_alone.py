@@ -1,0 +1,120 @@
+"""The encoder and the decoder by themselves, loaded and warm."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+from PIL import Image
+
+from predictor import Predictor, model_input
+from runtimes import runtimes
+from setting import PHOTO, TYPES, Setting, print_table, take_turns
+
+PYTORCH = f"PyTorch {torch.__version__.split('+')[0]}"
+GRID = 8
+
+
+def needed_gflop(trunk: Any) -> float:
+    """The trunk's products and attention for an image, without what PyTorch spends on its windows' padding."""
+    side, width, index = trunk.image_size[0] // 4, trunk.embed_dim_per_stage[0], 0
+    multiplications = side**2 * 147 * width
+    for stage, blocks in enumerate(trunk.blocks_per_stage):
+        for block in range(blocks):
+            pools = stage > 0 and block == 0
+            window = side if index in trunk.global_attention_blocks else trunk.window_size_per_stage[stage - pools]
+            width_in, width = width, trunk.embed_dim_per_stage[stage]
+            multiplications += side**2 * width_in * width * (3 + pools)
+            side >>= pools
+            multiplications += side**2 * width * (9 * width + 2 * window**2)
+            index += 1
+    return float(2e-9 * multiplications)
+
+
+def square_products(setting: Setting) -> tuple[float, list[Callable[[], object]]]:
+    """Their GFLOP, and the same large product by each library at hand."""
+    side, times = (2048, 4) if setting.device == "cpu" else (8192, 50)
+    matrix = torch.randn(side, side, device=setting.device).to(TYPES[setting.precision])
+    ways: list[Callable[[], object]] = [lambda: matrix @ matrix]
+    if (setting.device, setting.precision) == ("cpu", "fp32"):
+        array, packed = matrix.numpy(), torch.ops.mkldnn._reorder_linear_weight(matrix, side)
+        ways.append(lambda: array @ array)
+        ways.append(lambda: torch.ops.mkldnn._linear_pointwise(matrix, packed, None, "none", [], ""))
+    return 2e-9 * side**3 * times, [repeated(way, times, setting) for way in ways]
+
+
+def repeated(work: Callable[[], object], times: int, setting: Setting) -> Callable[[], object]:
+    def run() -> None:
+        with torch.inference_mode():
+            for _ in range(times):
+                work()
+        setting.wait()
+
+    return run
+
+
+class Timer:
+    """editgauge's model, in the process of model_timer.cpp."""
+
+    def __init__(self, program: Path, setting: Setting) -> None:
+        command = [str(program), json.dumps(setting.init_config()), str(PHOTO), str(setting.threads)]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
+
+    def do(self, work: str) -> None:
+        print(work, file=self.process.stdin)
+        if not self.process.stdout or not self.process.stdout.readline():
+            sys.exit("model_timer failed")
+
+
+def time_model(program: Path, setting: Setting, rounds: int, with_decoder: bool) -> None:
+    model, timer = setting.load(), Timer(program, setting)
+    trunk = model.config.vision_config.backbone_config
+    # editgauge takes an image for every eight threads, and a GPU takes batches.
+    images, batch = (-(-setting.threads // 8), 1) if setting.device == "cpu" else (128, 8)
+    pixels = model_input(Image.open(PHOTO), trunk.image_size[0]).to(model.device, model.dtype).repeat(batch, 1, 1, 1)
+
+    contenders: dict[str, Callable[[], object]] = {
+        "editgauge": lambda: timer.do(f"encode {images}"),
+        PYTORCH: repeated(lambda: model.get_image_embeddings(pixels), images // batch, setting),
+    }
+    warm_ups = 1 if setting.device == "cpu" else 3
+    with timer.process, tempfile.TemporaryDirectory() as folder:
+        if (setting.device, setting.precision) == ("cpu", "fp32"):
+            for name, encode in runtimes(model, pixels, setting.threads, Path(folder)).items():
+                contenders[name] = repeated(encode, images, setting)
+        gflop, products = square_products(setting)
+        times = take_turns(contenders | {f"product {i}": way for i, way in enumerate(products)}, rounds, warm_ups)
+        rate = gflop / min(seconds for name, seconds in times.items() if name not in contenders)
+        floor = needed_gflop(trunk) / rate * images
+        print_table(
+            f"The encoder of {Path(setting.model).name}: {needed_gflop(trunk):.0f} GFLOP, best product {rate:.0f} GFLOP/s",
+            ["", "ms an image", "editgauge's lead", "of the best product"],
+            [
+                [name, f"{1e3 * t / images:.1f}", f"{t / times['editgauge']:.2f}", f"{floor / t:.0%}"]
+                for name, t in times.items()
+                if name in contenders
+            ],
+        )
+        if with_decoder:
+            time_decoder(timer, Predictor(model, PHOTO), rounds, warm_ups)
+
+
+def time_decoder(timer: Timer, predictor: Predictor, rounds: int, warm_ups: int) -> None:
+    centres = (torch.arange(GRID) + 0.5) / GRID
+    clicks = torch.cartesian_prod(centres * predictor.size[0], centres * predictor.size[1], torch.ones(1))[:, None]
+
+    def in_batches(size: int) -> Callable[[], object]:
+        return lambda: [predictor.predict_many(part)[1].cpu() for part in clicks.split(size)]
+
+    contenders = {"editgauge": lambda: timer.do(f"points {GRID}")}
+    peers = {f"{PYTORCH}, {size} at a time": in_batches(size) for size in (64, 4)}
+    times = take_turns({**contenders, **peers}, rounds, warm_ups)
+    print_table(
+        f"The decoder: {GRID**2} clicks on one image, to three masks' logits each",
+        ["", "ms", "editgauge's lead"],
+        [[name, f"{1e3 * t:.0f}", f"{t / times['editgauge']:.2f}"] for name, t in times.items()],
+    )
