@@ -11,8 +11,9 @@
 namespace editgauge {
 namespace {
 
-/// Sixteen of SAM 2's. The runner scores a reference's edits together, so only the pairs in flight need room.
-constexpr std::size_t embedding_bytes = std::size_t{256} << 20;
+/// Two of SAM 2's embeddings. The runner scores a reference's edits together, so only the pairs in flight need room.
+constexpr std::size_t bytes_a_pair = std::size_t{32} << 20;
+constexpr std::size_t spare_pairs = 2;
 
 bool is_device(const std::string& name) {
   constexpr std::string_view numbered = "cuda:";
@@ -88,6 +89,12 @@ const ModelIdentity& PooledModel::identity() {
   return identity_;
 }
 
+int PooledModel::callers() {
+  // A caller mostly waits. Two for each image that the model takes at once, and two more, keep it fed while others
+  // work on their masks. Any more would only hold embeddings in memory.
+  return std::min(pool_.threads_, 2 * identity().plan.images_at_once + 2);
+}
+
 const Model& PooledModel::model() {
   if (const Model* loaded = model_) return *loaded;
 
@@ -102,6 +109,7 @@ const Model& PooledModel::model() {
     if (!loaded) throw Error("the back end '{}' made no model", backend);
     if (weights_ != nullptr) weights_->confirm();
     pool_.models_.emplace(key, std::move(loaded));
+    pool_.embeddings_.raise_limit(bytes_a_pair * (static_cast<std::size_t>(callers()) + spare_pairs));
   }
   model_ = pool_.models_.at(key).get();
   return *model_;
@@ -120,7 +128,7 @@ std::shared_ptr<const Embedding> PooledModel::embedding(const Image& image) {
 }
 
 ModelPool::ModelPool(Registry& registry, int threads, Reporter& reporter)
-    : registry_(registry), threads_(threads), reporter_(reporter), embeddings_(embedding_bytes) {}
+    : registry_(registry), threads_(threads), reporter_(reporter), embeddings_(0) {}
 
 std::size_t ModelPool::models_loaded() const {
   const std::scoped_lock lock(mutex_);

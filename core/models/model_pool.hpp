@@ -52,6 +52,8 @@ class PooledModel final : public ModelSlot {
   const std::string& backend_key();
   /// Has the back end check the request.
   const ModelIdentity& identity();
+  /// How many threads should score with it.
+  int callers();
   /// Loads the model, unless an equal one is loaded.
   const Model& model() override;
 

@@ -43,16 +43,12 @@ std::vector<std::size_t> schedule(const Dataset& dataset, std::size_t count) {
   return order;
 }
 
-/// A scorer with a model mostly waits for it. Two for each image that it takes at once, and two more, keep it fed
-/// while others work on their masks. Any more would only hold embeddings in memory.
 StageThreads threads_for(const Pipeline& pipeline) {
-  int scorers = 0;
+  int callers = 0;
   for (const Entry& entry : pipeline.entries()) {
-    for (const auto& model : entry.instance->models())
-      scorers = std::max(scorers, 2 * model->identity().plan.images_at_once + 2);
+    for (const auto& model : entry.instance->models()) callers = std::max(callers, model->callers());
   }
-  const int threads = pipeline.threads();
-  return {.producers = threads, .consumers = scorers == 0 ? threads : std::min(threads, scorers)};
+  return {.producers = pipeline.threads(), .consumers = callers > 0 ? callers : pipeline.threads()};
 }
 
 }  // namespace

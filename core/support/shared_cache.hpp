@@ -19,6 +19,11 @@ class SharedCache {
 
   explicit SharedCache(std::size_t byte_limit) : byte_limit_(byte_limit) {}
 
+  void raise_limit(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    byte_limit_ += bytes;
+  }
+
   template <class Compute>
   Pointer get(const std::string& key, Compute compute) {
     std::unique_lock lock(mutex_);

@@ -17,7 +17,7 @@ at::Tensor SquarePixels::operator()(std::span<const Image> images) const {
     const cv::Mat3b& rgb = image.rgb();
     const at::Tensor bytes = placement_.upload(at::from_blob(rgb.data, {1, rgb.rows, rgb.cols, 3}, at::kByte));
     // Floats first and then the resize, as Meta does it. The other order moves scores in the third decimal.
-    at::Tensor floats = bytes.to(at::kFloat);
+    at::Tensor floats = placement_.operators->empty(bytes.sizes(), factors_).copy_(bytes);
     if (rgb.rows != side_ || rgb.cols != side_)
       floats = at::_upsample_bilinear2d_aa(floats.permute({0, 3, 1, 2}), {side_, side_}, false).permute({0, 2, 3, 1});
     at::Tensor place = batch[i++];

@@ -15,7 +15,7 @@ struct Placement {
   at::ScalarType type = at::kFloat;
   int threads = 1;
   std::size_t images_a_batch = 1;
-  std::size_t prompts_a_batch = 8;
+  std::size_t prompts_a_batch = 4;
   std::shared_ptr<const Operators> operators = std::make_shared<Operators>();
   Warn warn = [](std::string_view) {};
 

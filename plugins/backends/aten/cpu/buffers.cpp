@@ -29,8 +29,8 @@ at::Tensor Buffers::empty(at::IntArrayRef sizes, at::ScalarType type) {
 Buffers::Block Buffers::take(std::size_t bytes) {
   {
     const std::scoped_lock lock(mutex_);
-    const auto found =
-        std::ranges::find_if(idle_, [&](Block block) { return block.size() >= bytes && block.size() < 2 * bytes; });
+    const auto found = std::ranges::find_if(
+        idle_, [&](Block block) { return block.size() >= bytes && block.size() <= bytes + bytes / 3; });
     if (found != idle_.end()) {
       const Block block = *found;
       idle_.erase(found);

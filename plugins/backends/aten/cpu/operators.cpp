@@ -10,8 +10,8 @@
 namespace editgauge::aten::cpu {
 namespace {
 
-/// What SAM 2 large has in use at once, and a little more.
-constexpr std::size_t idle_bytes_a_team = std::size_t{192} << 20;
+/// About what SAM 2 has in use at once.
+constexpr std::size_t idle_bytes_a_team = std::size_t{160} << 20;
 
 /// A product's weights are read once for so many rows, which is seldom enough for main memory to keep up.
 constexpr Index block_rows = 128;
