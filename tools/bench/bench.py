@@ -32,7 +32,7 @@ def main() -> None:
     on_cpu = arguments.device == "cpu"
     sizes = arguments.sizes or (["large"] if not on_cpu else ["tiny", "large"] if arguments.full else ["tiny"])
     precision = arguments.precision or ("fp32" if on_cpu else "fp16")
-    rounds = 7 if arguments.full else 3
+    rounds = 5 if arguments.full else 3
     processor = re.findall(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[0]
     hardware = f"{arguments.threads} threads of {processor} ({torch.backends.cpu.get_cpu_capability()})"
     print(hardware if on_cpu else f"{torch.cuda.get_device_name()} and {hardware}", f"in {precision}.", end=" ")

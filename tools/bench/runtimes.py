@@ -1,9 +1,10 @@
 """transformers' SAM 2 encoder, exported to ONNX and run by ONNX Runtime and by OpenVINO, in fp32 on the CPU."""
 
-import contextlib
 import sys
+import warnings
 from collections.abc import Callable
 from pathlib import Path
+from unittest import mock
 
 import torch
 from transformers import Sam2Model
@@ -20,7 +21,14 @@ def export(model: Sam2Model, pixels: torch.Tensor, file: Path) -> None:
         def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor, ...]:
             return tuple(self.model.get_image_embeddings(pixels))
 
-    with contextlib.redirect_stdout(sys.stderr), torch.no_grad():
+    # The position embedding goes in as a constant. OpenVINO would take minutes to fold its bicubic resize.
+    trunk = model.vision_encoder.backbone
+    positions = trunk._get_pos_embed([side // 4 for side in pixels.shape[2:]]).detach()
+    with (
+        mock.patch.object(trunk, "_get_pos_embed", lambda _: positions),
+        warnings.catch_warnings(action="ignore"),
+        torch.no_grad(),
+    ):
         torch.onnx.export(Encoder().eval(), (pixels,), file, input_names=["pixels"], verbose=False)
 
 
