@@ -31,7 +31,7 @@ REFERENCE_PYTHON := PYTHONPATH=tools $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
 .PHONY: build demo test install package packages docs lint format parity bench cuda-check gpu-bundle gpu-verify
-.PHONY: scale simulate sanitize fuzz verify test-data print-env
+.PHONY: meaning scale simulate sanitize fuzz verify test-data print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge
@@ -102,6 +102,10 @@ gpu-verify:
 	tools/gpu/configure_offline.sh $(BUNDLE) build/offline
 	tools/gpu/verify.sh $(DEVICE) build/offline python3 $(JOBS)
 endif
+
+meaning: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
+meaning: build $(REFERENCE)/.complete
+	$(REFERENCE_PYTHON) tools/meaning/meaning.py build/bin/editgauge
 
 SANITIZERS ?= address thread
 

@@ -9,7 +9,8 @@ function(editgauge_ship_plugin name kind)
 endfunction()
 
 editgauge_ship_plugin(pixel_pipe plugins SOURCES pixel/pixel_pipe.cpp)
-editgauge_ship_plugin(sam_pipe plugins SOURCES sam/sam_pipe.cpp)
+editgauge_ship_plugin(sam_pipe plugins
+  SOURCES sam/aggregate.cpp sam/measures.cpp sam/metrics.cpp sam/presence.cpp sam/sam_pipe.cpp sam/zoom.cpp)
 editgauge_ship_plugin(grabcut_backend plugins SOURCES backends/grabcut/backend.cpp)
 editgauge_ship_plugin(fake_backend testing SOURCES backends/fake/backend.cpp)
 

@@ -39,7 +39,9 @@ add_executable(editgauge_tests
   core/threads_test.cpp
   plugins/grabcut_test.cpp
   plugins/pixel_pipe_test.cpp
+  plugins/sam_choices_test.cpp
   plugins/sam_pipe_test.cpp
+  plugins/sam_zoom_test.cpp
   cli/check_test.cpp
   cli/cli_test.cpp
   cli/compare_test.cpp
@@ -55,7 +57,7 @@ target_precompile_headers(editgauge_tests PRIVATE support/helpers.hpp <rapidchec
 add_dependencies(editgauge_tests editgauge)
 
 # Each in a folder of its own, so that a test sees only the plugins that it asks for.
-foreach(fixture contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe throwing_declaration
+foreach(fixture contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe three_colours throwing_declaration
                 unresolved_symbol)
   editgauge_add_plugin(${fixture} SOURCES fixtures/${fixture}.cpp FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/${fixture})
   target_compile_options(${fixture} PRIVATE -O0)
@@ -76,11 +78,11 @@ if(EDITGAUGE_BUILD_BACKENDS)
   endif()
   doctest_discover_tests(backend_tests)
 
-  # On the real SAM 2.1 tiny: six encoder passes, and four more on pairs whose sizes differ.
+  # On the real SAM 2.1 tiny: six encoder passes, and six more: other sizes, a flip, and a lost object.
   set(parity Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/parity.py $<TARGET_FILE:editgauge>)
   add_test(NAME "the demo agrees with transformers" COMMAND ${parity} --demo)
   add_test(NAME "real edits agree with the Python pipe"
-    COMMAND ${parity} --sizes tiny --keys parrot_add_bowl_2 puppy_dalmatian_klein)
+    COMMAND ${parity} --sizes tiny --keys parrot_add_bowl_2 puppy_dalmatian_klein bus_to_car)
   set_tests_properties("real edits agree with the Python pipe" PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 

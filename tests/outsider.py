@@ -60,6 +60,7 @@ with tempfile.TemporaryDirectory() as name:
     assert summary["work"]["images_encoded"] == 2
     assert outcome.stderr.count("Loading ") == 1, outcome.stderr
 
-    outcome = run(editgauge, "run", "demo", "--out", "run", "--no-cache", "--set", "metric_configs.region_iou=")
+    without_sam = ["--set=metric_configs.region_iou=", "--set=metric_configs.presence="]
+    outcome = run(editgauge, "run", "demo", "--out", "run", "--no-cache", *without_sam)
     assert "background_psnr" in outcome.stdout
     assert str(prefix) in (work / "run/inputs.jsonl").read_text()

@@ -20,8 +20,23 @@ SKIPPED = 77
 # The project's tolerances against the Python pipe.
 LEAST_MASK_IOU = 0.999
 VALUE_TOLERANCE = 0.001
+OTHER_IOU_TOLERANCE = 0.002
 PIXEL_TOLERANCES = {"l1": 1e-4, "mse": 1e-4, "psnr": 0.01}
 MOST_GIB = {"tiny": 1.2, "large": 2.5}
+
+# Model-labelled: for each box, whether its object was lost, was kept, or neither plainly.
+FATES = {
+    "bulldog_remove": "LK",
+    "streetcat_remove": "LK",
+    "bus_to_car": "LK",
+    "donut_to_lens": "L",
+    "bus_country_road": "KL",
+    "parrot_add_bowl": "-KK",
+    "dog_red": "KK",
+    "pearl_colorize": "KK",
+    "catsign_text": "KK",
+}
+PRESENCE_OF = {"L": (0, 0.3), "K": (0.65, 1)}
 
 Record = dict[str, Any]
 
@@ -81,8 +96,8 @@ def run_editgauge(program: Path, entries: Record, pairs: list[Record], folder: P
         )
 
 
-def sam_entry(model_path: str) -> Record:
-    return {"iou": {"pipe_name": "sam-pipe", "init_config": {"model_path": model_path, "device": "cpu"}}}
+def sam_entries(model_path: str, metrics: Iterable[str]) -> Record:
+    return {name: {"pipe_name": "sam-pipe", "init_config": {"model_path": model_path, "device": "cpu"}} for name in metrics}
 
 
 @dataclass
@@ -111,14 +126,39 @@ def compare_pair(found: Record, expected: Record, verdicts: Verdicts) -> None:
     )
 
 
+def compare_other_metrics(run: Run, expected: list[Record], verdicts: Verdicts) -> None:
+    boxes = {(line["key"], line["entry"]): line["boxes"] for line in run.evidence}
+    errors: dict[str, list[float]] = {"stable_iou": [], "refined_iou": []}
+    presences: dict[str, list[float]] = {"L": [], "K": [], "-": []}
+    for record in expected:
+        key = record["key"]
+        for index, box in enumerate(record["boxes"]):
+            chosen = box["ref"]["chosen"]
+            for name, value in (("stable_iou", box["candidate_ious"][chosen][chosen]), ("refined_iou", box["refined_iou"])):
+                errors[name].append(abs(boxes[key, name][index]["value"] - value))
+            fate = next((fates[index] for start, fates in FATES.items() if key.startswith(start)), "-")
+            presences[fate].append(boxes[key, "presence"][index]["value"])
+    for name, found in errors.items():
+        verdicts.row(max(found) <= OTHER_IOU_TOLERANCE, f"{name}: {len(found)} boxes, the worst off by {max(found):.5f}")
+    for fate, word in (("L", "lost"), ("K", "kept")):
+        if values := presences[fate]:
+            least, most = PRESENCE_OF[fate]
+            text = f"presence: {len(values)} {word} objects, from {min(values):.3f} to {max(values):.3f}"
+            verdicts.row(least <= min(values) and max(values) <= most, f"{text} (limits {least} and {most})")
+
+
 def compare_sam(program: Path, size: str, folder: Path, expected: list[Record], verdicts: Verdicts) -> None:
     by_key = {pair["key"]: pair for pair in read_lines(folder / "pairs.jsonl")}
     pairs = [by_key[record["key"]] for record in expected]
-    run = run_editgauge(program, sam_entry(f"facebook/sam2.1-hiera-{size}"), pairs, folder)
+    has_more = "refined_iou" in expected[0]["boxes"][0]
+    metrics = ["iou", "stable_iou", "refined_iou", "presence"] if has_more else ["iou"]
+    run = run_editgauge(program, sam_entries(f"facebook/sam2.1-hiera-{size}", metrics), pairs, folder)
 
     print(f"\n{'SAM 2.1 ' + size:26} {'iou':8}  expected  worst box  worst mask  same choice")
-    for found, record in zip(run.evidence, expected, strict=True):
+    for found, record in zip(run.evidence[:: len(metrics)], expected, strict=True):
         compare_pair(found, record, verdicts)
+    if has_more:
+        compare_other_metrics(run, expected, verdicts)
     images = len({pair[side] for pair in pairs if pair.get("coords") for side in ("ref", "edited")})
     work = run.summary["work"]
     verdicts.row(work["images_encoded"] == images, f"{work['images_encoded']} encoder passes for {images} images")

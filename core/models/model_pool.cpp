@@ -1,6 +1,7 @@
 #include "models/model_pool.hpp"
 
 #include <editgauge/error.hpp>
+#include <utility>
 #include <editgauge/stage.hpp>
 
 #include "support/files.hpp"
@@ -14,6 +15,9 @@ namespace {
 /// Two of SAM 2's embeddings. The runner scores a reference's edits together, so only the pairs in flight need room.
 constexpr std::size_t bytes_a_pair = std::size_t{32} << 20;
 constexpr std::size_t spare_pairs = 2;
+constexpr std::size_t most_leased_bytes = std::size_t{512} << 20;
+
+thread_local EmbeddingLease* lease = nullptr;
 
 bool is_device(const std::string& name) {
   constexpr std::string_view numbered = "cuda:";
@@ -22,6 +26,10 @@ bool is_device(const std::string& name) {
 }
 
 }  // namespace
+
+EmbeddingLease::EmbeddingLease() : outer_(std::exchange(lease, this)) {}
+
+EmbeddingLease::~EmbeddingLease() { lease = outer_; }
 
 HashedWeights::HashedWeights(const std::filesystem::path& file)
     : stamp(change_stamp(file)), checkpoint(file), sha256(checkpoint.sha256()) {
@@ -117,14 +125,18 @@ const Model& PooledModel::model() {
 
 std::shared_ptr<const Embedding> PooledModel::embedding(const Image& image) {
   const auto& encoder = dynamic_cast<const ImageEncoder&>(model());
-  const Stage for_another_thread(Stage::waiting);
-  return pool_.embeddings_.get(fmt::format("{} {}", fmt::ptr(&encoder), image.digest()), [&] {
+  const std::string key = fmt::format("{} {}", fmt::ptr(&encoder), image.digest());
+  if (lease != nullptr && lease->held_.contains(key)) return lease->held_.at(key);
+
+  std::shared_ptr<const Embedding> embedding = pool_.embeddings_.get(key, [&] {
     const Stage stage("encode");
     ++pool_.images_encoded_;
-    std::shared_ptr<const Embedding> embedding = encoder.encode(image);
-    if (!embedding) throw Error("the model made no embedding");
-    return embedding;
+    std::shared_ptr<const Embedding> made = encoder.encode(image);
+    if (!made) throw Error("the model made no embedding");
+    return made;
   });
+  if (lease != nullptr && (lease->bytes_ += embedding->bytes()) <= most_leased_bytes) lease->held_[key] = embedding;
+  return embedding;
 }
 
 ModelPool::ModelPool(Registry& registry, int threads, Reporter& reporter)

@@ -36,6 +36,23 @@ struct HashedWeights {
   std::string sha256;
 };
 
+/// While it lives, the embeddings that its thread asks for stay in memory, up to a limit. However many crops or models
+/// a pair's entries need, the later ones then find what the earlier ones encoded.
+class EmbeddingLease {
+ public:
+  EmbeddingLease();
+  EmbeddingLease(const EmbeddingLease&) = delete;
+  EmbeddingLease& operator=(const EmbeddingLease&) = delete;
+  ~EmbeddingLease();
+
+ private:
+  friend class PooledModel;
+
+  EmbeddingLease* outer_;
+  std::map<std::string, std::shared_ptr<const Embedding>> held_;
+  std::size_t bytes_ = 0;
+};
+
 class ModelPool;
 
 /// One pipe's request for a model. Each step does those before it, and each is done once.

@@ -23,6 +23,8 @@ constexpr std::size_t bytes_for_a_pair = 70'000;
 constexpr std::size_t least_picture_bytes = 14'000'000;
 constexpr std::size_t longest_text = 300;
 constexpr std::size_t most_boxes = 20;
+constexpr std::size_t most_facts = 6;
+constexpr std::size_t longest_fact = 60;
 
 /// For each listing, its evidence in the order of the roster's columns.
 std::vector<std::vector<Json>> evidence_of(std::span<const Listing> listings, std::span<const Column> columns) {
@@ -113,6 +115,14 @@ Json box_json(const Json& box) {
   if (box.contains("skipped")) record["skipped"] = shortened(plain_text(box.at("skipped")), longest_text);
   const auto chosen_in = [&](const char* image) { return box.value(image, Json::object()).value("chosen", Json()); };
   if (chosen_in("ref") != chosen_in("edited")) record["other_candidate"] = true;
+  if (box.contains("crop")) record["cropped"] = true;
+  const Json facts = box.value("facts", Json());
+  if (!facts.is_object()) return record;
+  for (const auto& [name, fact] : facts.items()) {
+    if (!fact.is_primitive() || record["facts"].size() == most_facts) continue;
+    record["facts"].push_back(Json::array(
+        {shortened(name, longest_fact), fact.is_string() ? Json(shortened(plain_text(fact), longest_fact)) : fact}));
+  }
   return record;
 }
 

@@ -33,6 +33,10 @@ std::optional<EncodedMask> mask_in(const Json& box, const char* image) {
   return EncodedMask{.size = size, .counts = mask.at("counts")};
 }
 
+std::optional<Box> box_in(const Json& box, const char* name) {
+  return box.contains(name) ? std::optional(boxes_from(Json::array({box.at(name)})).front()) : std::nullopt;
+}
+
 cv::Mat1b pixels_of(const std::optional<EncodedMask>& mask, cv::Size size) {
   return mask ? decode(*mask).resized(size).pixels() : cv::Mat1b(size, 0);
 }
@@ -133,6 +137,13 @@ void draw_boxes(std::span<const Box> boxes, cv::Size size, cv::Mat3b& panel) {
   }
 }
 
+void draw_dashed(const cv::Rect& rectangle, cv::Mat3b& panel) {
+  cv::Mat1b line(panel.size(), 0);
+  cv::rectangle(line, rectangle, 255);
+  line.forEach([](uchar& pixel, const int* place) { pixel = (place[0] + place[1]) % 10 < 5 ? pixel : 0; });
+  panel.setTo(ink, line);
+}
+
 View view_of(const Json& fingerprint) {
   const Json& role = fingerprint.at("role");
   return {.scope = named<Scope>(plain_text(fingerprint.at("scope"))),
@@ -158,9 +169,10 @@ std::vector<Scene> scenes_of(std::span<const Json> evidence, const Sample& sampl
   for (std::size_t entry = 0; entry < evidence.size(); ++entry) {
     const Json& fingerprint = fingerprints.at(evidence[entry].at("entry").get<std::string>());
     Scene scene{.view = view_of(fingerprint)};
-    for (const Json& box : evidence[entry].at("boxes"))
-      scene.objects.push_back(
-          {boxes_from(Json::array({box.at("box")})).front(), mask_in(box, "ref"), mask_in(box, "edited")});
+    for (const Json& box : evidence[entry].at("boxes")) {
+      scene.objects.push_back({box_in(box, "box").value(), mask_in(box, "ref"), mask_in(box, "edited"), box_in(box, "crop")});
+      scene.edited_boxes.push_back(box_in(box, "edited_box").value_or(scene.objects.back().box));
+    }
     if (scene.has_masks()) {
       scene.view.scope = Scope::all;
     } else {
@@ -170,10 +182,10 @@ std::vector<Scene> scenes_of(std::span<const Json> evidence, const Sample& sampl
     }
 
     std::string look = name_of(scene.view.against) + name_of(scene.view.scope);
-    for (const auto& [box, ref, edited] : scene.objects) {
-      look += fmt::format(" {} {} {} {} {} {}", box.x1, box.y1, box.x2, box.y2, ref ? ref->counts : "",
-                          edited ? edited->counts : "");
-    }
+    const auto text_of = [](const Box& box) { return fmt::format(" {} {} {} {} ", box.x1, box.y1, box.x2, box.y2); };
+    for (const auto& [box, ref, edited, crop] : scene.objects)
+      look += text_of(box) + (ref ? ref->counts : "") + text_of(crop.value_or(Box())) + (edited ? edited->counts : "");
+    for (const Box& box : scene.edited_boxes) look += text_of(box);
     const auto [known, is_new] = by_look.try_emplace(look, scenes.size());
     if (is_new) scenes.push_back(std::move(scene));
     scenes[known->second].entries.push_back(entry);
@@ -200,8 +212,11 @@ Panels draw_panels(const Scene& scene, const Sample& sample, int side) {
     hatch_outside_scope(sample, scene.view, panels.difference);
   }
 
-  std::vector<Box> boxes(scene.objects.size());
-  std::ranges::transform(scene.objects, boxes.begin(), &Scene::Object::box);
+  std::vector<Box> boxes;
+  for (const Scene::Object& object : scene.objects) {
+    boxes.push_back(object.box);
+    if (object.crop) draw_dashed(object.crop->rescaled(size, small).pixels(small), panels.difference);
+  }
   draw_boxes(boxes, size, panels.ref);
   draw_boxes(scene.edited_boxes.empty() ? boxes : scene.edited_boxes, size, panels.edited);
   draw_boxes(boxes, size, panels.difference);

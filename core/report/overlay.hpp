@@ -19,12 +19,13 @@ struct Scene {
     Box box;
     std::optional<EncodedMask> ref;
     std::optional<EncodedMask> edited;
+    std::optional<Box> crop;
   };
 
   [[nodiscard]] bool has_masks() const;
 
   std::vector<Object> objects;
-  std::vector<Box> edited_boxes;
+  std::vector<Box> edited_boxes;     ///< for the edit's panel, unless there are none
   View view;                         ///< its scope counts only without masks
   std::vector<std::size_t> entries;  ///< places among the evidence
 };

@@ -43,6 +43,8 @@ Json mask_json(const MaskEvidence& evidence) {
 Json box_evidence_json(const BoxEvidence& evidence) {
   Json record{{"box", box_json(evidence.box)}, {"value", evidence.value ? Json(*evidence.value) : Json()}};
   if (!evidence.skipped.empty()) record["skipped"] = evidence.skipped;
+  if (evidence.edited_box) record["edited_box"] = box_json(*evidence.edited_box);
+  if (evidence.crop) record["crop"] = box_json(*evidence.crop);
   if (evidence.ref) record["ref"] = mask_json(*evidence.ref);
   if (evidence.edited) record["edited"] = mask_json(*evidence.edited);
   return with_facts(std::move(record), evidence.facts);

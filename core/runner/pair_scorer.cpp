@@ -76,6 +76,7 @@ void PairScorer::recall(LoadedPair& loaded) {
 }
 
 PairResult PairScorer::score(LoadedPair loaded) {
+  const auto embeddings = pipeline_.lease();
   PairResult& result = loaded.result;
   for (std::size_t i = 0; i < result.scores.size(); ++i) {
     if (!result.scores[i].is_null()) continue;

@@ -57,7 +57,14 @@ std::vector<Column> Pipeline::columns() const {
   return columns;
 }
 
+std::optional<EmbeddingLease> Pipeline::lease() const {
+  const auto has_model = [](const Entry& entry) { return !entry.instance->models().empty(); };
+  if (std::ranges::count_if(entries_, has_model) < 2) return std::nullopt;
+  return std::optional<EmbeddingLease>(std::in_place);
+}
+
 std::vector<Score> Pipeline::score(const Sample& sample) const {
+  const auto embeddings = lease();
   std::vector<Score> scores;
   for (const Entry& entry : entries_) {
     auto request = make_request(sample, entry.view, *entry.metric, entry.metric_options);

@@ -38,6 +38,9 @@ class Pipeline {
   /// One score for each entry. Threads may call it at once. Throws only if a model cannot be loaded.
   [[nodiscard]] std::vector<Score> score(const Sample& sample) const;
 
+  /// To hold while a pair is scored. Nothing, if no two entries could share an embedding.
+  [[nodiscard]] std::optional<EmbeddingLease> lease() const;
+
   [[nodiscard]] std::vector<Column> columns() const;
   /// By entry. Only after prepare_models().
   [[nodiscard]] Json fingerprints() const;

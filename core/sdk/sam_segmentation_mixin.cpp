@@ -5,6 +5,8 @@
 #include <editgauge/stage.hpp>
 #include <opencv2/core.hpp>
 
+#include "support/shared_cache.hpp"
+
 namespace editgauge {
 namespace {
 
@@ -34,13 +36,24 @@ Segmentation checked(Segmentation answer, cv::Size image) {
   return answer;
 }
 
-/// Null if the model failed on a sound box, which it might not do another time.
+/// All the boxes under one key: decoded in other company, a box's logits could differ in their last bits.
+std::string key_of(const Image& image, std::span<const Box> boxes, Refinement refinement) {
+  std::string key = fmt::format("{} masks {}", refinement == Refinement::none ? "best" : "refined", image.digest());
+  for (const auto& [x1, y1, x2, y2] : boxes) key += fmt::format(" {},{},{},{}", x1, y1, x2, y2);
+  return key;
+}
+
+/// For each box, why it failed, or its best mask and then its near-ties. Null if the model failed on a sound box,
+/// which it might not do another time.
 Json memo_of(const std::vector<BestMask>& masks, std::span<const Box> boxes, cv::Size image) {
+  const auto record = [](const MaskEvidence& one) {
+    return Json::array({one.mask.area, one.mask.counts, one.scores, one.chosen});
+  };
   Json memo = Json::array();
-  for (const auto& [found, failure] : masks) {
+  for (const auto& [found, failure, near_ties] : masks) {
     if (!found && !boxes[memo.size()].defect(image)) return nullptr;
-    memo.push_back(found ? Json::array({found->mask.area, found->mask.counts, found->scores, found->chosen})
-                         : Json(failure));
+    memo.push_back(found ? Json::array({record(*found)}) : Json(failure));
+    for (const MaskEvidence& tie : near_ties) memo.back().push_back(record(tie));
   }
   return memo;
 }
@@ -48,15 +61,29 @@ Json memo_of(const std::vector<BestMask>& masks, std::span<const Box> boxes, cv:
 std::vector<BestMask> masks_from(const Json& memo, cv::Size image) {
   std::vector<BestMask> masks;
   for (const Json& kept : memo) {
+    BestMask& best = masks.emplace_back();
     if (kept.is_string()) {
-      masks.push_back({.failure = kept.get<std::string>()});
-    } else {
-      masks.push_back(
-          {.found = MaskEvidence{.mask = {image, kept.at(0), kept.at(1)}, .scores = kept.at(2), .chosen = kept.at(3)}});
+      best.failure = kept.get<std::string>();
+      continue;
+    }
+    for (const Json& one : kept) {
+      (best.found ? best.near_ties.emplace_back() : best.found.emplace()) =
+          MaskEvidence{.mask = {image, one.at(0), one.at(1)}, .scores = one.at(2), .chosen = one.at(3)};
     }
   }
   return masks;
 }
+
+struct FoundMasks {
+  [[nodiscard]] std::size_t bytes() const {
+    std::size_t total = 1024;  // For its key and its bookkeeping.
+    for (const BestMask& best : masks)
+      total += sizeof best + (best.found ? best.found->mask.counts.size() * (1 + best.near_ties.size()) : 0);
+    return total;
+  }
+
+  std::vector<BestMask> masks;
+};
 
 std::optional<Mask> best_mask_of(const std::vector<Segmentation>& answers) {
   return answers.front() ? std::optional(answers.front().best_mask()) : std::nullopt;
@@ -64,8 +91,12 @@ std::optional<Mask> best_mask_of(const std::vector<Segmentation>& answers) {
 
 }  // namespace
 
+struct SamSegmentationMixin::Recent {
+  SharedCache<FoundMasks> masks{std::size_t{4} << 20};
+};
+
 SamSegmentationMixin::SamSegmentationMixin(const Options& options, Context& context)
-    : context_(context), segmenter_(context.model<Segmenter>(options)) {}
+    : context_(context), segmenter_(context.model<Segmenter>(options)), recent_(std::make_shared<Recent>()) {}
 
 std::vector<Segmentation> SamSegmentationMixin::segment(const Image& image, std::span<const Prompt> prompts) const {
   const SegmenterAbilities able = abilities();
@@ -97,26 +128,56 @@ std::vector<Segmentation> SamSegmentationMixin::segment_boxes(const Image& image
   return segment(image, prompts);
 }
 
-std::vector<BestMask> SamSegmentationMixin::best_masks(const Image& image, std::span<const Box> boxes) const {
+std::vector<BestMask> SamSegmentationMixin::find_best_masks(const Image& image, std::span<const Box> boxes) const {
   std::vector<Prompt> prompts;
-  for (const Box& box : boxes) prompts.push_back({.box = box, .masks_within = 0});
+  for (const Box& box : boxes) prompts.push_back({.box = box, .masks_within = BestMask::near_tie});
   std::vector<BestMask> masks;
   for (const Segmentation& answer : segment(image, prompts)) {
     BestMask& best = masks.emplace_back(BestMask{.failure = answer.failure});
-    if (answer) best.found = {.mask = encode(answer.best_mask()), .scores = answer.scores(), .chosen = answer.best()};
+    const std::vector<float> scores = answer.scores();
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      if (scores[answer.best()] - scores[i] > BestMask::near_tie) continue;
+      (i == answer.best() ? best.found.emplace() : best.near_ties.emplace_back()) =
+          MaskEvidence{.mask = encode(answer.mask(i)), .scores = scores, .chosen = i};
+    }
   }
   return masks;
 }
 
-std::vector<BestMask> SamSegmentationMixin::remembered_best_masks(const Image& image,
-                                                                  std::span<const Box> boxes) const {
-  // All the boxes under one key: decoded in other company, a box's logits could differ in their last bits.
-  std::string key = "best masks " + image.digest();
-  for (const auto& [x1, y1, x2, y2] : boxes) key += fmt::format(" {},{},{},{}", x1, y1, x2, y2);
+std::vector<BestMask> SamSegmentationMixin::find_refined_masks(const Image& image, std::span<const Box> boxes) const {
+  const std::vector<Segmentation> firsts = segment_boxes(image, boxes);
+  std::vector<Prompt> prompts(boxes.size());  // One that stays empty costs nothing.
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    if (!firsts[i]) continue;
+    prompts[i] = {.box = boxes[i],
+                  .earlier_logits = firsts[i].candidates[firsts[i].best()].logits,
+                  .one_mask = true,
+                  .masks_within = 0};
+  }
+  std::vector<BestMask> masks;
+  for (const Segmentation& refined : segment(image, prompts)) {
+    const Segmentation& first = firsts[masks.size()];
+    BestMask& best = masks.emplace_back(BestMask{.failure = first ? refined.failure : first.failure});
+    if (refined) best.found = {.mask = encode(refined.best_mask()), .scores = first.scores(), .chosen = first.best()};
+  }
+  return masks;
+}
 
+std::vector<BestMask> SamSegmentationMixin::best_masks(const Image& image, std::span<const Box> boxes,
+                                                       Refinement refinement) const {
+  const auto find = [&] {
+    return std::make_shared<FoundMasks>(
+        FoundMasks{refinement == Refinement::none ? find_best_masks(image, boxes) : find_refined_masks(image, boxes)});
+  };
+  return recent_->masks.get(key_of(image, boxes, refinement), find)->masks;
+}
+
+std::vector<BestMask> SamSegmentationMixin::remembered_best_masks(const Image& image, std::span<const Box> boxes,
+                                                                  Refinement refinement) const {
   std::optional<std::vector<BestMask>> computed;
-  const Json kept =
-      context_.memo(key, [&] { return memo_of(computed.emplace(best_masks(image, boxes)), boxes, image.size()); });
+  const Json kept = context_.memo(key_of(image, boxes, refinement), [&] {
+    return memo_of(computed.emplace(best_masks(image, boxes, refinement)), boxes, image.size());
+  });
   return computed ? std::move(*computed) : masks_from(kept, image.size());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <editgauge/stage.hpp>
 #include <future>
 #include <list>
 #include <memory>
@@ -31,6 +32,7 @@ class SharedCache {
       const Slot slot = found->second;
       if (slot.place != finished_.end()) finished_.splice(finished_.begin(), finished_, slot.place);
       lock.unlock();
+      const Stage for_another_thread(Stage::waiting);
       return slot.value.get();
     }
     std::promise<Pointer> promise;

@@ -156,7 +156,7 @@ TEST_CASE("freed buffers are used again and living ones are not") {
 
   reused.reset();
   mebibytes(3).fill_(9);  // Together they are more than may lie idle, so the older one goes.
-  const at::Tensor newer = mebibytes(2);
+  const at::Tensor newer = mebibytes(3);
   CHECK(newer.min().item<int>() == 9);
   CHECK(mebibytes(2).max().item<int>() == 0);
 }

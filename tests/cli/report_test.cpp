@@ -67,6 +67,19 @@ TEST_CASE_FIXTURE(ReportShell, "in Chromium the report sorts and filters with no
   CHECK(browser.complaints() == Has("absent.png"));
 }
 
+TEST_CASE_FIXTURE(ReportShell, "a card tells of each box's crop and facts") {
+  if (!Browser::is_here_or_skip()) return;
+  folder.write("before.png", picture({200, 100}, {{50, 50, 10, 10}}));
+  folder.write("after.png", picture({200, 100}, {{53, 50, 10, 10}}));
+  folder.write("small.jsonl", R"({"ref": "before.png", "edited": "after.png", "coords": [45, 45, 65, 65]})");
+  folder.write("c.yaml",
+               "metric_configs: {centroid_shift: {pipe_name: sam-pipe, init_config: {backend: fake}, runtime_params: "
+               "{zoom: true}}}");
+  REQUIRE(editgauge("run c.yaml --pairs small.jsonl --out zoomed" + with_fake()).status == 0);
+  REQUIRE(report("zoomed")["pairs"] == 1);
+  CHECK(Browser(folder / "report.html").texts(".card").at(0) == Has("dashed crop", "pixels right 3", "pixels down 0"));
+}
+
 TEST_CASE_FIXTURE(ReportShell, "the leaderboard ranks editors of one run or several on the pairs that all have") {
   night("steady", {30, 30, 30, 30});
   night("picky", {-1, 28, 28, 28});

@@ -5,6 +5,7 @@
 #include "cache/upkeep.hpp"
 #include "helpers.hpp"
 #include "runner/run.hpp"
+#include "sam_metrics.hpp"
 
 namespace editgauge::test {
 namespace {
@@ -64,6 +65,17 @@ TEST_CASE_FIXTURE(Nights, "a night of new edits encodes no reference and gives w
   const std::string second_night = files();
   cache.folder = folder / "empty";
   CHECK(run().images_encoded == 3);
+  CHECK(files() == second_night);
+}
+
+TEST_CASE_FIXTURE(Nights, "no metric of sam-pipe encodes a reference on the second night") {
+  run(all_sam_entries());
+  folder.write("a.png", picture({40, 30}, {{0, 0, 10, 8}}));
+  folder.write("b.png", picture({40, 30}, {{0, 0, 8, 9}}));
+  CHECK(run(all_sam_entries()).images_encoded == 2);
+  const std::string second_night = files();
+  cache.folder = folder / "empty";
+  CHECK(run(all_sam_entries()).images_encoded == 3);
   CHECK(files() == second_night);
 }
 

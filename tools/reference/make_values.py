@@ -9,7 +9,7 @@ from typing import Any
 import numpy
 from PIL import Image, ImageDraw, ImageOps
 from pycocotools import mask as coco
-from scipy import linalg, stats
+from scipy import linalg, ndimage, spatial, stats
 
 DATA = Path(__file__).parents[2] / "tests" / "data"
 IMAGES = DATA / "images"
@@ -168,6 +168,50 @@ def paired() -> dict[str, Any]:
     }
 
 
+def shapes() -> list[dict[str, Any]]:
+    """Blobs that touch the image's edge, and what they come to by other means than editgauge's."""
+
+    def blob(seed: int, size: tuple[int, int]) -> Any:
+        return ndimage.gaussian_filter(numpy.random.default_rng(seed).normal(size=size), min(size) / 8) > 0
+
+    def band(mask: Any) -> Any:
+        """Cheng et al.: within 2% of the diagonal of the outside, in steps of a chess king."""
+        width = max(1, round(0.02 * numpy.hypot(*mask.shape)))
+        return mask & (ndimage.distance_transform_cdt(numpy.pad(mask, 1), "chessboard")[1:-1, 1:-1] <= width)
+
+    def aligned_iou(ref: Any, edited: Any) -> float:
+        """Each axis's matrix holds how far every pixel of one mask overlaps every pixel of the other."""
+        scale, overlaps = (ref.sum() / edited.sum()) ** 0.5, []
+        for length, to, start in zip(ref.shape, *map(ndimage.center_of_mass, (ref, edited)), strict=True):
+            edges = numpy.arange(length + 1)
+            moved = (edges - start - 0.5) * scale + to + 0.5
+            overlaps.append(
+                (numpy.minimum.outer(edges[1:], moved[1:]) - numpy.maximum.outer(edges[:-1], moved[:-1])).clip(0)
+            )
+        both = (ref * (overlaps[0] @ edited @ overlaps[1].T)).sum()
+        return float(both / (2 * ref.sum() - both))
+
+    cases = []
+    for seed, size in enumerate([(12, 16), (75, 100), (120, 161), (300, 200)]):
+        ref = blob(seed, size)
+        edited = numpy.roll(ref, 2, 1) & (blob(seed + 9, size) | blob(seed + 19, size))
+        centroids = [numpy.array(ndimage.center_of_mass(mask)) for mask in (ref, edited)]
+        cases.append(
+            {
+                "size": size,
+                "masks": [
+                    coco.encode(numpy.asfortranarray(mask, numpy.uint8))["counts"].decode() for mask in (ref, edited)
+                ],
+                "dice": 1 - spatial.distance.dice(ref.ravel(), edited.ravel()),
+                "boundary_iou": (band(ref) & band(edited)).sum() / (band(ref) | band(edited)).sum(),
+                "area_ratio": edited.sum() / ref.sum(),
+                "centroid_shift": spatial.distance.euclidean(*centroids) / numpy.hypot(*size),
+                "shape_iou": aligned_iou(ref, edited),
+            }
+        )
+    return cases
+
+
 def main() -> None:
     IMAGES.mkdir(parents=True, exist_ok=True)
     scene = draw_scene()
@@ -178,6 +222,7 @@ def main() -> None:
         "run_lengths": run_lengths(),
         "intervals": intervals(),
         "paired": paired(),
+        "shapes": shapes(),
     }
     (DATA / "values.json").write_text(json.dumps(values) + "\n")
     write_masks(DATA / "masks")

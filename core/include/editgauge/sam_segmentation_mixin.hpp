@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <editgauge/context.hpp>
 #include <editgauge/score.hpp>
 #include <editgauge/segmenter.hpp>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -13,6 +15,14 @@ namespace editgauge {
 struct BestMask {
   std::optional<MaskEvidence> found{};
   std::string failure{};
+  std::vector<MaskEvidence> near_ties{};  ///< the other candidates whose score is within `near_tie` of the best one's
+
+  static constexpr float near_tie = 0.005F;
+};
+
+enum class Refinement : std::uint8_t {
+  none,
+  once,  ///< the box and the best candidate's logits go back in, for one mask. It has no near-ties
 };
 
 /// Gives a pipe a segmenter. Derive from it or hold it, and declare model_options() among the pipe's options.
@@ -25,10 +35,12 @@ class SamSegmentationMixin {
   [[nodiscard]] std::vector<Segmentation> segment(const Image& image, std::span<const Prompt> prompts) const;
   [[nodiscard]] std::vector<Segmentation> segment_boxes(const Image& image, std::span<const Box> boxes) const;
 
-  [[nodiscard]] std::vector<BestMask> best_masks(const Image& image, std::span<const Box> boxes) const;
+  /// The latest answers are kept in memory, so a pipe's metrics may each ask for them.
+  [[nodiscard]] std::vector<BestMask> best_masks(const Image& image, std::span<const Box> boxes,
+                                                 Refinement refinement = Refinement::none) const;
 
   /// The same, kept from one run to the next. It is for references: the next night, they need not be encoded.
-  [[nodiscard]] std::vector<BestMask> remembered_best_masks(const Image& image, std::span<const Box> boxes) const;
+  [[nodiscard]] std::vector<BestMask> remembered_best_masks(const Image& image, std::span<const Box> boxes, Refinement refinement = Refinement::none) const;
 
   [[nodiscard]] std::optional<Mask> best_mask_in_bbox(const Image& image, const Box& box) const;
   [[nodiscard]] std::optional<Mask> best_mask_at_points(const Image& image, std::vector<Click> clicks) const;
@@ -43,8 +55,14 @@ class SamSegmentationMixin {
   [[nodiscard]] SegmenterAbilities abilities() const;
 
  private:
+  struct Recent;
+
+  [[nodiscard]] std::vector<BestMask> find_best_masks(const Image& image, std::span<const Box> boxes) const;
+  [[nodiscard]] std::vector<BestMask> find_refined_masks(const Image& image, std::span<const Box> boxes) const;
+
   Context& context_;
   ModelHandle<Segmenter> segmenter_;
+  std::shared_ptr<Recent> recent_;
 };
 
 }  // namespace editgauge

@@ -27,6 +27,8 @@ struct BoxEvidence {
   std::optional<MaskEvidence> ref{};
   std::optional<MaskEvidence> edited{};
   Json facts{};
+  std::optional<Box> edited_box{};  ///< where the object was looked for in the edit, if not in `box`
+  std::optional<Box> crop{};        ///< the part of the images that the model saw, if not all
 };
 
 /// How a score came about, in terms that can be stored and drawn without knowing the pipe.

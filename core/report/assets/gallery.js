@@ -29,7 +29,13 @@ function panelsOf(view, pictures) {
 
 function boxFact(box, index) {
   const value = box.value === null ? `skipped: ${box.skipped}` : formatScore(box.value);
-  return html("span", {}, `box ${index + 1} `, html("b", {}, value), box.other_candidate && " (the segmenter chose another candidate in the edit)");
+  const said = ([name, fact]) => (fact === true ? inWords(name) : `${inWords(name)} ${typeof fact === "number" ? Number(fact.toPrecision(3)) : fact}`);
+  const notes = [
+    box.other_candidate && "the segmenter chose another candidate in the edit",
+    box.cropped && "seen in the dashed crop",
+    ...(box.facts ?? []).map(said),
+  ].filter(Boolean);
+  return html("span", {}, `box ${index + 1} `, html("b", {}, value), notes.length > 0 && ` (${notes.join("; ")})`);
 }
 
 function cardOf(card, shown, { metrics, gallery }) {

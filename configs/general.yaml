@@ -1,0 +1,20 @@
+# For an edit of any kind, with boxes on the objects that should stay: are they still there, did they keep their
+# outlines, and was the rest of the picture left alone? docs/meaning.md says how to read each.
+# Where a pair's boxes have roles, add `role: keep` to the entries of sam-pipe.
+metric_configs:
+  presence:
+    pipe_name: sam-pipe
+    init_config: &sam
+      model_path: facebook/sam2.1-hiera-tiny
+    runtime_params: {aggregate: min}  # One lost object shows, however many were kept.
+  stable_iou:
+    pipe_name: sam-pipe
+    init_config: *sam
+  boundary_iou:
+    pipe_name: sam-pipe
+    init_config: *sam
+    runtime_params: {candidate: reference}
+  background_psnr:
+    pipe_name: pixel-pipe
+    metric: psnr
+    scope: unedit_area
