@@ -157,7 +157,7 @@ TEST_CASE("a race goes to a way that agrees with the plain one and is clearly fa
     return race.winner(shape, [&] { return ways; });
   };
   const aten::Race::Way plain = way("plain", 1, 10);
-  CHECK(winner("a", {plain, way("fast", 1, 5), {"unfit"}, way("barely faster", 1, 4.9)}) == 1);
+  CHECK(winner("a", {plain, way("fast", 1, 5), way("barely faster", 1, 4.9)}) == 1);
   CHECK(winner("a", {plain}) == 1);
   CHECK(winner("b", {plain, way("slow", 1, 9.5)}) == 0);
   CHECK(winner("c", {way("plain", NAN, 10), way("fast", 1, 1)}) == 0);

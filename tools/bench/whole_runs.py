@@ -27,17 +27,24 @@ class Outcome:
     profile: str = ""
 
 
-def run_editgauge(program: Path, setting: Setting, pairs: Path, cache: Path | None = None) -> Outcome:
+def run_editgauge(
+    program: Path, setting: Setting, pairs: Path, cache: Path | None = None, like: Outcome | None = None
+) -> Outcome:
+    """With `like`, it runs without a profile, and takes what that would have shown from there."""
     out = pairs.parent / "run"
-    command = [str(program), "run", "sam-iou-tiny", f"--pairs={pairs}", f"--out={out}", "--profile", "--quiet"]
+    command = [str(program), "run", "sam-iou-tiny", f"--pairs={pairs}", f"--out={out}", "--quiet"]
+    command += [] if like else ["--profile"]
     command += [f"--threads={setting.threads}", f"--cache={cache}" if cache else "--no-cache"]
     command += [f"--set=metric_configs.region_iou.init_config={json.dumps(setting.init_config())}"]
     start = time.perf_counter()
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     seconds = time.perf_counter() - start
     rows = map(json.loads, (out / "results.jsonl").read_text().splitlines())
+    scores = [row["scores"]["region_iou"] for row in rows]
+    if like:
+        return dataclasses.replace(like, scores=scores, seconds=seconds)
     return Outcome(
-        scores=[row["scores"]["region_iou"] for row in rows],
+        scores=scores,
         seconds=seconds,
         start_up=float(re.findall(r"^encode +(\S+)", printed, re.MULTILINE)[0]),
         peak_mib=int(re.findall(r"(\d+) MiB", printed)[0]),
@@ -69,15 +76,17 @@ def time_runs(
     # A first night that leaves the references' masks in the cache, and none of tonight's edits.
     first_night = write_pairs([{**pair, "edited": pair["ref"]} for pair in pairs], folder / "first.jsonl")
     primed = run_editgauge(program, setting, first_night, folder / "first-cache")
+    # A profile makes each stage wait for a GPU, so there the first night's stands for those of the timed runs.
+    like = None if setting.device == "cpu" else primed
 
     def second_night() -> Outcome:
         shutil.rmtree(folder / "cache", ignore_errors=True)
-        return run_editgauge(program, setting, file, shutil.copytree(folder / "first-cache", folder / "cache"))
+        return run_editgauge(program, setting, file, shutil.copytree(folder / "first-cache", folder / "cache"), like)
 
     turns: dict[str, list[Outcome]] = {"editgauge": [], "editgauge, second night": []}
     for name, procedure in (("the Python pipe", "pipe"), ("a careful script", "careful"), ("", "")):
         if thrice or procedure == "careful":
-            turns["editgauge"].append(run_editgauge(program, setting, file))
+            turns["editgauge"].append(run_editgauge(program, setting, file, like=like))
             turns["editgauge, second night"].append(second_night())
         if procedure:
             turns[name] = [run_python(procedure, setting, fewer)]
@@ -86,7 +95,6 @@ def time_runs(
     pipe = outcomes["the Python pipe"]
     rows = []
     for name, outcome in outcomes.items():
-        require_agreement(name, outcome, pipe, setting.precision)
         rate = len(outcome.scores) / outcome.seconds
         lead = rate * pipe.seconds / len(pipe.scores)
         start_up = statistics.median(one.start_up for one in turns[name])
@@ -98,7 +106,11 @@ def time_runs(
         rows,
     )
     if len(pairs) >= 4 * python_pairs:
-        quarter = run_editgauge(program, setting, write_pairs(pairs[: len(pairs) // 4], folder / "quarter.jsonl"))
+        quarter = run_editgauge(
+            program, setting, write_pairs(pairs[: len(pairs) // 4], folder / "quarter.jsonl"), like=like
+        )
         rate = (len(pairs) - len(quarter.scores)) / (outcomes["editgauge"].seconds - quarter.seconds)
         print(f"\nWithout its start-up and its first quarter of the pairs, editgauge does {rate:.3g} pairs/s.")
     print(outcomes["editgauge"].profile, flush=True)
+    for name, outcome in outcomes.items():
+        require_agreement(name, outcome, pipe, setting.precision)

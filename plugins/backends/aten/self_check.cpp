@@ -60,7 +60,6 @@ std::size_t Race::winner(const std::string& shape, const std::function<std::vect
   double to_beat = clearly_faster * seconds_of_(entrants.front().run);
   for (std::size_t i = 1; i < entrants.size(); ++i) {
     const auto& [name, run] = entrants[i];
-    if (!run) continue;
     if (const std::string cause = disagreement(expected, run); !cause.empty()) {
       if (warned_of_.insert(name).second)
         warn_(fmt::format("{} failed its check against the plain path, which takes its place: {}", name, cause));

@@ -23,7 +23,7 @@ class Race {
  public:
   struct Way {
     std::string name;
-    std::function<Tensors()> run;  ///< leaves the inputs as they are; empty if this way cannot take them
+    std::function<Tensors()> run;  ///< leaves the inputs as they are
   };
   using Timer = std::function<double(const std::function<Tensors()>&)>;
 

@@ -14,13 +14,15 @@ struct Captured {
 };
 
 /// A capture that is left open would swallow all later work on its stream.
-void abandon(at::cuda::CUDAGraph& graph, c10::MempoolId_t pool) {
+void end_capture(at::cuda::CUDAGraph& graph, c10::MempoolId_t pool) {
   try {
     graph.capture_end();
   } catch (const c10::Error&) {
     // The capture was spoilt, and LibTorch gave up before it told the allocator that it is over.
     std::ignore = cudaGetLastError();
     c10::cuda::CUDACachingAllocator::endAllocateToPool(c10::cuda::current_device(), pool);
+    c10::cuda::CUDACachingAllocator::releasePool(c10::cuda::current_device(), pool);
+    throw;
   }
 }
 
@@ -38,10 +40,10 @@ Replay record_graph(const std::function<Tensors()>& work) {
   try {
     captured->results = work();
   } catch (...) {
-    abandon(captured->graph, pool);
+    end_capture(captured->graph, pool);
     throw;
   }
-  captured->graph.capture_end();
+  end_capture(captured->graph, pool);
   return [captured] {
     captured->graph.replay();
     return captured->results;

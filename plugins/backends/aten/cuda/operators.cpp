@@ -6,7 +6,9 @@
 #include <ATen/ops/_scaled_dot_product_efficient_attention.h>
 #include <ATen/ops/_scaled_dot_product_flash_attention.h>
 #include <c10/cuda/CUDAStream.h>
+#include <torch/version.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 
@@ -17,6 +19,9 @@
 namespace editgauge::aten::cuda {
 namespace {
 
+/// In later releases, destroying one graph frees cuBLAS's workspace, which the others on its stream still use.
+constexpr bool graphs_are_safe = TORCH_VERSION_MAJOR == 2 && TORCH_VERSION_MINOR <= 11;
+
 /// On [batch, heads, tokens, channels] each.
 struct AttentionKernel {
   const char* name;
@@ -24,18 +29,24 @@ struct AttentionKernel {
   at::Tensor (*run)(const Tensors&);
 };
 
-constexpr std::array<AttentionKernel, 4> attention_kernels{{
-    {"LibTorch's choice of attention", [](const sdp::sdp_params&, bool) { return true; },
-     [](const Tensors& in) { return at::scaled_dot_product_attention(in[0], in[1], in[2]); }},
-    {"cuDNN's attention", sdp::can_use_cudnn_attention,
-     [](const Tensors& in) {
-       return std::get<0>(at::_scaled_dot_product_cudnn_attention(in[0], in[1], in[2], {}, false));
-     }},
+/// cuDNN takes up to half a second to plan each new shape, which only long sequences repay.
+bool suits_cudnn(const sdp::sdp_params& inputs, bool explains) {
+  constexpr std::int64_t fewest_tokens = 256;
+  return std::min(inputs.query.size(2), inputs.key.size(2)) >= fewest_tokens &&
+         sdp::can_use_cudnn_attention(inputs, explains);
+}
+
+/// The first that takes a shape is the one to beat. LibTorch's own choice is left out, as it is cuDNN on new GPUs.
+constexpr std::array<AttentionKernel, 3> attention_kernels{{
     {"FlashAttention", sdp::can_use_flash_attention,
      [](const Tensors& in) { return std::get<0>(at::_scaled_dot_product_flash_attention(in[0], in[1], in[2])); }},
     {"memory-efficient attention", sdp::can_use_mem_efficient_attention,
      [](const Tensors& in) {
        return std::get<0>(at::_scaled_dot_product_efficient_attention(in[0], in[1], in[2], {}, false));
+     }},
+    {"cuDNN's attention", suits_cudnn,
+     [](const Tensors& in) {
+       return std::get<0>(at::_scaled_dot_product_cudnn_attention(in[0], in[1], in[2], {}, false));
      }},
 }};
 
@@ -90,19 +101,16 @@ class CudaOperators final : public Operators {
   [[nodiscard]] at::Tensor attend(const AttentionInputs& inputs) const override {
     const Tensors parts = split_heads(inputs);
     if (!paths_.attention || !can_call_kernels(parts[0])) return Operators::attend(inputs);
-    const std::size_t winner = race_.winner(shapes_of(parts), [&] {
-      std::vector<Race::Way> ways;
-      for (const AttentionKernel& kernel : attention_kernels) {
-        Race::Way& way = ways.emplace_back(Race::Way{.name = kernel.name});
-        if (kernel.takes({parts[0], parts[1], parts[2], std::nullopt, 0, false, false}, false))
-          way.run = [&] { return Tensors{join_heads(kernel.run(parts))}; };
-      }
-      return ways;
-    });
-    return join_heads(attention_kernels.at(winner).run(parts));
+    std::vector<Race::Way> ways;
+    for (const AttentionKernel& kernel : attention_kernels) {
+      if (kernel.takes({parts[0], parts[1], parts[2], std::nullopt, 0, false, false}, false))
+        ways.push_back({kernel.name, [&] { return Tensors{join_heads(kernel.run(parts))}; }});
+    }
+    if (ways.empty()) return Operators::attend(inputs);
+    return ways.at(race_.winner(shapes_of(parts), [&] { return ways; })).run().front();
   }
 
-  [[nodiscard]] bool can_record() const override { return paths_.graphs; }
+  [[nodiscard]] bool can_record() const override { return paths_.graphs && graphs_are_safe; }
   [[nodiscard]] Replay record(const std::function<Tensors()>& work) const override { return record_graph(work); }
 
  private:
