@@ -134,9 +134,10 @@ simulate: build/build.ninja
 verify: parity scale simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/reference/check_meta_checkpoint.py build/bin/editgauge
+	$(REFERENCE_PYTHON) tools/reference/check_suite_models.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete
-	for name in values checkpoints miniature demo_expected; do $(REFERENCE_PYTHON) tools/reference/make_$$name.py || exit; done
+	for name in values checkpoints miniature demo_expected suite_values; do $(REFERENCE_PYTHON) tools/reference/make_$$name.py || exit; done
 
 print-env: $(ENVIRONMENT)/.complete
 	@echo $(ENVIRONMENT)

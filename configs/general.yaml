@@ -18,3 +18,8 @@ metric_configs:
     pipe_name: pixel-pipe
     metric: psnr
     scope: unedit_area
+  background_ssim:
+    pipe_name: ssim-pipe
+    metric: ssim
+    scope: unedit_area
+    runtime_params: {win_size: 11}

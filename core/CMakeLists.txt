@@ -51,13 +51,23 @@ add_library(editgauge_core SHARED
   dataset/json_rows.cpp
   dataset/pair.cpp
   dataset/row.cpp
+  dataset/side_boxes.cpp
+  dataset/suites/geditbench.cpp
+  dataset/suites/imgedit.cpp
+  dataset/suites/magicbrush.cpp
+  dataset/suites/pie_bench.cpp
+  dataset/suites/suite_file.cpp
+  dataset/suites/suites.cpp
   dataset/table_rows.cpp
+  export/coco.cpp
+  export/geditbench.cpp
+  export/leaderboard.cpp
+  export/pie_bench.cpp
   image/change.cpp
   image/decode.cpp
   image/header.cpp
   image/jpeg.cpp
   image/png.cpp
-  image/resize.cpp
   models/model_pool.cpp
   registry/code_digest.cpp
   registry/declaration.cpp
@@ -102,6 +112,7 @@ add_library(editgauge_core SHARED
   sdk/mask.cpp
   sdk/mask_processor.cpp
   sdk/options.cpp
+  sdk/resize.cpp
   sdk/sam_segmentation_mixin.cpp
   sdk/score.cpp
   sdk/segmenter.cpp
@@ -123,9 +134,12 @@ add_library(editgauge_core SHARED
   weights/hub.cpp
   weights/hub_id.cpp
   weights/model_files.cpp
+  weights/old_torch_checkpoint.cpp
   weights/pickle.cpp
   weights/safetensors.cpp
+  weights/state_dict.cpp
   weights/torch_checkpoint.cpp
+  weights/torch_hub.cpp
   weights/zip.cpp)
 set_target_properties(editgauge_core PROPERTIES OUTPUT_NAME editgauge EXPORT_NAME sdk)
 target_compile_features(editgauge_core PUBLIC cxx_std_20)

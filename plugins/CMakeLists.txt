@@ -11,8 +11,20 @@ endfunction()
 editgauge_ship_plugin(pixel_pipe plugins SOURCES pixel/pixel_pipe.cpp)
 editgauge_ship_plugin(sam_pipe plugins
   SOURCES sam/aggregate.cpp sam/measures.cpp sam/metrics.cpp sam/presence.cpp sam/sam_pipe.cpp sam/zoom.cpp)
+editgauge_ship_plugin(ssim_pipe plugins SOURCES ssim/lightness.cpp ssim/ssim.cpp ssim/ssim_pipe.cpp)
+# Whatever the build type: its loops are left to the compiler to vectorise.
+set_source_files_properties(ssim/ssim.cpp PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+editgauge_ship_plugin(lpips_pipe plugins SOURCES lpips/lpips_pipe.cpp lpips/weights.cpp)
+editgauge_ship_plugin(dino_pipe plugins SOURCES tokens/dino_pipe.cpp tokens/token_pipe.cpp)
+editgauge_ship_plugin(clip_pipe plugins SOURCES tokens/clip_pipe.cpp tokens/token_pipe.cpp tokens/transport.cpp)
 editgauge_ship_plugin(grabcut_backend plugins SOURCES backends/grabcut/backend.cpp)
 editgauge_ship_plugin(fake_backend testing SOURCES backends/fake/backend.cpp)
+
+add_library(editgauge_plugin_common INTERFACE)
+target_include_directories(editgauge_plugin_common INTERFACE .)
+foreach(plugin pixel_pipe ssim_pipe lpips_pipe fake_backend)
+  target_link_libraries(${plugin} PRIVATE editgauge_plugin_common)
+endforeach()
 
 if(EDITGAUGE_BUILD_BACKENDS)
   add_subdirectory(backends)

@@ -42,6 +42,9 @@ add_executable(editgauge_tests
   plugins/sam_choices_test.cpp
   plugins/sam_pipe_test.cpp
   plugins/sam_zoom_test.cpp
+  plugins/ssim_pipe_test.cpp
+  plugins/token_pipes_test.cpp
+  ../plugins/tokens/transport.cpp
   cli/check_test.cpp
   cli/cli_test.cpp
   cli/compare_test.cpp
@@ -49,6 +52,7 @@ add_executable(editgauge_tests
   cli/manual_test.cpp
   cli/outsider_test.cpp
   cli/report_test.cpp
+  cli/suites_test.cpp
   cli/survival_test.cpp)
 set_target_properties(editgauge_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(editgauge_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
@@ -65,7 +69,7 @@ foreach(fixture contract_breaker duplicate_key no_entry_point other_abi other_li
 endforeach()
 
 if(EDITGAUGE_BUILD_BACKENDS)
-  target_sources(editgauge_tests PRIVATE plugins/sam2_checkpoint_test.cpp plugins/sam2_test.cpp)
+  target_sources(editgauge_tests PRIVATE plugins/sam2_checkpoint_test.cpp plugins/sam2_test.cpp plugins/suite_models_test.cpp)
 
   # A program of their own, since they link LibTorch.
   add_executable(backend_tests backends/operators_test.cpp backends/sam2_batches_test.cpp backends/scheduling_test.cpp)

@@ -5,6 +5,7 @@ It reads the run folder as any user's script would, with its own RLE decoder.
 
 import argparse
 import json
+import math
 import os
 import subprocess
 import sys
@@ -21,7 +22,7 @@ SKIPPED = 77
 LEAST_MASK_IOU = 0.999
 VALUE_TOLERANCE = 0.001
 OTHER_IOU_TOLERANCE = 0.002
-PIXEL_TOLERANCES = {"l1": 1e-4, "mse": 1e-4, "psnr": 0.01}
+DINO_TOLERANCE = 0.002
 MOST_GIB = {"tiny": 1.2, "large": 2.5}
 
 # Model-labelled: for each box, whether its object was lost, was kept, or neither plainly.
@@ -39,6 +40,19 @@ FATES = {
 PRESENCE_OF = {"L": (0, 0.3), "K": (0.65, 1)}
 
 Record = dict[str, Any]
+
+PIXELS: Record = {"pipe_name": "pixel-pipe"}
+SSIM: Record = {"pipe_name": "ssim-pipe", "runtime_params": {"win_size": 11}}
+DINO: Record = {"pipe_name": "dino-v3-pipe", "init_config": {"model_path": "facebook/dinov2-small", "device": "cpu"}}
+# Each one's entry, and its tolerance.
+REGION_METRICS = {
+    "l1": (PIXELS, 1e-4),
+    "mse": (PIXELS, 1e-4),
+    "psnr": (PIXELS, 0.01),
+    "ssim": (SSIM, 1e-4),
+    "L_channel_ssim": (SSIM, 1e-4),
+    "dino_structure_similarity": (DINO, DINO_TOLERANCE),
+}
 
 
 def read_lines(path: Path) -> list[Record]:
@@ -97,7 +111,9 @@ def run_editgauge(program: Path, entries: Record, pairs: list[Record], folder: P
 
 
 def sam_entries(model_path: str, metrics: Iterable[str]) -> Record:
-    return {name: {"pipe_name": "sam-pipe", "init_config": {"model_path": model_path, "device": "cpu"}} for name in metrics}
+    return {
+        name: {"pipe_name": "sam-pipe", "init_config": {"model_path": model_path, "device": "cpu"}} for name in metrics
+    }
 
 
 @dataclass
@@ -134,12 +150,17 @@ def compare_other_metrics(run: Run, expected: list[Record], verdicts: Verdicts) 
         key = record["key"]
         for index, box in enumerate(record["boxes"]):
             chosen = box["ref"]["chosen"]
-            for name, value in (("stable_iou", box["candidate_ious"][chosen][chosen]), ("refined_iou", box["refined_iou"])):
+            for name, value in (
+                ("stable_iou", box["candidate_ious"][chosen][chosen]),
+                ("refined_iou", box["refined_iou"]),
+            ):
                 errors[name].append(abs(boxes[key, name][index]["value"] - value))
             fate = next((fates[index] for start, fates in FATES.items() if key.startswith(start)), "-")
             presences[fate].append(boxes[key, "presence"][index]["value"])
     for name, found in errors.items():
-        verdicts.row(max(found) <= OTHER_IOU_TOLERANCE, f"{name}: {len(found)} boxes, the worst off by {max(found):.5f}")
+        verdicts.row(
+            max(found) <= OTHER_IOU_TOLERANCE, f"{name}: {len(found)} boxes, the worst off by {max(found):.5f}"
+        )
     for fate, word in (("L", "lost"), ("K", "kept")):
         if values := presences[fate]:
             least, most = PRESENCE_OF[fate]
@@ -169,22 +190,33 @@ def compare_sam(program: Path, size: str, folder: Path, expected: list[Record], 
         print(cost)
 
 
-def compare_pixels(program: Path, data: Path, verdicts: Verdicts) -> None:
-    scopes = {"whole": None, "edit_area": "edit_area", "unedit_area": "unedit_area"}
-    entries = {
-        f"{name} {metric}": {"pipe_name": "pixel-pipe", "metric": metric, "scope": scope}
-        for name, scope in scopes.items()
-        for metric in PIXEL_TOLERANCES
-    }
+def compare_regions(program: Path, data: Path, keys: list[str] | None, verdicts: Verdicts) -> None:
+    """On all the pairs, apart from the metric that needs SAM."""
     folder = data / "data" / "edits"
-    run = run_editgauge(program, entries, read_lines(folder / "pairs.jsonl"), folder)
-    expected = {record["key"]: record for record in read_lines(data / "expected" / "region_metrics.jsonl")}
+    pairs, expected = read_lines(folder / "pairs.jsonl"), read_lines(data / "expected" / "region_metrics.jsonl")
+    scopes = {"whole": "all", "edit_area": "edit_area", "unedit_area": "unedit_area"}
+    entries = {
+        f"{metric} {name}": {**entry, "metric": metric, "scope": scope}
+        for metric, (entry, _) in REGION_METRICS.items()
+        for name, scope in scopes.items()
+    }
+    results = run_editgauge(program, entries, pairs, folder).results
 
-    print(f"\n{f'pixel-pipe, {len(run.results)} pairs':26} worst difference")
-    for entry in entries:
-        name, metric = entry.split()
-        worst = max(abs(result["scores"][entry] - expected[result["key"]][name][metric]) for result in run.results)
-        verdicts.row(worst <= PIXEL_TOLERANCES[metric], f"{entry:26} {worst:.1e}")
+    def judge(title: str, values: list[tuple[float | None, float | None]], tolerance: float) -> None:
+        errors = [abs(a - b) if a is not None and b is not None else 0 if a == b else math.inf for a, b in values]
+        verdicts.row(max(errors) <= tolerance, f"{title:38} {len(errors):2} pairs, the worst off by {max(errors):.1e}")
+
+    by_key = {record["key"]: record for record in expected}
+    for name in entries:
+        metric, scope = name.split()
+        values = [(row["scores"][name], (by_key[row["key"]][scope] or {}).get(metric)) for row in results]
+        judge(name, values, REGION_METRICS[metric][1])
+
+    sam = {"model_path": "facebook/sam2.1-hiera-tiny", "device": "cpu"}
+    entry = {**DINO, "init_config": {**DINO["init_config"], "sam": sam}}
+    results = run_editgauge(program, {"sam_dino_cls_sim": entry}, select(pairs, keys and keys[:1]), folder).results
+    values = [(row["scores"]["sam_dino_cls_sim"], by_key[row["key"]]["sam_dino_cls_sim"]) for row in results]
+    judge("sam_dino_cls_sim", values, DINO_TOLERANCE)
 
 
 def select(records: list[Record], keys: Iterable[str] | None) -> list[Record]:
@@ -206,7 +238,7 @@ def main() -> int:
         compare_sam(arguments.program, "tiny", ROOT / "configs" / "demo", expected, verdicts)
     elif name := os.environ.get("EDITGAUGE_TEST_DATA"):
         data = Path(name)
-        compare_pixels(arguments.program, data, verdicts)
+        compare_regions(arguments.program, data, arguments.keys, verdicts)
         for size in arguments.sizes:
             expected = select(read_lines(data / "expected" / f"sam_iou_{size}.jsonl"), arguments.keys)
             compare_sam(arguments.program, size, data / "data" / "edits", expected, verdicts)

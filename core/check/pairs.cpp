@@ -63,8 +63,8 @@ void inspect(const fs::path& path, bool decode, Inspection& found) {
 const FindingKind* lack_of(const Demand& demand, const Pair& pair, const BoxConvention& convention, cv::Size size) {
   const auto& [view, metric] = demand;
   if (view.against == Against::target && pair.target.empty()) return &lacks_target;
-  if (!uses_boxes(view, metric, !pair.mask.empty())) return nullptr;
-  if (pair.boxes.empty() && !pair.mask.empty()) return view.role == Role::keep ? &lacks_roles : nullptr;
+  if (!uses_boxes(view, metric, pair.has_mask())) return nullptr;
+  if (pair.boxes.empty() && pair.has_mask()) return view.role == Role::keep ? &lacks_roles : nullptr;
 
   std::vector<WrittenBox> written = pair.boxes;
   std::vector<Role> roles = pair.roles;
@@ -121,6 +121,7 @@ class PairChecker {
     check_demands(pair, name, ref->size);
     if (ref == edited) findings_.add(same_file, name);
     check_boxes(pair, name, ref->size);
+    if (pair.framing() != Framing::reference) return;  // The suite expects other sizes.
     for (const auto& [what, image] :
          {std::pair{"edit", edited}, std::pair{"mask", mask}, std::pair{"target", target}}) {
       if (image == nullptr || image->size == ref->size) continue;

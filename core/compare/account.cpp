@@ -143,8 +143,10 @@ std::vector<std::string> notes_on(const Comparison& comparison) {
                                   counts.before, counts.after, counts.pairs));
     }
   }
-  if (const std::size_t moved = moved_scopes(*comparison.run, comparison.matches); moved > 0)
-    notes.push_back(fmt::format("edited_coords differ in {}, and move the scopes there.", counted(moved, "pair")));
+  if (const std::size_t moved = moved_objects(comparison.matches); moved > 0)
+    notes.push_back(
+        fmt::format("edited_coords differ in {}, which moves the scopes, and the metrics that follow objects.",
+                    counted(moved, "pair")));
   for (const RulerChange& change : comparison.allowed_changes)
     notes.push_back(fmt::format("Allowed change of {}: {}.", change.field, change.description));
   if (const auto& names = comparison.entries_only_in_baseline; !names.empty())

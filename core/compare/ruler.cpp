@@ -35,7 +35,7 @@ Json ruler_of(const Json& fingerprint) {
 
 /// A file that could not be read fails its pair, and is no sign of another file.
 bool differ(const FileRecord& first, const FileRecord& second) {
-  if (first.path.empty() || second.path.empty()) return first.path.empty() != second.path.empty();
+  if (!first.is_given() || !second.is_given()) return first.is_given() != second.is_given();
   return !first.sha256.empty() && !second.sha256.empty() && first.sha256 != second.sha256;
 }
 
@@ -54,7 +54,7 @@ std::vector<std::array<double, 4>> corners_of(const StoredPair& pair, std::optio
 
 /// Boxes come from a decoded reference, and if the pair gives none, from a decoded mask.
 bool has_known_boxes(const StoredPair& pair) {
-  return !pair.size.empty() && (!pair.boxes.empty() || pair.mask.path.empty());
+  return !pair.size.empty() && (!pair.boxes.empty() || !pair.mask.is_given());
 }
 
 bool boxes_differ(const StoredPair& first, const StoredPair& second, std::optional<Role> role = {}) {
@@ -156,8 +156,7 @@ std::vector<RulerChange> input_changes(const StoredRun& run, std::span<const Mat
   return changes;
 }
 
-std::size_t moved_scopes(const StoredRun& run, std::span<const Match> matches) {
-  if (std::ranges::none_of(run.summary.at("fingerprint"), has_scope)) return 0;
+std::size_t moved_objects(std::span<const Match> matches) {
   return static_cast<std::size_t>(std::ranges::count_if(matches, [](const Match& match) {
     return match.after != nullptr && match.before->was_decoded && match.after->was_decoded &&
            match.before->edited_boxes != match.after->edited_boxes;

@@ -20,8 +20,8 @@ std::vector<RulerChange> entry_changes(const StoredRun& baseline, const StoredRu
 /// In what matched pairs were measured against: one change for each field, with its count and its first pair.
 std::vector<RulerChange> input_changes(const StoredRun& run, std::span<const Match> matches);
 
-/// In how many pairs the objects went to other places than in the baseline, if any entry's scope depends on that.
-std::size_t moved_scopes(const StoredRun& run, std::span<const Match> matches);
+/// In how many pairs the objects went to other places than in the baseline.
+std::size_t moved_objects(std::span<const Match> matches);
 
 /// Gives every change between the runs, or throws if `allowed` does not cover them all or names no field.
 std::vector<RulerChange> require_same_ruler(const StoredRun& baseline, const StoredRun& run,

@@ -31,6 +31,7 @@ Number read_number(const Setting& setting, const Range& range, std::string_view 
 /// Meta's config names look like relative paths, and so do Hub ids. A file that is there wins.
 std::string read_path_or_name(const Setting& setting) {
   const std::string& text = setting.text("a path or a name");
+  if (is_url(text)) return text;
   const std::filesystem::path path = setting.path();
   const bool is_name = is_hub_id(text) || (text.ends_with(".yaml") && !text.starts_with('.') && !text.starts_with('~'));
   return is_name && !is_present(path) ? text : path.string();

@@ -118,7 +118,11 @@ DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments&
                            .format = read_choice<PairsFormat>(dataset["format"]).value_or(PairsFormat::automatic),
                            .box_format = read_choice<BoxFormat>(dataset["box_format"]),
                            .box_units = read_choice<BoxUnits>(dataset["box_units"]).value_or(BoxUnits::pixels),
-                           .editors = parse_editors(arguments.edited)};
+                           .editors = parse_editors(arguments.edited),
+                           .boxes = arguments.boxes,
+                           .turns = read_choice<Turns>(dataset["turns"])};
+  if (!dataset["root"].empty()) settings.root = dataset["root"].path();
+  if (settings.boxes.empty() && !dataset["boxes"].empty()) settings.boxes = dataset["boxes"].path();
   if (settings.path.empty() && !dataset["path"].empty()) settings.path = dataset["path"].path();
   if (!settings.editors.empty()) return settings;
   const Setting editors = dataset["editors"];

@@ -41,10 +41,11 @@ struct Config {
   Setting dataset;  ///< its keys are checked, but its references are left for a command that uses it
 };
 
-/// `--pairs` and `--edited`.
+/// `--pairs`, `--edited` and `--boxes`.
 struct DatasetArguments {
   std::string pairs;
   std::vector<std::string> edited;
+  std::string boxes;
 };
 
 /// Its path is empty if neither names one.

@@ -33,7 +33,10 @@ std::vector<Option> top_level_keys() {
 }
 
 std::vector<Option> dataset_keys() {
-  return {{"path", OptionType::path, "a pairs file or a folder; --pairs replaces it"},
+  return {{"path", OptionType::path, "a pairs file, a suite's file, or a folder; --pairs replaces it"},
+          {"root", OptionType::path, "the folder that the pairs' paths are relative to"},
+          {"boxes", OptionType::path, "JSON Lines of key and coords, or a COCO file; --boxes replaces it"},
+          choice<Turns>("turns", "which of MagicBrush's results to score"),
           choice<PairsFormat>("format", "the kind of pairs file"),
           {"editors", OptionType::group, "for each editor, a folder or a template such as out/{key}.png"},
           choice<BoxFormat>("box_format", "the order of a box's four numbers"),

@@ -6,6 +6,8 @@
 
 #include "dataset/folder_layout.hpp"
 #include "dataset/row.hpp"
+#include "dataset/side_boxes.hpp"
+#include "dataset/suites/suites.hpp"
 #include "image/header.hpp"
 #include "support/files.hpp"
 #include "support/limits.hpp"
@@ -49,10 +51,7 @@ bool join_box(Pair& pair, const Pair& row, const std::string& file) {
   return true;
 }
 
-std::vector<Pair> read_pairs_file(const DatasetSettings& settings, Reporter& reporter) {
-  const TextFile file = read_text(settings.path);
-  if (!file.advice.empty()) reporter.warn(file.advice);
-
+std::vector<Pair> read_pairs_file(const DatasetSettings& settings, const TextFile& file, Reporter& reporter) {
   // Reasons name the file alone, so that results do not depend on the working directory.
   const std::string name = settings.path.filename().string();
   RowReader reader(name, {.needs_edited = settings.editors.empty(), .declared_format = settings.box_format}, reporter);
@@ -87,7 +86,7 @@ std::vector<std::string> find_repeats(const Dataset& dataset) {
 }  // namespace
 
 Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::vector<std::string>& repeats) {
-  const fs::path& path = settings.path;
+  const fs::path path = suite_file_in(settings.path, settings.format).value_or(settings.path);
   Dataset dataset{.file = path, .convention = {settings.box_format.value_or(BoxFormat::xyxy), settings.box_units}};
   std::vector<Editor> editors = settings.editors;
   if (is_present(path) && fs::is_directory(path)) {
@@ -95,11 +94,15 @@ Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::v
     dataset.pairs = pairs_in_folder(dataset.folder, reporter);
     if (editors.empty()) editors = editors_in_folder(dataset.folder, reporter);
   } else {
-    dataset.pairs = read_pairs_file(settings, reporter);
+    const TextFile file = read_text(path);
+    if (!file.advice.empty()) reporter.warn(file.advice);
     const bool is_a_pipe = !fs::is_regular_file(path) || path == "/dev/stdin";
-    dataset.folder = resolve_path({}, is_a_pipe ? "" : path.parent_path().string());
+    dataset.folder =
+        settings.root.empty() ? resolve_path({}, is_a_pipe ? "" : path.parent_path().string()) : settings.root;
+    if (!read_suite(settings, file.text, dataset, reporter)) dataset.pairs = read_pairs_file(settings, file, reporter);
   }
   if (!editors.empty()) dataset.pairs = assign_editors(dataset.pairs, editors, reporter);
+  if (!settings.boxes.empty()) add_side_boxes(settings, dataset, reporter);
 
   if (std::ranges::none_of(dataset.pairs, &std::string::empty, &Pair::malformed)) {
     throw Error("{}: it holds no usable pair{}", path.string(),

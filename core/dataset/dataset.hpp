@@ -12,19 +12,27 @@
 namespace editgauge {
 
 /// `json` also reads JSON Lines, and `csv` any separator. The other two spellings are there for people to write.
-enum class PairsFormat : std::uint8_t { automatic, jsonl, json, csv, tsv };
+enum class PairsFormat : std::uint8_t { automatic, jsonl, json, csv, tsv, pie_bench, magicbrush, imgedit, geditbench };
 
-constexpr std::array<std::string_view, 5> spellings(PairsFormat /*tag*/) {
-  return {"auto", "jsonl", "json", "csv", "tsv"};
+constexpr std::array<std::string_view, 9> spellings(PairsFormat /*tag*/) {
+  return {"auto", "jsonl", "json", "csv", "tsv", "pie-bench", "magicbrush", "imgedit", "geditbench"};
 }
+
+/// Of a suite with several turns: each from the true image before it, or only the last, from the editor's own.
+enum class Turns : std::uint8_t { independent, iterative };
+
+constexpr std::array<std::string_view, 2> spellings(Turns /*tag*/) { return {"independent", "iterative"}; }
 
 /// The config's `dataset`, with the command line's changes.
 struct DatasetSettings {
-  std::filesystem::path path;  ///< a pairs file, or a folder that has ref/
+  std::filesystem::path path;  ///< a pairs file or a suite's, or a folder that has ref/ or a suite's file
   PairsFormat format = PairsFormat::automatic;
   std::optional<BoxFormat> box_format;
   BoxUnits box_units = BoxUnits::pixels;
   std::vector<Editor> editors;
+  std::filesystem::path root;   ///< what the pairs' paths are relative to, if not where it usually is
+  std::filesystem::path boxes;  ///< a side file, if there is one
+  std::optional<Turns> turns;
 };
 
 /// A malformed row is kept, to become a null. Throws if no row is sound, or a pair is repeated.

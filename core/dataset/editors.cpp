@@ -46,6 +46,14 @@ std::string fill_template(const std::string& where, Pair& pair) {
   return path + where.substr(done);
 }
 
+/// The names that a pair's edit may have in a folder, the likeliest first.
+std::vector<std::string> stems_of(const Pair& pair) {
+  std::vector<std::string> stems = pair.suite ? pair.suite->results : std::vector<std::string>();
+  stems.push_back(pair.key);
+  if (!pair.edited.empty()) stems.push_back(stem_of(pair.edited));
+  return stems;
+}
+
 /// One editor's files.
 class Results {
  public:
@@ -56,8 +64,14 @@ class Results {
     if (is_template(editor.where)) return;
     const ImageFolder& folder = folder_.emplace(resolve_path(editor.relative_to, editor.where));
     // One rule for the whole folder. Pair by pair, one whose file is missing could take another's.
-    goes_by_edited_ = std::ranges::count_if(pairs, [&](const Pair& pair) { return folder.has(stem_of(pair.edited)); }) >
-                      std::ranges::count_if(pairs, [&](const Pair& pair) { return folder.has(pair.key); });
+    std::vector<std::size_t> found(1);
+    for (const Pair& pair : pairs) {
+      const std::vector<std::string> stems = stems_of(pair);
+      found.resize(std::max(found.size(), stems.size()));
+      for (std::size_t rule = 0; rule < stems.size(); ++rule) found[rule] += folder.has(stems[rule]) ? 1U : 0U;
+      has_other_results_ |= pair.suite && pair.suite->shares_folder;
+    }
+    rule_ = static_cast<std::size_t>(std::ranges::max_element(found) - found.begin());
   }
 
   bool wants(const Pair& pair) {
@@ -77,13 +91,14 @@ class Results {
   }
 
   void report_leftovers(Reporter& reporter) const {
-    if (folder_) folder_->report_leftovers(reporter);
+    if (folder_ && !has_other_results_) folder_->report_leftovers(reporter);
   }
 
  private:
   /// A file that is not there gets the name that it should have had, and fails as missing.
   std::string find_in_folder(ImageFolder& folder, Pair& pair) const {
-    const std::string stem = goes_by_edited_ && !pair.edited.empty() ? stem_of(pair.edited) : pair.key;
+    const std::vector<std::string> stems = stems_of(pair);
+    const std::string& stem = stems.at(rule_ < stems.size() ? rule_ : 0);
     const std::string file = folder.take(stem, pair.malformed);
     return file.empty() ? stem + ".png" : file;
   }
@@ -103,7 +118,8 @@ class Results {
   std::shared_ptr<const fs::path> relative_to_;
   bool is_in_the_file_;
   std::optional<ImageFolder> folder_;
-  bool goes_by_edited_ = false;
+  std::size_t rule_ = 0;  ///< which of stems_of()
+  bool has_other_results_ = false;
   std::map<std::string_view, std::string_view> first_editors_;
   std::map<std::string, const Pair*> owners_;
 };

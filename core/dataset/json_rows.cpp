@@ -21,11 +21,11 @@ std::size_t end_of_string(std::string_view text, std::size_t start) {
   return text.size();
 }
 
-/// Just past the object or array that starts the text; `nowhere` if it never closes.
-std::size_t end_of_value(std::string_view text) {
+/// Just past the object or array that starts the text; `nowhere` if it never closes, or nests too deeply.
+std::size_t end_of_value(std::string_view text, std::size_t deepest = nowhere) {
   std::size_t depth = 0;
   for (std::size_t i = 0; i < text.size();) {
-    if (text[i] == '{' || text[i] == '[') ++depth;
+    if ((text[i] == '{' || text[i] == '[') && ++depth > deepest) break;
     if ((text[i] == '}' || text[i] == ']') && --depth == 0) return i + 1;
     i = text[i] == '"' ? end_of_string(text, i) : i + 1;
   }
@@ -158,6 +158,12 @@ void read_values(std::string_view text, const std::string& file, const RowSink& 
 }
 
 }  // namespace
+
+Json parse_lone_object(std::string_view text) {
+  text = trim(text);
+  const bool is_alone = text.starts_with('{') && end_of_value(text, limits::nesting.value()) == text.size();
+  return is_alone ? Json::parse(with_null_for_nan(text), nullptr, false) : Json();
+}
 
 void read_json_rows(std::string_view text, const std::string& file, const RowSink& sink) {
   if (is_one_record_a_line(text)) {

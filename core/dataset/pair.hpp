@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <editgauge/mask.hpp>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -12,6 +13,23 @@
 #include "support/names.hpp"
 
 namespace editgauge {
+
+/// Which part of its images a pair is scored on, and at what size.
+enum class Framing : std::uint8_t {
+  reference,   ///< all of each, at the reference's size
+  last_panel,  ///< the same, but an edit that is not square is a sheet, whose bottom right corner is the result
+  target,      ///< all of each, at the target's size
+};
+
+constexpr std::array<std::string_view, 3> spellings(Framing /*tag*/) { return {"reference", "last_panel", "target"}; }
+
+/// What a suite says of a pair, and a pairs file cannot.
+struct SuiteFacts {
+  Framing framing = Framing::reference;
+  std::optional<EncodedMask> mask;   ///< in place of a file
+  std::vector<std::string> results;  ///< where its edit may be in an editor's folder, without the suffix
+  bool shares_folder = false;        ///< with results that the suite has no pair for in this run
+};
 
 /// One row of a pairs file. Paths are as written, and empty if they are not given.
 struct Pair {
@@ -30,6 +48,10 @@ struct Pair {
   std::string malformed;    ///< why the row cannot be scored, if it cannot
   bool is_one_box = false;  ///< the row has corner columns, so other rows may hold more of its boxes
   std::shared_ptr<const std::filesystem::path> edited_folder;  ///< what `edited` is relative to, if not the dataset's
+  std::shared_ptr<const SuiteFacts> suite;
+
+  [[nodiscard]] Framing framing() const { return suite ? suite->framing : Framing::reference; }
+  [[nodiscard]] bool has_mask() const { return !mask.empty() || (suite && suite->mask); }
 };
 
 struct Dataset {

@@ -142,7 +142,7 @@ Pair RowReader::read(const Row& row) {
         "boxes in a coords column",
         file_, row.line, name_of(*expectations_.declared_format));
   }
-  if (pair.ref.empty()) fields.complain("it has no 'ref', the path of an image");
+  if (pair.ref.empty() && expectations_.needs_ref) fields.complain("it has no 'ref', the path of an image");
   if (pair.edited.empty() && expectations_.needs_edited)
     fields.complain("it has no 'edited', the path of an image, and --edited is not given");
   check_counts(pair, fields);

@@ -12,6 +12,7 @@ namespace editgauge {
 struct RowExpectations {
   bool needs_edited = true;  ///< false when editors supply that path
   std::optional<BoxFormat> declared_format;
+  bool needs_ref = true;  ///< false for a file of boxes alone
 };
 
 /// Makes pairs of a file's rows, whatever format they were parsed from.

@@ -22,6 +22,9 @@ using RowSink = std::function<void(Row)>;
 /// JSON Lines, a JSON array, or objects one after another. NaN is read as null.
 void read_json_rows(std::string_view text, const std::string& file, const RowSink& sink);
 
+/// The text as JSON, if it is one object and no more. Anything else gives what is no object.
+Json parse_lone_object(std::string_view text);
+
 /// CSV or TSV with a header, which may have a title above it. Cells are text, but for the corners of a box.
 void read_table_rows(std::string_view text, const std::string& file, const RowSink& sink);
 

@@ -1,13 +1,15 @@
 #include "models/model_pool.hpp"
 
 #include <editgauge/error.hpp>
-#include <utility>
+#include <editgauge/segmenter.hpp>
 #include <editgauge/stage.hpp>
+#include <utility>
 
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "weights/hub.hpp"
 #include "weights/hub_id.hpp"
+#include "weights/torch_hub.hpp"
 
 namespace editgauge {
 namespace {
@@ -59,6 +61,7 @@ PooledModel::PooledModel(ModelPool& pool, std::string interface, Options options
 
 bool PooledModel::needs_download() const {
   const auto path = options().get_or<std::string>("model_path", "");
+  if (is_url(path)) return !is_present(place_in_torch_hub(path));
   return is_hub_id(path) && editgauge::needs_download(path, options().get_or<std::string>("revision", "main"),
                                                       HubSettings::from_environment());
 }
@@ -130,7 +133,7 @@ std::shared_ptr<const Embedding> PooledModel::embedding(const Image& image) {
 
   std::shared_ptr<const Embedding> embedding = pool_.embeddings_.get(key, [&] {
     const Stage stage("encode");
-    ++pool_.images_encoded_;
+    ++(identity_.interface == Segmenter::interface_name ? pool_.images_encoded_ : pool_.images_embedded_);
     std::shared_ptr<const Embedding> made = encoder.encode(image);
     if (!made) throw Error("the model made no embedding");
     return made;

@@ -93,7 +93,9 @@ class ModelPool {
   ModelPool(Registry& registry, int threads, Reporter& reporter);
 
   [[nodiscard]] std::size_t models_loaded() const;
+  /// By segmenters, and by all other models.
   [[nodiscard]] std::size_t images_encoded() const { return images_encoded_; }
+  [[nodiscard]] std::size_t images_embedded() const { return images_embedded_; }
 
  private:
   friend class PooledModel;
@@ -108,6 +110,7 @@ class ModelPool {
   std::map<std::string, std::unique_ptr<Model>> models_;
   SharedCache<Embedding> embeddings_;  ///< after the models, so that it goes before them
   std::atomic<std::size_t> images_encoded_ = 0;
+  std::atomic<std::size_t> images_embedded_ = 0;
 };
 
 }  // namespace editgauge

@@ -4,7 +4,6 @@
 #include <openssl/evp.h>
 
 #include "image/decode.hpp"
-#include "image/resize.hpp"
 
 namespace editgauge {
 namespace {
@@ -30,15 +29,16 @@ std::optional<ImageFile> file_as_scored(const FileRecord& record, std::set<std::
 }
 
 Sample sample_as_scored(const StoredPair& pair, std::set<std::string>& caveats) {
-  const auto image_of = [&](const FileRecord& record) {
+  const auto image_of = [&](const FileRecord& record, Framing framing = Framing::reference) {
     const auto file = file_as_scored(record, caveats);
-    return file ? resize_like_pillow(decode_image(*file).image, pair.size) : grey_image(pair.size);
+    return file ? framed_edit(decode_image(*file).image, framing, pair.size).resized(pair.size) : grey_image(pair.size);
   };
-  Sample sample(image_of(pair.ref), pair.was_decoded ? image_of(pair.edited) : grey_image(pair.size));
+  Sample sample(image_of(pair.ref), pair.was_decoded ? image_of(pair.edited, pair.framing) : grey_image(pair.size));
   sample.boxes = pair.boxes;
   sample.edited_boxes = pair.edited_boxes;
   sample.roles = pair.roles;
   if (!pair.target.path.empty()) try_to(sample.target, [&] { sample.target.content = image_of(pair.target); });
+  if (pair.mask.runs) sample.mask.content = decode(*pair.mask.runs).resized(pair.size);
   if (!pair.mask.path.empty())
     try_to(sample.mask,
            [&] { sample.mask.content = decode_mask(file_as_scored(pair.mask, caveats).value(), pair.size); });

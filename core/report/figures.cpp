@@ -81,32 +81,14 @@ std::string ruler_change(std::span<const StoredRun> runs, std::size_t index, con
 }  // namespace
 
 Json leaderboard(const Roster& roster, const Column& column) {
-  std::set<std::string_view> editors;
-  std::set<std::string_view> scoring;
-  std::map<std::string_view, std::size_t> editors_by_key;
-  for (const Listing& listing : roster.listings) {
-    editors.insert(listing.pair().editor);
-    if (listing.value(column) == nullptr) continue;
-    scoring.insert(listing.pair().editor);
-    ++editors_by_key[listing.pair().key];
-  }
-  if (editors.size() < 2) return {};
-
-  // An editor that has no score at all would leave the others nothing to be ranked on.
-  const auto shared = std::ranges::count(editors_by_key | std::views::values, scoring.size());
-  Groups groups;
-  for (const Listing& listing : roster.listings) {
-    const StoredPair& pair = listing.pair();
-    const double* value = listing.value(column);
-    if (value != nullptr && (shared == 0 || editors_by_key[pair.key] == scoring.size()))
-      groups[pair.editor].push_back({*value, cluster_of(pair.ref.sha256)});
-  }
-  Json board = ranking(groups, column, Order::best_first);
-  board["shared"] = shared;
-  board["keys"] = editors_by_key.size();
+  const Standings standings(roster, column);
+  if (standings.editors.size() < 2) return {};
+  Json board = ranking(standings.observations, column, Order::best_first);
+  board["shared"] = standings.shared_keys;
+  board["keys"] = standings.keys;
   board["unscored"] = Json::array();
-  for (const std::string_view editor : editors) {
-    if (!scoring.contains(editor) && board["unscored"].size() < most_rows)
+  for (const std::string_view editor : standings.editors) {
+    if (!standings.observations.contains(editor) && board["unscored"].size() < most_rows)
       board["unscored"].push_back(shortened(editor, longest_text));
   }
   return board;

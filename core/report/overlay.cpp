@@ -9,7 +9,6 @@
 
 #include "results/pair_result.hpp"
 #include "runner/request.hpp"
-#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -26,11 +25,7 @@ constexpr int stand_in_level = 215;
 constexpr int font = cv::FONT_HERSHEY_SIMPLEX;
 
 std::optional<EncodedMask> mask_in(const Json& box, const char* image) {
-  if (!box.contains(image)) return std::nullopt;
-  const Json& mask = box.at(image).at("mask");
-  const cv::Size size(mask.at("size").at(1).get<int>(), mask.at("size").at(0).get<int>());
-  limits::pixels.enforce(static_cast<std::uint64_t>(size.width) * static_cast<std::uint64_t>(size.height), "a mask");
-  return EncodedMask{.size = size, .counts = mask.at("counts")};
+  return box.contains(image) ? std::optional(mask_from(box.at(image).at("mask"))) : std::nullopt;
 }
 
 std::optional<Box> box_in(const Json& box, const char* name) {
@@ -170,7 +165,8 @@ std::vector<Scene> scenes_of(std::span<const Json> evidence, const Sample& sampl
     const Json& fingerprint = fingerprints.at(evidence[entry].at("entry").get<std::string>());
     Scene scene{.view = view_of(fingerprint)};
     for (const Json& box : evidence[entry].at("boxes")) {
-      scene.objects.push_back({box_in(box, "box").value(), mask_in(box, "ref"), mask_in(box, "edited"), box_in(box, "crop")});
+      scene.objects.push_back(
+          {box_in(box, "box").value(), mask_in(box, "ref"), mask_in(box, "edited"), box_in(box, "crop")});
       scene.edited_boxes.push_back(box_in(box, "edited_box").value_or(scene.objects.back().box));
     }
     if (scene.has_masks()) {

@@ -26,13 +26,13 @@ std::string cell(const Json& value) {
   return fmt::format("\"{}\"", fmt::join(split(text, '"'), "\"\""));
 }
 
-std::string line(const std::vector<Json>& values) {
+}  // namespace
+
+std::string csv_line(const std::vector<Json>& values) {
   std::vector<std::string> cells(values.size());
   std::ranges::transform(values, cells.begin(), cell);
   return fmt::format("{}\n", fmt::join(cells, ","));
 }
-
-}  // namespace
 
 void CsvLayout::survey(const Json& result) {
   if (entries_.empty()) {
@@ -52,7 +52,7 @@ std::string CsvLayout::header() const {
   names.insert(names.end(), {"flags", "shift_x", "shift_y"});
   for (const std::string& field : meta_fields_) names.emplace_back("meta." + field);
   // Excel needs a byte order mark to read UTF-8, and simple scripts trip over one, so it is there only when it matters.
-  return (is_ascii_ ? "" : "\xef\xbb\xbf") + line(names);
+  return (is_ascii_ ? "" : "\xef\xbb\xbf") + csv_line(names);
 }
 
 std::string CsvLayout::row(const Json& result) const {
@@ -66,7 +66,7 @@ std::string CsvLayout::row(const Json& result) const {
   const Json shift = result.value("shift", Json::array({nullptr, nullptr}));
   values.insert(values.end(), shift.begin(), shift.end());
   for (const std::string& field : meta_fields_) values.push_back(result.at("meta").value(field, Json()));
-  return line(values);
+  return csv_line(values);
 }
 
 }  // namespace editgauge

@@ -6,6 +6,9 @@
 
 namespace editgauge {
 
+/// Null is an empty cell. Text that a spreadsheet would run as a formula gets a quote before it.
+std::string csv_line(const std::vector<Json>& values);
+
 /// Flattens the lines of results.jsonl for a spreadsheet. It must see them all before it can give its header.
 class CsvLayout {
  public:

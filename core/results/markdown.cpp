@@ -51,10 +51,15 @@ std::string markdown_item(std::string_view text) {
   return "- " + body + '\n';
 }
 
-std::string markdown_table(const Table& table, std::string_view sides) {
+std::string markdown_table(Table table, std::string_view sides) {
+  for (auto& row : table) std::ranges::transform(row, row.begin(), markdown_text);
+  return markdown_grid(table, sides);
+}
+
+std::string markdown_grid(const Table& table, std::string_view sides) {
   std::string text;
   for (const auto& row : table) {
-    for (const std::string& cell : row) text += "| " + markdown_text(cell) + ' ';
+    for (const std::string& cell : row) text += "| " + cell + ' ';
     text += "|\n";
     if (&row != &table.front()) continue;
     for (const char side : sides) text += side == 'r' ? "|--:" : "|---";

@@ -11,6 +11,9 @@ std::string markdown_text(std::string_view text);
 std::string markdown_item(std::string_view text);
 
 /// The first row is the header. See align() for `sides`.
-std::string markdown_table(const Table& table, std::string_view sides);
+std::string markdown_table(Table table, std::string_view sides);
+
+/// The same for cells that are Markdown already.
+std::string markdown_grid(const Table& table, std::string_view sides);
 
 }  // namespace editgauge

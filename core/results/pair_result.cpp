@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "support/limits.hpp"
 #include "support/names.hpp"
 
 namespace editgauge {
@@ -34,8 +35,7 @@ Json with_facts(Json record, const Json& facts) {
 }
 
 Json mask_json(const MaskEvidence& evidence) {
-  const auto& [size, area, counts] = evidence.mask;
-  Json record{{"mask", {{"size", {size.height, size.width}}, {"counts", counts}}}, {"area", area}};
+  Json record{{"mask", to_json(evidence.mask)}, {"area", evidence.mask.area}};
   if (!evidence.scores.empty()) record.update({{"scores", evidence.scores}, {"chosen", evidence.chosen}});
   return with_facts(std::move(record), evidence.facts);
 }
@@ -51,7 +51,9 @@ Json box_evidence_json(const BoxEvidence& evidence) {
 }
 
 Json file_json(const FileRecord& file) {
-  return {{"path", text_or_null(file.path.string())}, {"sha256", text_or_null(file.sha256)}};
+  Json record{{"path", text_or_null(file.path.string())}, {"sha256", text_or_null(file.sha256)}};
+  if (file.runs) record["runs"] = to_json(*file.runs);
+  return record;
 }
 
 Json image_json(const FileRecord& file, cv::Size size) {
@@ -70,6 +72,16 @@ std::vector<Box> boxes_from(const Json& list) {
   for (const Json& box : list)
     boxes.push_back({number(box.at(0)), number(box.at(1)), number(box.at(2)), number(box.at(3))});
   return boxes;
+}
+
+Json to_json(const EncodedMask& mask) {
+  return {{"size", {mask.size.height, mask.size.width}}, {"counts", mask.counts}};
+}
+
+EncodedMask mask_from(const Json& record) {
+  const cv::Size size(record.at("size").at(1).get<int>(), record.at("size").at(0).get<int>());
+  limits::pixels.enforce(static_cast<std::uint64_t>(size.width) * static_cast<std::uint64_t>(size.height), "a mask");
+  return {.size = size, .counts = record.at("counts")};
 }
 
 Json to_json(const Score& score) {
@@ -131,7 +143,8 @@ Json input_record(const PairResult& result) {
   for (const Role role : result.pair->roles) record["roles"].push_back(name_of(role));
   record["ref"] = image_json(result.ref, result.facts.ref_size);
   record["edited"] = image_json(result.edited, result.facts.edited_size);
-  record["mask"] = result.mask.path.empty() ? Json() : file_json(result.mask);
+  record["mask"] = result.mask.is_given() ? file_json(result.mask) : Json();
+  if (result.pair->framing() != Framing::reference) record["framing"] = name_of(result.pair->framing());
   record["target"] = result.target.path.empty() ? Json() : file_json(result.target);
   return record;
 }

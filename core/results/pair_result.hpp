@@ -12,8 +12,11 @@
 namespace editgauge {
 
 struct FileRecord {
-  std::filesystem::path path;  ///< empty if the pair has no such file
-  std::string sha256;          ///< empty if it could not be read
+  std::filesystem::path path;       ///< empty if the pair has no such file
+  std::string sha256;               ///< empty if it could not be read
+  std::optional<EncodedMask> runs;  ///< a suite's mask that has no file
+
+  [[nodiscard]] bool is_given() const { return !path.empty() || runs; }
 };
 
 /// What decoding a pair shows, whatever the config. A size is empty if that image was not decoded.
@@ -42,6 +45,10 @@ struct PairResult {
 Json to_json(const Score& score);
 Json to_json(const PairFacts& facts);
 PairFacts facts_from(const Json& record);
+
+/// As COCO has it, which is without the area.
+Json to_json(const EncodedMask& mask);
+EncodedMask mask_from(const Json& record);
 
 /// Reads a list of corners, as the run's files have them.
 std::vector<Box> boxes_from(const Json& list);

@@ -80,7 +80,7 @@ std::string RunFolder::lines(const Spooled& pair, LineFile file) const {
 
 Summary RunFolder::summarise(std::span<const Column> columns) const {
   Tally tally(columns);
-  Work work{.images_encoded = shared_->images_encoded};
+  Work work{.images_encoded = shared_->images_encoded, .images_embedded = shared_->images_embedded};
   for (const Spooled& pair : pairs_.items()) {
     tally.add(Json::parse(lines(pair, results)), Json::parse(lines(pair, inputs)));
     ++(pair.is_cached ? work.pairs_cached : work.pairs_computed);

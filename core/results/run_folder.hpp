@@ -19,7 +19,10 @@ class RunFolder {
   RunFolder(const std::filesystem::path& folder, const std::filesystem::path& input, std::size_t pairs);
 
   void add(const PairResult& result, std::span<const Column> columns);
-  void count_encodes(std::size_t count) { shared_->images_encoded += count; }
+  void count_passes(std::size_t encoded, std::size_t embedded) {
+    shared_->images_encoded += encoded;
+    shared_->images_embedded += embedded;
+  }
 
   [[nodiscard]] bool has(std::size_t index) const { return pairs_.items()[index].is_finished; }
   [[nodiscard]] std::size_t finished() const { return shared_->finished; }
@@ -41,6 +44,7 @@ class RunFolder {
     std::atomic<std::uint64_t> spool_size;
     std::atomic<std::size_t> finished;
     std::atomic<std::size_t> images_encoded;
+    std::atomic<std::size_t> images_embedded;
   };
 
   [[nodiscard]] std::string lines(const Spooled& pair, LineFile file) const;

@@ -52,7 +52,10 @@ std::string text_at(const Json& record, std::string_view name) {
   return found == record.end() || found->is_null() ? "" : plain_text(*found);
 }
 
-FileRecord file_from(const Json& record) { return {text_at(record, "path"), text_at(record, "sha256")}; }
+FileRecord file_from(const Json& record) {
+  return {text_at(record, "path"), text_at(record, "sha256"),
+          record.contains("runs") ? std::optional(mask_from(record.at("runs"))) : std::nullopt};
+}
 
 void require_same_pair(const Json& record, const StoredPair& pair) {
   if (text_at(record, "key") != pair.key || text_at(record, "editor") != pair.editor)
@@ -85,6 +88,9 @@ void add_input(const Json& input, StoredPair& pair) {
   pair.target = file_from(input.at("target"));
   if (!ref.at("width").is_null()) pair.size = {ref.at("width").get<int>(), ref.at("height").get<int>()};
   pair.was_decoded = !input.at("edited").at("width").is_null();
+  if (pair.was_decoded)
+    pair.edited_size = {input.at("edited").at("width").get<int>(), input.at("edited").at("height").get<int>()};
+  pair.framing = named<Framing>(input.value("framing", "reference"));
   pair.boxes = boxes_from(input.at("coords"));
   pair.edited_boxes = boxes_from(input.at("edited_coords"));
   for (const Json& role : input.at("roles")) pair.roles.push_back(named<Role>(plain_text(role)));

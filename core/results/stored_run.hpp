@@ -29,7 +29,9 @@ struct StoredPair {
   FileRecord edited;
   FileRecord mask;
   FileRecord target;
-  cv::Size size;             ///< the reference's; empty if it was not decoded
+  cv::Size size;  ///< the reference's; empty if it was not decoded
+  cv::Size edited_size;
+  Framing framing = Framing::reference;
   bool was_decoded = false;  ///< both images were, so the flags are known
   std::vector<Box> boxes;
   std::vector<Box> edited_boxes;

@@ -60,6 +60,7 @@ Json to_json(const Summary& summary) {
     metrics[metric.column.name] = std::move(record);
   }
   const Json work{{"images_encoded", summary.work.images_encoded},
+                  {"images_embedded", summary.work.images_embedded},
                   {"pairs_computed", summary.work.pairs_computed},
                   {"pairs_cached", summary.work.pairs_cached},
                   {"seconds", summary.work.seconds}};

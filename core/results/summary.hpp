@@ -34,7 +34,8 @@ struct MetricSummary {
 };
 
 struct Work {
-  std::size_t images_encoded = 0;
+  std::size_t images_encoded = 0;   ///< by segmenters
+  std::size_t images_embedded = 0;  ///< by other models
   std::size_t pairs_computed = 0;
   std::size_t pairs_cached = 0;
   double seconds = 0;

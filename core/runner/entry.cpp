@@ -61,9 +61,11 @@ Entry::Entry(const EntryConfig& config, const Registry& registry)
       pipe_options(bind_options(registered->declaration.options, config.pipe_options)),
       metric_options(bind_options(metric->options, {&config.runtime_params, 1})),
       view(config.view),
+      written_scope(config.view.scope),
       direction(config.direction.value_or(metric->direction)),
       timeout(config.timeout) {
   if (!metric->uses_scope) view.scope = Scope::all;
+  if (metric->check) on_its_behalf([&] { metric->check(pipe_options, metric_options); });
   on_its_behalf(
       [&] { metric_options_by_content = by_content("runtime_params", metric->options, metric_options, false); });
 }
@@ -98,6 +100,7 @@ Json Entry::fingerprint() const {
           {"metric", metric->name},
           {"metric_version", metric->version},
           {"scope", name_of(view.scope)},
+          {"written_scope", name_of(written_scope)},
           {"role", view.role ? Json(name_of(*view.role)) : Json()},
           {"against", name_of(view.against)},
           {"init_config", pipe_options.json()},
@@ -109,7 +112,7 @@ Json Entry::fingerprint() const {
 std::string Entry::content_key() const {
   // The fingerprint, so that no field can be left out here, but with content in place of paths.
   Json key = fingerprint();
-  for (const char* with_paths : {"init_config", "runtime_params", "models"}) key.erase(with_paths);
+  for (const char* field : {"init_config", "runtime_params", "models", "written_scope"}) key.erase(field);
   key["pipe"] = instance->content_key();
   return to_text(key);
 }

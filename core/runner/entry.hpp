@@ -43,6 +43,7 @@ struct Entry {
   Options metric_options;
   Json metric_options_by_content;
   View view;
+  Scope written_scope;  ///< the config's, even if the metric ignores it
   Direction direction;
   double timeout;  ///< in seconds, for one pair
   std::shared_ptr<PipeInstance> instance;

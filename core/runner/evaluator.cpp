@@ -4,7 +4,6 @@
 #include <set>
 
 #include "image/decode.hpp"
-#include "image/resize.hpp"
 #include "runner/flags.hpp"
 #include "runner/pipeline.hpp"
 #include "support/text.hpp"
@@ -24,7 +23,7 @@ Sample sample_of(const ImagePair& pair) {
   sample.roles = pair.roles;
   sample.instruction = pair.instruction;
   if (pair.mask) try_to(sample.mask, [&] { sample.set_mask(pair.mask->resized(pair.ref.size())); });
-  if (pair.target) sample.target.content = resize_like_pillow(*pair.target, pair.ref.size());
+  if (pair.target) sample.target.content = pair.target->resized(pair.ref.size());
   return sample;
 }
 

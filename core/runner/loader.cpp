@@ -3,8 +3,8 @@
 #include <editgauge/error.hpp>
 #include <editgauge/stage.hpp>
 
-#include "image/resize.hpp"
 #include "runner/flags.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -38,6 +38,9 @@ PairFiles Loader::read(PairResult& result) {
   read_one(pair.edited, dataset_.locate_edited(pair), files.edited, result.edited);
   read_one(pair.mask, dataset_.locate(pair.mask), files.mask, result.mask);
   read_one(pair.target, dataset_.locate(pair.target), files.target, result.target);
+  if (pair.suite && pair.suite->mask) {
+    result.mask = {.sha256 = sha256(pair.suite->mask->counts), .runs = pair.suite->mask};
+  }
   return files;
 }
 
@@ -48,6 +51,7 @@ std::optional<std::string> Loader::content_key(const Pair& pair, const PairFiles
   for (const PairFiles::File* file : {&files.ref, &files.edited, &files.mask, &files.target}) {
     key.push_back(file->content ? (*file->content)->sha256 : is_given(*file) ? "unreadable" : "none");
   }
+  if (pair.suite) key.push_back({name_of(pair.framing()), pair.suite->mask ? pair.suite->mask->counts : ""});
   return to_text(key);
 }
 
@@ -64,18 +68,29 @@ Sample Loader::decode(const PairFiles& files, PairResult& result) {
   facts.boxes = dataset_.convention.read(pair.boxes, facts.ref_size);
   facts.edited_boxes = dataset_.convention.read(pair.edited_boxes, facts.ref_size);
 
+  Attachment<Image> target;
+  if (is_given(files.target)) try_to(target, [&] { target.content = decode_image(required(files.target)).image; });
+  if (pair.framing() == Framing::target && target.content) {
+    for (auto* boxes : {&facts.boxes, &facts.edited_boxes}) {
+      for (Box& box : *boxes) box = box.rescaled(facts.ref_size, target.content->size());
+    }
+    facts.ref_size = target.content->size();
+  }
+
   const DecodedImage edited = decode_image(required(files.edited));
-  facts.edited_size = edited.image.size();
-  Sample sample(ref->image, edited.image);
+  const Image framed = framed_edit(edited.image, pair.framing(), facts.ref_size);
+  facts.edited_size = framed.size();
+  Sample sample(ref->image.resized(facts.ref_size), framed);
   sample.boxes = facts.boxes;
   sample.edited_boxes = facts.edited_boxes;
   sample.roles = pair.roles;
   sample.instruction = pair.instruction;
-  if (is_given(files.mask))
-    try_to(sample.mask, [&] { sample.set_mask(decode_mask(required(files.mask), facts.ref_size)); });
-  if (is_given(files.target)) {
-    try_to(sample.target, [&] {
-      sample.target.content = resize_like_pillow(decode_image(required(files.target)).image, facts.ref_size);
+  sample.target = {target.content ? std::optional(target.content->resized(facts.ref_size)) : std::nullopt,
+                   target.failure};
+  if (pair.has_mask()) {
+    try_to(sample.mask, [&] {
+      sample.set_mask(result.mask.runs ? editgauge::decode(*result.mask.runs).resized(facts.ref_size)
+                                       : decode_mask(required(files.mask), facts.ref_size));
     });
   }
   facts.boxes = sample.boxes;

@@ -77,13 +77,16 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
 
   std::mutex reporting;
   std::size_t encodes_counted = pipeline.models().images_encoded();
+  std::size_t embeddings_counted = pipeline.models().images_embedded();
   const auto finish = [&](LoadedPair loaded) {
     const PairResult result = scorer.score(std::move(loaded));
     const Stage stage("write results");
     folder_.add(result, columns);
     const std::scoped_lock lock(reporting);
     const std::size_t encodes = pipeline.models().images_encoded();
-    folder_.count_encodes(encodes - std::exchange(encodes_counted, encodes));
+    const std::size_t embeddings = pipeline.models().images_embedded();
+    folder_.count_passes(encodes - std::exchange(encodes_counted, encodes),
+                         embeddings - std::exchange(embeddings_counted, embeddings));
     reporter.progress(progress());
   };
   reporter.progress(progress());

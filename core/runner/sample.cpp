@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "image/resize.hpp"
 #include "support/limits.hpp"
 
 namespace editgauge {
@@ -33,8 +32,18 @@ std::vector<Box> boxes_of_parts(const Mask& mask) {
 
 }  // namespace
 
-Sample::Sample(Image reference, const Image& edit)
-    : ref(std::move(reference)), edited(resize_like_pillow(edit, ref.size())) {}
+cv::Rect result_in(cv::Size file, Framing framing, cv::Size size) {
+  const bool is_a_sheet = framing == Framing::last_panel && file.width != file.height && file.width >= size.width &&
+                          file.height >= size.height;
+  return is_a_sheet ? cv::Rect(file - size, size) : cv::Rect({}, file);
+}
+
+Image framed_edit(const Image& edit, Framing framing, cv::Size size) {
+  const cv::Rect result = result_in(edit.size(), framing, size);
+  return result.size() == edit.size() ? edit : Image::from_rgb(edit.rgb()(result));
+}
+
+Sample::Sample(Image reference, const Image& edit) : ref(std::move(reference)), edited(edit.resized(ref.size())) {}
 
 void Sample::set_mask(const Mask& region) {
   if (boxes.empty()) {

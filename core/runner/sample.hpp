@@ -29,6 +29,10 @@ void try_to(Attachment<Content>& attachment, Attach attach) {
   }
 }
 
+/// The part of an edit's file that is the result, for a pair that is scored at `size`.
+cv::Rect result_in(cv::Size file, Framing framing, cv::Size size);
+Image framed_edit(const Image& edit, Framing framing, cv::Size size);
+
 /// A pair in memory, ready to be scored. Everything is in the reference's frame.
 struct Sample {
   /// Brings the edited image to the reference's size.

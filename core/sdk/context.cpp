@@ -6,7 +6,7 @@ std::vector<Option> model_options() {
   return {
       {.name = "model_path",
        .type = OptionType::path_or_name,
-       .help = "a .safetensors or .pt file, a folder in the Hub's layout, or a Hub id"},
+       .help = "a .safetensors or .pt file, a folder in the Hub's layout, a Hub id, or a URL"},
       {.name = "revision", .help = "the branch, tag or commit of a Hub id (main if unset)"},
       {.name = "model_cfg",
        .type = OptionType::path_or_name,

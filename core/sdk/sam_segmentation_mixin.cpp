@@ -192,14 +192,17 @@ std::optional<Mask> SamSegmentationMixin::best_mask_at_points(const Image& image
 
 std::optional<Image> SamSegmentationMixin::isolate_subject(const Image& image, const Box& box,
                                                            const cv::Vec3b& background) const {
-  const cv::Rect crop = box.pixels(image.size());
-  const std::optional<Mask> mask = crop.empty() ? std::nullopt : best_mask_in_bbox(image, box);
-  if (!mask) return std::nullopt;
+  const std::optional<Mask> mask = box.pixels(image.size()).empty() ? std::nullopt : best_mask_in_bbox(image, box);
+  return mask ? std::optional(isolate_subject(image, box, *mask, background)) : std::nullopt;
+}
 
+Image SamSegmentationMixin::isolate_subject(const Image& image, const Box& box, const Mask& mask,
+                                            const cv::Vec3b& background) {
+  const cv::Rect crop = box.pixels(image.size());
   const int side = std::max(crop.width, crop.height);
   const cv::Mat3b square(side, side, background);
   const cv::Rect centre(cv::Point((side - crop.width) / 2, (side - crop.height) / 2), crop.size());
-  image.rgb()(crop).copyTo(square(centre), mask->pixels()(crop));
+  image.rgb()(crop).copyTo(square(centre), mask.pixels()(crop));
   return Image::from_rgb(square);
 }
 

@@ -23,6 +23,7 @@ class ByteReader {
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
   [[nodiscard]] bool empty() const { return rest_.empty(); }
+  [[nodiscard]] std::size_t size() const { return rest_.size(); }
 
   std::string_view take(std::uint64_t length) {
     if (length > rest_.size()) throw Damaged("a record ends early");

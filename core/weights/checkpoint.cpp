@@ -29,9 +29,7 @@ TensorIndex index_by_content(const File& file) {
   if (start.starts_with("version https://git-lfs")) {
     throw refuse("this is a Git LFS pointer, not the weights; run `git lfs pull` in its repository");
   }
-  if (start.starts_with("\x80\x02\x8a\x0a")) {
-    throw refuse("this is PyTorch's format from before version 1.6; load it and save it again with torch.save");
-  }
+  if (start.starts_with("\x80\x02\x8a\x0a")) return index_old_torch_checkpoint(file);
   throw refuse("this is neither a .safetensors file nor a PyTorch checkpoint; check model_path, or download it again");
 }
 

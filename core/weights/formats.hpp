@@ -10,6 +10,7 @@ namespace editgauge {
 // Each says where a file's tensors lie, and has checked that they lie inside it.
 TensorIndex index_safetensors(const File& file);
 TensorIndex index_torch_checkpoint(const File& file);
+TensorIndex index_old_torch_checkpoint(const File& file);  ///< from before PyTorch 1.6, and no zip
 
 /// The bytes from a tensor's first element to past its last. Throws for a negative or overflowing shape or stride.
 std::uint64_t extent_of(const StoredTensor& tensor, std::string_view name);

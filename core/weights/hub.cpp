@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <optional>
 #include <thread>
 
@@ -18,7 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* weights_name = "model.safetensors";
 constexpr const char* config_name = "config.json";
 constexpr std::size_t sha1_length = 40;
 constexpr std::size_t sha256_length = 64;
@@ -49,17 +49,19 @@ class Repository {
     const fs::path ref = folder_ / "refs" / revision;
     const std::string commit = is_present(ref) ? std::string(trim(read_file(ref))) : revision;
     const fs::path snapshot = folder_ / "snapshots" / commit;
-    return is_hexadecimal(commit, sha1_length) && is_present(snapshot / weights_name) ? std::optional(snapshot)
-                                                                                      : std::nullopt;
+    const bool is_whole =
+        std::ranges::any_of(hub_weights_names, [&](const char* name) { return is_present(snapshot / name); });
+    return is_hexadecimal(commit, sha1_length) && is_whole ? std::optional(snapshot) : std::nullopt;
   }
 
   fs::path download(const std::string& revision) {
-    const std::optional<RemoteFile> weights = describe(weights_name, revision);
+    std::optional<RemoteFile> weights;
+    for (const char* name : hub_weights_names) weights = weights ? weights : describe(name, revision);
     if (!weights) {
       throw Error(
           "{0}: there is no such file or folder, and the Hub has no {1} under that id at the revision '{2}'; "
           "check model_path and revision",
-          id_, weights_name, revision);
+          id_, hub_weights_names.front(), revision);
     }
     // The weights come last, because they are what marks a snapshot as whole.
     if (const auto config = describe(config_name, weights->commit)) store(*config);
@@ -170,7 +172,7 @@ class Repository {
             if (position == 0) partial.clear();
             partial.append(piece);
             received_ = position + piece.size();
-            if (file.name == weights_name) reporter_.progress({task, Progress::Unit::bytes, received_, file.size});
+            if (file.name != config_name) reporter_.progress({task, Progress::Unit::bytes, received_, file.size});
           });
       const bool had_it_all = response.status == 416;
       if (!had_it_all) check_status(response);

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <editgauge/reporter.hpp>
 #include <filesystem>
 #include <string>
 
 namespace editgauge {
+
+/// In the order of preference. Older models, such as OpenAI's CLIP, have only the second.
+constexpr std::array hub_weights_names{"model.safetensors", "pytorch_model.bin"};
 
 struct HubSettings {
   std::string endpoint = "https://huggingface.co";
@@ -22,7 +26,7 @@ struct HubSettings {
 /// Whether hub_snapshot() would have to download it.
 bool needs_download(const std::string& id, const std::string& revision, const HubSettings& settings);
 
-/// The folder that holds the model's `model.safetensors`, and its `config.json` if it has one, in the cache that
+/// The folder that holds the model's weights, and its `config.json` if it has one, in the cache that
 /// huggingface_hub uses. What is cached is used without asking the Hub, so a branch stays at the commit first fetched.
 std::filesystem::path hub_snapshot(const std::string& id, const std::string& revision, const HubSettings& settings,
                                    Reporter& reporter);

@@ -2,12 +2,14 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <editgauge/error.hpp>
 #include <set>
 
 #include "support/files.hpp"
 #include "weights/hub.hpp"
 #include "weights/hub_id.hpp"
+#include "weights/torch_hub.hpp"
 
 namespace editgauge {
 namespace {
@@ -15,7 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path weights_in(const fs::path& folder) {
-  if (is_present(folder / "model.safetensors")) return folder / "model.safetensors";
+  for (const char* name : hub_weights_names) {
+    if (is_present(folder / name)) return folder / name;
+  }
   std::set<std::string> names;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (const std::string name = entry.path().filename(); has_checkpoint_suffix(name)) names.insert(name);
@@ -40,13 +44,15 @@ ModelFiles files_at(const fs::path& path) {
   ModelFiles files{.weights = fs::is_directory(path) ? weights_in(path) : path};
   // Beside a file of any other name, a config.json may be about something else.
   const fs::path config = files.weights.parent_path() / "config.json";
-  if (files.weights.filename() == "model.safetensors" && is_present(config)) files.hub_config = config;
+  if (std::ranges::count(hub_weights_names, files.weights.filename()) > 0 && is_present(config))
+    files.hub_config = config;
   return files;
 }
 
 }  // namespace
 
 ModelFiles locate_model(const std::string& model_path, const std::string& revision, Reporter& reporter) {
+  if (is_url(model_path)) return {.weights = fetch_to_torch_hub(model_path, reporter)};
   if (!is_hub_id(model_path)) return files_at(model_path);
   return files_at(hub_snapshot(model_path, revision, HubSettings::from_environment(), reporter));
 }

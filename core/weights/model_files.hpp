@@ -13,7 +13,7 @@ struct ModelFiles {
 };
 
 /// The files that a `model_path` stands for, downloaded if need be. An absolute path is a file or a folder; anything
-/// else is a Hub id, the only kind that `revision` applies to.
+/// else but a URL is a Hub id, the only kind that `revision` applies to.
 ModelFiles locate_model(const std::string& model_path, const std::string& revision, Reporter& reporter);
 
 /// A file in the Hub's cache is named after its SHA-256. Throws if `sha256` says that it has changed since.

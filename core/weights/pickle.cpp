@@ -23,6 +23,8 @@ class Machine {
     return pop();
   }
 
+  [[nodiscard]] std::size_t bytes_left() const { return input_.size(); }
+
  private:
   // clang-format off
   bool read_value(std::uint8_t opcode) {
@@ -163,6 +165,10 @@ class Machine {
 
 }  // namespace
 
-Pickle::Pickle(std::string_view bytes) : root_(Machine(bytes, objects_).run()) {}
+Pickle::Pickle(std::string_view bytes) {
+  Machine machine(bytes, objects_);
+  root_ = machine.run();
+  size_ = bytes.size() - machine.bytes_left();
+}
 
 }  // namespace editgauge

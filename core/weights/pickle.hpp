@@ -42,10 +42,14 @@ class Pickle {
   Pickle& operator=(const Pickle&) = delete;
 
   [[nodiscard]] const PickleObject& root() const { return *root_; }
+  [[nodiscard]] const std::deque<PickleObject>& objects() const { return objects_; }
+  /// How many of the bytes it took. Others may follow it.
+  [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
   std::deque<PickleObject> objects_;
-  const PickleObject* root_;
+  const PickleObject* root_ = nullptr;
+  std::size_t size_ = 0;
 };
 
 }  // namespace editgauge

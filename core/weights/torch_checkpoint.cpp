@@ -3,54 +3,11 @@
 
 #include "weights/byte_reader.hpp"
 #include "weights/formats.hpp"
-#include "weights/pickle.hpp"
+#include "weights/state_dict.hpp"
 #include "weights/zip.hpp"
 
 namespace editgauge {
 namespace {
-
-using Kind = PickleObject::Kind;
-using NamedObjects = std::map<std::string_view, const PickleObject*>;
-
-/// The members with text keys, if the object is a dict or an OrderedDict.
-NamedObjects members_of(const PickleObject& object) {
-  NamedObjects members;
-  if (object.kind != Kind::dict && !object.is_call_of("collections", "OrderedDict")) return members;
-  for (std::size_t i = 0; i + 1 < object.items.size(); i += 2) {
-    if (object.items[i]->kind == Kind::text) members[object.items[i]->text] = object.items[i + 1];
-  }
-  return members;
-}
-
-/// Training checkpoints keep the weights beside an optimiser's state, under one of two usual keys.
-NamedObjects find_state_dict(const PickleObject& root) {
-  NamedObjects members = members_of(root);
-  for (const std::string_view key : {"model", "state_dict"}) {
-    if (members.contains(key)) return members_of(*members.at(key));
-  }
-  return members;
-}
-
-const PickleObject& item(const PickleObject& sequence, std::size_t index, Kind kind, std::string_view name) {
-  if (index >= sequence.items.size() || sequence.items[index]->kind != kind) {
-    throw Damaged("the record of the tensor '{}' is incomplete", name);
-  }
-  return *sequence.items[index];
-}
-
-std::vector<std::int64_t> integers(const PickleObject& sequence, std::string_view name) {
-  std::vector<std::int64_t> values(sequence.items.size());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = item(sequence, i, Kind::integer, name).integer;
-  return values;
-}
-
-/// The arguments of `_rebuild_tensor_v2`: storage, offset, shape, strides. Null if the object is no tensor.
-const PickleObject* tensor_arguments(const PickleObject& object, std::string_view name) {
-  const bool is_parameter = object.is_call_of("torch._utils", "_rebuild_parameter") ||
-                            object.is_call_of("torch._utils", "_rebuild_parameter_with_state");
-  const PickleObject& data = is_parameter ? item(*object.arguments, 0, Kind::call, name) : object;
-  return data.is_call_of("torch._utils", "_rebuild_tensor_v2") ? data.arguments : nullptr;
-}
 
 class Archive {
  public:
@@ -73,23 +30,6 @@ class Archive {
     return file_.read(found.offset, found.size);
   }
 
-  StoredTensor locate(const PickleObject& arguments, std::string_view name) {
-    // ("storage", type, key, device, length). The device says where it lived, and does not matter here.
-    const PickleObject& storage = *item(arguments, 0, Kind::persistent, name).arguments;
-    StoredTensor tensor{.type = element_type(item(storage, 1, Kind::global, name).name, name),
-                        .shape = integers(item(arguments, 2, Kind::sequence, name), name),
-                        .strides = integers(item(arguments, 3, Kind::sequence, name), name)};
-    const ZipMember& data = member(fmt::format("data/{}", item(storage, 2, Kind::text, name).text), name);
-    const auto first = static_cast<std::uint64_t>(item(arguments, 1, Kind::integer, name).integer);
-    if (first > data.size / size_of(tensor.type) ||
-        extent_of(tensor, name) > data.size - first * size_of(tensor.type)) {
-      throw Damaged("the tensor '{}' reaches past its storage", name);
-    }
-    tensor.offset = data.offset + first * size_of(tensor.type);
-    return tensor;
-  }
-
- private:
   const ZipMember& member(const std::string& name, std::string_view purpose) {
     const auto found = members_.find(folder_ + name);
     if (found == members_.end()) throw Damaged("the data of '{}' is missing", purpose);
@@ -97,19 +37,7 @@ class Archive {
     return found->second;
   }
 
-  [[nodiscard]] ElementType element_type(std::string_view storage, std::string_view name) const {
-    using enum ElementType;
-    const std::map<std::string_view, ElementType> types{
-        {"DoubleStorage", float64}, {"FloatStorage", float32}, {"HalfStorage", float16}, {"BFloat16Storage", bfloat16},
-        {"LongStorage", int64},     {"IntStorage", int32},     {"ShortStorage", int16},  {"CharStorage", int8},
-        {"ByteStorage", uint8},     {"BoolStorage", boolean}};
-    if (!types.contains(storage)) {
-      throw Error("{}: the tensor '{}' has the unsupported type {}; save it as float32, float16 or bfloat16",
-                  file_.path().string(), name, storage);
-    }
-    return types.at(storage);
-  }
-
+ private:
   const File& file_;
   std::map<std::string, ZipMember> members_;
   std::string folder_;
@@ -121,27 +49,10 @@ class Archive {
 TensorIndex index_torch_checkpoint(const File& file) {
   Archive archive(file);
   const std::string bytes = archive.read("data.pkl");
-  const Pickle pickle(bytes);
-  const NamedObjects state = find_state_dict(pickle.root());
-
-  // DistributedDataParallel puts this before every name.
-  constexpr std::string_view wrapper = "module.";
-  const bool wrapped =
-      std::ranges::all_of(state, [&](const auto& member) { return member.first.starts_with(wrapper); });
-
-  TensorIndex tensors;
-  for (const auto& [name, object] : state) {
-    if (const PickleObject* arguments = tensor_arguments(*object, name)) {
-      tensors.emplace(name.substr(wrapped ? wrapper.size() : 0), archive.locate(*arguments, name));
-    }
-  }
-  if (tensors.empty()) {
-    throw Error(
-        "{}: it holds no state dict, at its top or under 'model' or 'state_dict'; "
-        "save one with torch.save({{'model': model.state_dict()}}, path)",
-        file.path().string());
-  }
-  return tensors;
+  return index_state_dict(Pickle(bytes).root(), file, [&](std::string_view key, std::string_view name) {
+    const ZipMember& data = archive.member(fmt::format("data/{}", key), name);
+    return ByteRange{data.offset, data.size};
+  });
 }
 
 }  // namespace editgauge

@@ -21,3 +21,11 @@ target_precompile_headers(sam2_model PRIVATE aten/aten.hpp)
 
 editgauge_ship_plugin(sam2_backend plugins MANIFEST sam2/manifest.yaml SOURCES sam2/backend.cpp)
 target_link_libraries(sam2_backend PRIVATE sam2_model)
+
+editgauge_ship_plugin(vit_backend plugins
+  MANIFEST vit/manifest.yaml
+  SOURCES vit/architecture.cpp vit/backend.cpp vit/block.cpp vit/tensor_names.cpp vit/transformer.cpp)
+editgauge_ship_plugin(lpips_backend plugins MANIFEST lpips/manifest.yaml SOURCES lpips/backbones.cpp lpips/backend.cpp)
+target_link_libraries(vit_backend PRIVATE editgauge_aten)
+target_link_libraries(lpips_backend PRIVATE editgauge_aten editgauge_plugin_common)
+target_precompile_headers(vit_backend PRIVATE aten/aten.hpp)

@@ -4,6 +4,8 @@
 #include <editgauge/plugin.hpp>
 #include <opencv2/core.hpp>
 
+#include "common/pie_bench.hpp"
+
 namespace editgauge {
 namespace {
 
@@ -11,7 +13,10 @@ constexpr double highest_psnr = 100;
 
 class PixelPipe final : public Pipe, private MaskProcessor {
  public:
-  [[nodiscard]] Score score(const Request& request) const override {
+  [[nodiscard]] Score score(const Request& request) const override { return by_convention(request, in_scope); }
+
+ private:
+  static Score in_scope(const Request& request) {
     const Mask scope = scope_mask(request);
     const auto mean = [&](cv::NormTypes norm) {
       return cv::norm(request.ref.rgb(), request.edited.rgb(), norm, scope.pixels()) /
@@ -23,7 +28,6 @@ class PixelPipe final : public Pipe, private MaskProcessor {
     return score;
   }
 
- private:
   static double from_mse(double mse, const std::string& metric) {
     return metric == "mse" ? mse : std::min(10 * std::log10(1 / mse), highest_psnr);
   }
@@ -39,17 +43,20 @@ EDITGAUGE_PLUGIN(plugin) {
                    .help = "peak signal-to-noise ratio in dB, capped so that equal images have a value",
                    .direction = Direction::higher,
                    .range = {0, highest_psnr},
-                   .uses_scope = true},
+                   .uses_scope = true,
+                   .options = {convention_option()}},
                   {.name = "mse",
                    .help = "mean squared difference",
                    .direction = Direction::lower,
                    .range = {0, 1},
-                   .uses_scope = true},
+                   .uses_scope = true,
+                   .options = {convention_option()}},
                   {.name = "l1",
                    .help = "mean absolute difference",
                    .direction = Direction::lower,
                    .range = {0, 1},
-                   .uses_scope = true}},
+                   .uses_scope = true,
+                   .options = {convention_option()}}},
   });
 }
 

@@ -101,7 +101,7 @@ TEST_CASE_FIXTURE(Shell, "score prints each box or JSON with the evidence") {
 }
 
 TEST_CASE_FIXTURE(Shell, "pipes shows what the pipes declare and every library that cannot load") {
-  CHECK(editgauge("pipes").out == Has("pixel-pipe  psnr, mse, l1", "sam-pipe"));
+  CHECK(editgauge("pipes").out == Has("pixel-pipe  ", "  psnr, mse, l1\n", "sam-pipe"));
   CHECK(editgauge("pipes sam-pipe").out == Has("region_iou", "needs boxes", "model_path", "default \"auto\""));
   CHECK(Json::parse(editgauge("pipes pixel-pipe --json").out)["metrics"][1]["direction"] == "lower");
   CHECK(refusal("pipes sam") == Has("sam-pipe"));
@@ -109,11 +109,11 @@ TEST_CASE_FIXTURE(Shell, "pipes shows what the pipes declare and every library t
   const Outcome broken = editgauge("pipes --json" + plugins("no_entry_point"));
   CHECK(broken.status == 2);
   CHECK(broken.errors == Has("no_entry_point.so"));
-  CHECK(Json::parse(broken.out)["pipes"].size() == 2);
+  CHECK(Json::parse(broken.out)["pipes"].size() == 6);
 }
 
 TEST_CASE_FIXTURE(Shell, "help has an example for every command and the version is printed") {
-  for (const std::string command : {"run", "score", "check", "pipes", "fetch", "cache"}) {
+  for (const std::string command : {"run", "score", "check", "pipes", "fetch", "cache", "export"}) {
     const Outcome help = editgauge(command + " --help");
     CHECK(help.status == 0);
     CHECK(help.out == Has("Example:\n  editgauge " + command));

@@ -31,7 +31,8 @@ std::string safetensors_with(const std::string& record) {
 
 TEST_CASE("every container gives the tensors that PyTorch saved and nothing in a pickle is run") {
   const Json expected = read_json(checkpoint_file("expected.json"));
-  for (const std::string name : {"plain.safetensors", "plain.pt", "parallel.pt", "training.pt", "zip64.pt"}) {
+  for (const std::string name :
+       {"plain.safetensors", "plain.pt", "parallel.pt", "training.pt", "zip64.pt", "legacy.pt"}) {
     const Checkpoint checkpoint(checkpoint_file(name));
     REQUIRE(checkpoint.tensors().size() == expected.size());
     for (const auto& stored : checkpoint.tensors()) {
@@ -46,7 +47,7 @@ TEST_CASE("every container gives the tensors that PyTorch saved and nothing in a
 }
 
 TEST_CASE("a checkpoint cut short anywhere is an error that names the file") {
-  for (const char* name : {"plain.safetensors", "plain.pt"}) {
+  for (const char* name : {"plain.safetensors", "plain.pt", "legacy.pt"}) {
     const std::string whole = read_file(checkpoint_file(name));
     for (std::size_t length = whole.size() - 1; length > 40; length -= 31) {
       CHECK(error_opening(whole.substr(0, length)) == Has("model.pt", "truncated", "download it again"));
@@ -64,7 +65,6 @@ TEST_CASE("files that are taken for checkpoints say what they are") {
   CHECK(error_opening("") == Has("empty"));
   CHECK(error_opening("version https://git-lfs.github.com/spec/v1\n") == Has("git lfs pull"));
   CHECK(error_opening("<!DOCTYPE html><title>Sign in</title>") == Has("neither", "model_path"));
-  CHECK(error_opening(read_file(checkpoint_file("legacy.pt"))) == Has("before version 1.6"));
 }
 
 TEST_CASE("a safetensors header is not believed") {

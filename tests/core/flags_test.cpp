@@ -4,7 +4,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "helpers.hpp"
-#include "image/resize.hpp"
 #include "runner/loader.hpp"
 
 namespace editgauge::test {
@@ -55,7 +54,7 @@ TEST_CASE_FIXTURE(Planted, "an editor that only saves the picture again is uncha
     cv::imwrite(folder / "again.jpg", bgr, {cv::IMWRITE_JPEG_QUALITY, quality});
     CHECK(flags_of(ref, folder / "again.jpg") == "unchanged");
   }
-  CHECK(flags(resize_like_pillow(image, {1024, 1024}).rgb()) == "resized unchanged");
+  CHECK(flags(image.resized({1024, 1024}).rgb()) == "resized unchanged");
 }
 
 TEST_CASE_FIXTURE(Planted, "a small or faint edit is not unchanged") {
@@ -81,8 +80,8 @@ TEST_CASE_FIXTURE(Planted, "a shift of the whole picture is found and recorded f
 
 TEST_CASE_FIXTURE(Planted, "the other flags say what they are named after") {
   CHECK(flags(flat({512, 512}, {0, 0, 0}).rgb()) == "blank");
-  CHECK(flags(resize_like_pillow(read_image(demo("ref/dog.jpg")), {512, 510}).rgb()) == "resized");
-  CHECK(flags(resize_like_pillow(read_image(demo("ref/dog.jpg")), {512, 384}).rgb()) == "resized aspect_changed");
+  CHECK(flags(read_image(demo("ref/dog.jpg")).resized({512, 510}).rgb()) == "resized");
+  CHECK(flags(read_image(demo("ref/dog.jpg")).resized({512, 384}).rgb()) == "resized aspect_changed");
   CHECK(flags_of(ref, ref, {{0, 0, 513, 100}}) == Has("box_outside"));
   CHECK(flags_of(data_file("images/small.bmp"), data_file("images/alpha.png")) == "identical unchanged transparent");
   CHECK(flags_of(data_file("images/small.bmp"), data_file("images/rotated_3.png")) == "exif_rotated");

@@ -61,7 +61,7 @@ struct FakeHub {
       response.status = 200;
       response.set_header("ETag", fmt::format("W/\"{}\"", config_blob_id));
       response.set_content(config_text, "text/plain");
-    } else if (is_for(request, "model.safetensors")) {
+    } else if (is_for(request, weights_name)) {
       response.set_header("X-Linked-ETag", fmt::format("\"{}\"", sha256(weights)));
       response.set_header("X-Linked-Size", std::to_string(weights.size()));
       response.set_redirect(storage.url() + "/blob");
@@ -100,6 +100,7 @@ struct FakeHub {
   Variable no_proxy{"no_proxy", "127.0.0.1"};
   HubSettings settings;
   std::string weights;
+  std::string weights_name = "model.safetensors";
   std::size_t bytes_per_connection = 1 << 30;
   std::chrono::milliseconds storage_delay{0};
   bool ignores_ranges = false;
@@ -222,6 +223,37 @@ TEST_CASE("the Hub's settings come from the variables that its own client reads"
   const Variable token("HF_TOKEN", "given");
   CHECK(HubSettings::from_environment().cache == "/elsewhere");
   CHECK(HubSettings::from_environment().token == "given");
+}
+
+TEST_CASE("weights at a URL go once into torch's cache and only if they match the checksum in their name") {
+  const Folder home;
+  const Variable torch("TORCH_HOME", home.path());
+  const Variable online("HF_HUB_OFFLINE", "0");
+  std::atomic<int> requests = 0;
+  const LocalServer server([&](const httplib::Request& request, httplib::Response& response) {
+    ++requests;
+    response.set_content("weights", "text/plain");
+    if (request.path.starts_with("/gone")) response.status = 404;
+  });
+  Log log;
+  const auto fetch = [&](const std::string& name) {
+    return locate_model(server.url() + "/" + name, "main", log).weights;
+  };
+  const std::string name = fmt::format("net-{}.pth", sha256("weights").substr(0, 8));
+  for (int turn = 0; turn < 2; ++turn) CHECK(fetch("plain.pth#" + name) == home / "hub/checkpoints" / name);
+  CHECK(read_file(fetch(name)) == "weights");
+  CHECK(requests == 1);
+
+  CHECK(error_of([&] { fetch("net-00000000.pth"); }) == Has("checksum", "hub/checkpoints/net-00000000.pth"));
+  CHECK_FALSE(fs::exists(home / "hub/checkpoints/net-00000000.pth"));
+  CHECK(error_of([&] { fetch("gone-00000000.pth"); }) == Has("404"));
+  CHECK(error_of([&] { fetch("plain.pth"); }) == Has("does not end in a checksum"));
+}
+
+TEST_CASE_FIXTURE(FakeHub, "a Hub model without safetensors is taken from its pytorch_model.bin") {
+  weights_name = "pytorch_model.bin";
+  CHECK(read_file(hub_snapshot("owner/model", "main", settings, log) / weights_name) == weights);
+  CHECK_FALSE(needs_download("owner/model", "main", settings));
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "helpers.hpp"
 #include "image/decode.hpp"
 #include "image/header.hpp"
-#include "image/resize.hpp"
 #include "property.hpp"
 #include "support/hash.hpp"
 
@@ -125,7 +124,7 @@ TEST_CASE("resizing gives the bytes of Pillow's bicubic") {
   for (const Json& expected : values["resizes"]) {
     INFO(expected.dump());
     const Image source = Image::from_rgb(scene.rgb().reshape(3, size_in(expected["from"]).height));
-    check_pixels(resize_like_pillow(source, size_in(expected["size"])), expected);
+    check_pixels(source.resized(size_in(expected["size"])), expected);
   }
 }
 
@@ -133,8 +132,7 @@ TEST_CASE("a flat picture stays flat at any size") {
   check_property([] {
     const cv::Scalar colour(any_of(0, 256), 0, 255);
     const cv::Size size(any_of(1, 70), any_of(1, 70));
-    RC_ASSERT(resize_like_pillow(flat({any_of(1, 70), any_of(1, 70)}, colour), size).digest() ==
-              flat(size, colour).digest());
+    RC_ASSERT(flat({any_of(1, 70), any_of(1, 70)}, colour).resized(size).digest() == flat(size, colour).digest());
   });
 }
 

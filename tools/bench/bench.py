@@ -10,15 +10,18 @@ import torch
 
 from model_alone import time_model
 from setting import TYPES, Setting
+from suite_metrics import time_dino, time_ssim
 from whole_runs import time_runs
 from workloads import made_pairs, real_pairs, seeded_model
+
+PARTS = ["model", "pairs", "suites"]
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
     parser.add_argument("--full", action="store_true", help="large too, more rounds, and all the pairs")
-    parser.add_argument("--parts", nargs="+", choices=["model", "pairs"], default=["model", "pairs"])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--sizes", nargs="+", help="the pairs are scored with the first")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--precision", choices=TYPES, help="by default fp32 on a CPU, and fp16 on a GPU")
@@ -50,6 +53,9 @@ def main() -> None:
             data = os.environ.get("EDITGAUGE_TEST_DATA") if on_cpu else None
             pairs = real_pairs(Path(data))[:count] if data else made_pairs(count, folder)
             time_runs(arguments.build / "bin/editgauge", settings[0], pairs, 18, arguments.full, folder)
+        if "suites" in arguments.parts:
+            time_ssim(arguments.build / "tools/bench/model_timer", settings[0], rounds, folder)
+            time_dino(arguments.build / "tools/bench/model_timer", settings[0], rounds)
 
 
 if __name__ == "__main__":

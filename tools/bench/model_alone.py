@@ -1,8 +1,5 @@
 """The encoder and the decoder by themselves, loaded and warm."""
 
-import json
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +10,7 @@ from PIL import Image
 
 from predictor import Predictor, model_input
 from runtimes import runtimes
-from setting import PHOTO, TYPES, Setting, print_table, take_turns
+from setting import PHOTO, TYPES, Setting, Timer, print_table, repeated, take_turns
 
 PYTORCH = f"PyTorch {torch.__version__.split('+')[0]}"
 GRID = 8
@@ -47,31 +44,8 @@ def square_products(setting: Setting) -> tuple[float, list[Callable[[], object]]
     return 2e-9 * side**3 * times, [repeated(way, times, setting) for way in ways]
 
 
-def repeated(work: Callable[[], object], times: int, setting: Setting) -> Callable[[], object]:
-    def run() -> None:
-        with torch.inference_mode():
-            for _ in range(times):
-                work()
-        setting.wait()
-
-    return run
-
-
-class Timer:
-    """editgauge's model, in the process of model_timer.cpp."""
-
-    def __init__(self, program: Path, setting: Setting) -> None:
-        command = [str(program), json.dumps(setting.init_config()), str(PHOTO), str(setting.threads)]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
-
-    def do(self, work: str) -> None:
-        print(work, file=self.process.stdin)
-        if not self.process.stdout or not self.process.stdout.readline():
-            sys.exit("model_timer failed")
-
-
 def time_model(program: Path, setting: Setting, rounds: int, with_decoder: bool) -> None:
-    model, timer = setting.load(), Timer(program, setting)
+    model, timer = setting.load(), Timer(program, "segmenter", setting.init_config(), PHOTO, setting.threads)
     trunk = model.config.vision_config.backbone_config
     # editgauge takes an image for every eight threads, and a GPU takes batches.
     images, batch = (-(-setting.threads // 8), 1) if setting.device == "cpu" else (128, 8)

@@ -1,11 +1,12 @@
-// Keeps a segmenter loaded, and works when it is told to, so that the benchmark can have it take turns with its peers.
-// usage: model_timer INIT_CONFIG_AS_JSON IMAGE THREADS
-// It answers each line of its input when the work is done: `encode IMAGES`, or `points SIDE` for a grid of clicks.
+// Keeps a model or an entry ready, and works when it is told to, so that the benchmark can have it take turns with its
+// peers. usage: model_timer (INTERFACE INIT_CONFIG_AS_JSON | entry ENTRY_AS_JSON) IMAGE THREADS It answers each line of
+// its input when the work is done: `encode IMAGES`, `points SIDE` for a grid of clicks, or `score PAIRS`.
 #include <editgauge/evaluator.hpp>
 #include <editgauge/segmenter.hpp>
 #include <iostream>
+#include <opencv2/core.hpp>
 
-#include "models/model_pool.hpp"
+#include "runner/pipeline.hpp"
 #include "support/stages.hpp"
 
 namespace editgauge {
@@ -24,26 +25,45 @@ std::vector<Prompt> grid_of_clicks(int side, cv::Size image) {
   return prompts;
 }
 
-void serve(Json options, const Image& image, int threads) {
+void answer_each_line(const std::function<void(const std::string&, int)>& work) {
+  std::string name;
+  for (int count = 0; std::cin >> name >> count; std::cout << "done\n" << std::flush) work(name, count);
+}
+
+void serve_model(const std::string& interface, Json options, const Image& image, int threads) {
   for (const Option& option : model_options()) options.emplace(option.name, nullptr);
   Warnings warnings;
   Registry registry({});
   ModelPool pool(registry, threads, warnings);
-  PooledModel slot(pool, std::string(Segmenter::interface_name), Options(options));
-  const auto& model = dynamic_cast<const Segmenter&>(slot.model());
+  PooledModel slot(pool, interface, Options(options));
+  const auto& model = dynamic_cast<const ImageEncoder&>(slot.model());
+  const auto* segmenter = dynamic_cast<const Segmenter*>(&model);
   const int callers = 2 * slot.identity().plan.images_at_once;
-  std::shared_ptr<const Embedding> embedding = model.encode(image);
+  const std::shared_ptr<const Embedding> embedding = model.encode(image);
+  const auto click = [&](int side) {
+    if (segmenter != nullptr) std::ignore = segmenter->segment(*embedding, grid_of_clicks(side, image.size()));
+  };
 
-  std::string work;
-  for (int count = 0; std::cin >> work >> count; std::cout << "done\n" << std::flush) {
-    if (work == "points") {
-      std::ignore = model.segment(*embedding, grid_of_clicks(count, image.size()));
-      continue;
-    }
+  answer_each_line([&](const std::string& work, int count) {
+    if (work == "points") return click(count);
     in_parallel(static_cast<std::size_t>(count), callers, [&](std::size_t) { std::ignore = model.encode(image); });
-    // On a GPU, `encode` only queues the work. An answer comes after it.
-    if (slot.identity().plan.device != "cpu") std::ignore = model.segment(*embedding, grid_of_clicks(1, image.size()));
-  }
+    // On a GPU, a segmenter's `encode` only queues the work. An answer comes after it.
+    if (slot.identity().plan.device != "cpu") click(1);
+  });
+}
+
+/// The edit is the image upside down.
+void serve_entry(const Json& entry, const Image& image, int threads) {
+  Warnings warnings;
+  const Pipeline pipeline(parse_config(Json{{"metric_configs", {{"timed", entry}}}}.dump(), "the entry"),
+                          {.threads = threads}, warnings);
+  cv::Mat flipped;
+  cv::flip(image.rgb(), flipped, 0);
+  const Sample sample(image, Image::from_rgb(flipped));
+  answer_each_line([&](const std::string& /*work*/, int count) {
+    in_parallel(static_cast<std::size_t>(count), threads,
+                [&](std::size_t) { std::ignore = pipeline.score(sample).front().value().value(); });
+  });
 }
 
 }  // namespace
@@ -51,8 +71,14 @@ void serve(Json options, const Image& image, int threads) {
 
 int main(int count, char** words) try {
   const std::vector<std::string> arguments(words, words + count);
-  editgauge::serve(editgauge::Json::parse(arguments.at(1)), editgauge::read_image(arguments.at(2)),
-                   std::stoi(arguments.at(3)));
+  const auto options = editgauge::Json::parse(arguments.at(2));
+  const editgauge::Image image = editgauge::read_image(arguments.at(3));
+  const int threads = std::stoi(arguments.at(4));
+  if (arguments.at(1) == "entry") {
+    editgauge::serve_entry(options, image, threads);
+  } else {
+    editgauge::serve_model(arguments.at(1), options, image, threads);
+  }
 } catch (const std::exception& fault) {
   std::cerr << "model_timer: " << fault.what() << '\n';
   return 1;

@@ -1,6 +1,9 @@
 """What the contenders have in common, and how they take turns."""
 
+import json
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -33,6 +36,29 @@ class Setting:
     def wait(self) -> None:
         if self.device != "cpu":
             torch.cuda.synchronize()
+
+
+def repeated(work: Callable[[], object], times: int, setting: Setting) -> Callable[[], object]:
+    def run() -> None:
+        with torch.inference_mode():
+            for _ in range(times):
+                work()
+        setting.wait()
+
+    return run
+
+
+class Timer:
+    """editgauge's side, in the process of model_timer.cpp."""
+
+    def __init__(self, program: Path, kind: str, options: object, image: Path, threads: int) -> None:
+        command = [str(program), kind, json.dumps(options), str(image), str(threads)]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
+
+    def do(self, work: str) -> None:
+        print(work, file=self.process.stdin)
+        if not self.process.stdout or not self.process.stdout.readline():
+            sys.exit("model_timer failed")
 
 
 def take_turns(contenders: Mapping[str, Callable[[], object]], rounds: int, warm_ups: int = 1) -> dict[str, float]:

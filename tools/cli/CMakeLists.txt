@@ -1,7 +1,8 @@
 find_package(CLI11 2.1 REQUIRED)
 
 add_executable(editgauge
-  cache.cpp check.cpp common.cpp compare.cpp completion.cpp fetch.cpp gate_options.cpp main.cpp new_plugin.cpp pipes.cpp
+  cache.cpp check.cpp common.cpp compare.cpp completion.cpp export.cpp
+  fetch.cpp gate_options.cpp main.cpp new_plugin.cpp pipes.cpp
   report.cpp run.cpp schema.cpp score.cpp terminal.cpp)
 target_link_libraries(editgauge PRIVATE editgauge::sdk editgauge_internal CLI11::CLI11)
 target_precompile_headers(editgauge PRIVATE <CLI/CLI.hpp> <fmt/format.h> <nlohmann/json.hpp> <opencv2/core.hpp>)

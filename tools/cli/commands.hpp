@@ -30,6 +30,7 @@ Command add_score(CLI::App& app);
 Command add_check(CLI::App& app);
 Command add_compare(CLI::App& app);
 Command add_report(CLI::App& app);
+Command add_export(CLI::App& app);
 Command add_pipes(CLI::App& app);
 Command add_fetch(CLI::App& app);
 Command add_cache(CLI::App& app);

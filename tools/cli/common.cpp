@@ -11,7 +11,9 @@ std::string refuse_all_but_shares(const std::string& value) {
 }
 
 void add_dataset_options(CLI::App& command, DatasetArguments& arguments) {
-  command.add_option("--pairs", arguments.pairs, "A pairs file or a folder (default: the config's dataset.path)")
+  command
+      .add_option("--pairs", arguments.pairs,
+                  "A pairs file, a suite's, or a folder (default: the config's dataset.path)")
       ->type_name("PATH")
       ->check(refuse_empty);
   command
@@ -19,6 +21,9 @@ void add_dataset_options(CLI::App& command, DatasetArguments& arguments) {
                   "An editor's results: a folder, or a template such as out/{task}/{key}.png")
       ->type_name("[NAME=]WHERE")
       ->allow_extra_args(false);
+  command.add_option("--boxes", arguments.boxes, "Boxes for the pairs: JSON Lines of key and coords, or a COCO file")
+      ->type_name("FILE")
+      ->check(refuse_empty);
 }
 
 CLI::Option* add_cache_option(CLI::App& command, std::string& folder) {

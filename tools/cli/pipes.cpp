@@ -38,15 +38,16 @@ Json overview_json(const Registry& registry) {
 }
 
 std::string overview_text(const Registry& registry) {
-  Table pipes{{"pipe", "metrics", "what it does"}};
+  Table pipes{{"pipe", "what it does, and its metrics"}};
   for (const RegisteredPipe& pipe : registry.pipes()) {
     std::vector<std::string> metrics(pipe.declaration.metrics.size());
     std::ranges::transform(pipe.declaration.metrics, metrics.begin(), &Metric::name);
-    pipes.push_back({pipe.declaration.key, fmt::format("{}", fmt::join(metrics, ", ")), pipe.declaration.help});
+    pipes.push_back({pipe.declaration.key, pipe.declaration.help});
+    pipes.push_back({"", fmt::format("  {}", fmt::join(metrics, ", "))});
   }
   Table backends{{"back end", "interface"}};
   for (const RegisteredBackend& backend : registry.backends()) backends.push_back({backend.key, backend.interface});
-  return align(pipes, "lll") + '\n' + align(backends, "ll");
+  return align(pipes, "ll") + '\n' + align(backends, "ll");
 }
 
 Config entries_to_verify(const PipesArguments& arguments, const PipeDeclaration& pipe) {

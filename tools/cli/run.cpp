@@ -48,9 +48,11 @@ ExitStatus report(const Summary& summary, const RunArguments& arguments, Termina
   std::vector<std::string> flags;
   for (const auto& [flag, count] : summary.flags) flags.push_back(fmt::format("{} {}", count, flag));
   if (!flags.empty()) terminal.note(fmt::format("Flags: {}", fmt::join(flags, ", ")));
-  terminal.note(fmt::format("{} in {:.1f} s, {} from the cache, {} encoded. Results are in {}",
-                            counted(summary.pairs, "pair"), summary.work.seconds, summary.work.pairs_cached,
-                            counted(summary.work.images_encoded, "image"), arguments.out));
+  terminal.note(
+      fmt::format("{} in {:.1f} s, {} from the cache, {} encoded{}. Results are in {}", counted(summary.pairs, "pair"),
+                  summary.work.seconds, summary.work.pairs_cached, counted(summary.work.images_encoded, "image"),
+                  summary.work.images_embedded > 0 ? fmt::format(" and {} embedded", summary.work.images_embedded) : "",
+                  arguments.out));
   return status;
 }
 

@@ -10,6 +10,7 @@ python=$3
 size=$([ "$device" = cuda ] && echo large || echo tiny)
 [ "$device" = cuda ] || echo "There is no GPU here, or DEVICE=cpu was given. This is only a rehearsal." >&2
 
+exec > >(tee "$build/gpu-verify.log") 2>&1
 cmake --build "$build" --parallel "$4" --target editgauge editgauge_tests backend_tests model_timer | tail -n 40
 
 weights=()
@@ -21,18 +22,22 @@ if ! HF_HUB_OFFLINE=1 "$build/bin/editgauge" fetch "$build/weights.yaml" > /dev/
 fi
 
 failed=()
+# usage: step NAME SECONDS COMMAND...
 step() {
-  local name=$1
-  shift
-  echo -e "\n== $name (after $SECONDS s)"
-  "$@" || failed+=("$name")
+  echo -e "\n== $1 (after $SECONDS s)"
+  local limit=$2
+  [ "$device" = cuda ] || limit=0
+  timeout "$limit" "${@:3}" || failed+=("$1")
 }
 
 export EDITGAUGE_TEST_DEVICE=$device PYTHONPATH=tools:tools/reference PYTHONUNBUFFERED=1 HF_HUB_OFFLINE=1
-step "operators and scheduling" "$build/tests/backend_tests"
-step "agreement with transformers" "$build/tests/editgauge_tests" --source-file='*/sam2_test.cpp' --test-case-exclude='*truck*'
-step "agreement with the CPU" "$python" tools/bench/agreement.py "$build" --device "$device" --size "$size" "${weights[@]}"
-step "speed" "$python" tools/bench/bench.py "$build" --device "$device" --sizes "$size" "${weights[@]}"
+# With this, the plain path does not wait for cuDNN to plan each shape. The benchmark's PyTorch keeps its own choice.
+quickly=(env TORCH_CUDNN_SDPA_DEPRIORITIZED=1)
+step "operators and scheduling" 60 "${quickly[@]}" "$build/tests/backend_tests"
+step "agreement with transformers" 60 "${quickly[@]}" "$build/tests/editgauge_tests" \
+  --source-file='*/sam2_test.cpp,*/suite_models_test.cpp' --test-case-exclude='*truck*'
+step "speed" 200 "$python" tools/bench/bench.py "$build" --device "$device" --parts model pairs --sizes "$size" "${weights[@]}"
+step "agreement with the CPU" 180 "${quickly[@]}" "$python" tools/bench/agreement.py "$build" --device "$device" --size "$size" "${weights[@]}"
 
 echo -e "\n${#failed[@]} steps failed in $SECONDS s${failed:+: ${failed[*]}}"
 [ "$device" = cuda ] || echo "Nothing ran on a GPU."

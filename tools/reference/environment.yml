@@ -15,3 +15,10 @@ dependencies:
   - scipy
   - jsonschema
   - pyyaml
+  - matplotlib-base
+  - scikit-image
+  - pot
+  - torchmetrics
+  - py-opencv=4.13.*=headless*
+  - pip
+  - pip: [lpips==0.1.4]

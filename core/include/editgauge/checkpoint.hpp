@@ -41,7 +41,7 @@ using TensorIndex = std::map<std::string, StoredTensor, std::less<>>;
 
 class InputFile;
 
-/// The tensors of a .safetensors file or a PyTorch zip checkpoint, read without LibTorch. Nothing in the file is run.
+/// The tensors of a .safetensors file or a PyTorch checkpoint, read without LibTorch. Nothing in the file is run.
 class Checkpoint {
  public:
   /// Throws if the file is of neither kind, is cut short, or fails a checksum that it carries.

@@ -29,7 +29,8 @@ class ModelHandle {
  public:
   explicit ModelHandle(std::shared_ptr<ModelSlot> slot) : slot_(std::move(slot)) {}
 
-  const Interface* operator->() const { return &dynamic_cast<const Interface&>(slot_->model()); }
+  const Interface& operator*() const { return dynamic_cast<const Interface&>(slot_->model()); }
+  const Interface* operator->() const { return &**this; }
 
   /// Encodes the image, unless some pipe has lately asked this model about the same pixels.
   [[nodiscard]] std::shared_ptr<const Embedding> embedding(const Image& image) const

@@ -17,6 +17,9 @@ class Image {
   [[nodiscard]] const cv::Mat3b& rgb() const;
   [[nodiscard]] cv::Size size() const;
 
+  /// As Pillow's bicubic does it, to the bit.
+  [[nodiscard]] Image resized(cv::Size size) const;
+
   /// Equal for equal pixels, whichever file they came from.
   [[nodiscard]] const std::string& digest() const;
 

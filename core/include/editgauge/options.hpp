@@ -24,7 +24,7 @@ enum class OptionType : std::uint8_t {
   numbers,  ///< a list of numbers, such as a colour
   text,
   path,          ///< arrives absolute, so a default must be so too
-  path_or_name,  ///< arrives absolute if it is a path, and as written if it is a name such as a Hub id
+  path_or_name,  ///< arrives absolute if it is a path, and as written if it is a name such as a Hub id or a URL
   group,         ///< a mapping of further options
 };
 

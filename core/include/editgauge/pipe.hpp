@@ -5,6 +5,7 @@
 #include <editgauge/image.hpp>
 #include <editgauge/options.hpp>
 #include <editgauge/score.hpp>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,9 @@ struct Metric {
   bool needs_boxes = false;  ///< the pipe is not asked about a pair that has no usable box
   bool uses_scope = false;   ///< the pipe is not asked about an empty scope; without this the scope is always `all`
   std::vector<Option> options{};  ///< the entry's `runtime_params`
+
+  /// Throws for options that are each valid but will not do, so that the run stops before it starts.
+  std::function<void(const Options& init_config, const Options& runtime_params)> check{};
 };
 
 /// One pair, and what is asked about it.

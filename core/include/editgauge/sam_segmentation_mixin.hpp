@@ -40,7 +40,8 @@ class SamSegmentationMixin {
                                                  Refinement refinement = Refinement::none) const;
 
   /// The same, kept from one run to the next. It is for references: the next night, they need not be encoded.
-  [[nodiscard]] std::vector<BestMask> remembered_best_masks(const Image& image, std::span<const Box> boxes, Refinement refinement = Refinement::none) const;
+  [[nodiscard]] std::vector<BestMask> remembered_best_masks(const Image& image, std::span<const Box> boxes,
+                                                            Refinement refinement = Refinement::none) const;
 
   [[nodiscard]] std::optional<Mask> best_mask_in_bbox(const Image& image, const Box& box) const;
   [[nodiscard]] std::optional<Mask> best_mask_at_points(const Image& image, std::vector<Click> clicks) const;
@@ -49,6 +50,10 @@ class SamSegmentationMixin {
   /// An odd pixel of padding goes to the bottom or the right.
   [[nodiscard]] std::optional<Image> isolate_subject(const Image& image, const Box& box,
                                                      const cv::Vec3b& background = {255, 255, 255}) const;
+
+  /// The same from a mask that is at hand. The box must have a whole pixel in the image.
+  [[nodiscard]] static Image isolate_subject(const Image& image, const Box& box, const Mask& mask,
+                                             const cv::Vec3b& background = {255, 255, 255});
 
   /// See Segmenter::features.
   [[nodiscard]] cv::Mat features(const Image& image) const;

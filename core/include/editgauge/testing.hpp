@@ -13,6 +13,9 @@ Image picture(cv::Size size, const std::vector<cv::Rect>& white = {});
 /// red of 128 or more, inside the box if the prompt has one. That is the second of three candidates and scores best;
 /// the first is the whole image and the third is empty. With `one_mask` there is only the object. Where the box holds
 /// pure blue, its output is NaN. Its features are the image's RGB from 0 to 1, shrunk to 64x64.
+///
+/// The folder also has an embedder `fake`. Its input is 32x32 in patches of 8, a patch's token is its mean RGB from 0
+/// to 1 followed by a 1, and the class token is the mean of those.
 std::filesystem::path fake_segmenter_folder();
 
 /// One entry of a config.

@@ -1,6 +1,7 @@
 # The layers, weights and device handling that back ends share. With them, this is all the code that sees LibTorch.
 add_library(editgauge_aten SHARED
   batch_limit.cpp
+  batched_encoder.cpp
   cpu/buffers.cpp
   cpu/operators.cpp
   device_thread.cpp

@@ -16,6 +16,11 @@ struct Affine {
   /// A convolution, for tokens that hold one kernel's pixels in row-major order.
   static Affine from_convolution(const Weights& weights, std::int64_t in, std::int64_t out, std::int64_t side = 1);
 
+  /// With each output multiplied by its factor.
+  [[nodiscard]] Affine scaled(const at::Tensor& factors) const {
+    return {weight * factors.unsqueeze(1), bias * factors};
+  }
+
   /// One layer that does what this one and then `next` do.
   [[nodiscard]] Affine followed_by(const Affine& next) const;
 };

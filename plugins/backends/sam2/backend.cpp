@@ -1,6 +1,7 @@
 #include <editgauge/error.hpp>
 #include <editgauge/plugin.hpp>
 
+#include "aten/loading.hpp"
 #include "sam2/model_config.hpp"
 #include "sam2/segmenter.hpp"
 #include "sam2/tensor_names.hpp"
@@ -28,12 +29,7 @@ class Sam2Backend final : public Backend {
 
   [[nodiscard]] std::unique_ptr<Model> load(const ModelRequest& request) const override {
     const Source source = open(request);
-    const auto thread = aten::DeviceThread::of(source.weights.placement());
-    auto segmenter = thread->run([&] {
-      const Stage stage("load model");
-      const aten::Weights weights = source.weights.placed(aten::with_fast_paths(source.weights.placement()));
-      return std::make_unique<Sam2Segmenter>(weights, source.architecture, thread);
-    });
+    auto segmenter = aten::load_on_device<Sam2Segmenter>(source.weights, source.architecture);
     source.weights.require_all_read(is_unused_for_images);
     return segmenter;
   }

@@ -30,53 +30,33 @@ Sam2Segmenter::Sam2Segmenter(const aten::Weights& weights, const Architecture& a
       image_size_(architecture.image_size),
       logits_side_(static_cast<int>(image_size_ / patch_stride)),
       channels_(weights.length("vision_encoder.neck.convs.0.weight", 0)),
-      pixels_(placement_, image_size_, aten::imagenet_colours),
       trunk_(weights / "vision_encoder.backbone", architecture),
       neck_(weights, architecture, channels_),
       prompt_encoder_(weights, architecture, channels_),
       mask_decoder_(weights / "mask_decoder", architecture, channels_),
-      encoder_(placement_, std::bind_front(&Sam2Segmenter::run_encoder, this)),
+      encoder_(*thread_, placement_, {placement_, image_size_, aten::imagenet_colours},
+               std::bind_front(&Sam2Segmenter::run_encoder, this), [this] { make_room(); }),
       decoder_(placement_, std::bind_front(&Sam2Segmenter::run_decoder, this)),
-      image_limit_(placement_.images_a_batch, "images", placement_.warn, [this] { make_room(); }),
-      prompt_limit_(placement_.prompts_a_batch, "prompts", placement_.warn, [this] { make_room(); }),
-      gatherer_(*thread_, image_limit_, std::bind_front(&Sam2Segmenter::encode_batch, this)) {}
+      prompt_limit_(placement_.prompts_a_batch, "prompts", placement_.warn, [this] { make_room(); }) {}
 
 SegmenterAbilities Sam2Segmenter::abilities() const {
   return {.boxes = true, .clicks = true, .earlier_logits = true, .features = true};
 }
 
 void Sam2Segmenter::make_room() const {
-  encoder_.forget();
+  encoder_.forget_recordings();
   decoder_.forget();
 }
 
-aten::Tensors Sam2Segmenter::run_encoder(const aten::Tensors& inputs) const {
-  const auto [coarse, middle, fine] = neck_(trunk_(inputs[0]));
+aten::Tensors Sam2Segmenter::run_encoder(const at::Tensor& pixels) const {
+  const auto [coarse, middle, fine] = neck_(trunk_(pixels));
   return {coarse, middle, fine};
 }
 
-Sam2Segmenter::Embeddings Sam2Segmenter::encode_batch(std::span<const Image> images) const {
-  const at::Tensor pixels = [&] {
-    const Stage stage("resize for the model");
-    return pixels_(images);
-  }();
-  const Stage stage("encode");
-  const aten::Tensors maps = encoder_({pixels});
-  Embeddings embeddings;
-  for (const Image& image : images) {
-    // A copy, as the next batch may overwrite this one, and a view would keep all of it in memory.
-    const auto own = [&](const at::Tensor& map) {
-      const at::Tensor part = map.unflatten(0, {std::ssize(images), -1})[std::ssize(embeddings)];
-      return placement_.operators->empty(part.sizes(), part).copy_(part);
-    };
-    embeddings.push_back(
-        std::make_shared<Sam2Embedding>(ImageFeatures{own(maps[0]), own(maps[1]), own(maps[2])}, image.size()));
-  }
-  placement_.settle_for_profile();
-  return embeddings;
+std::shared_ptr<const Embedding> Sam2Segmenter::encode(const Image& image) const {
+  const aten::Tensors maps = encoder_(image);
+  return std::make_shared<Sam2Embedding>(ImageFeatures{maps[0], maps[1], maps[2]}, image.size());
 }
-
-std::shared_ptr<const Embedding> Sam2Segmenter::encode(const Image& image) const { return gatherer_(image); }
 
 aten::Tensors Sam2Segmenter::run_decoder(const aten::Tensors& inputs) const {
   const PromptTensors prompts{inputs[3], inputs[4], inputs[5]};

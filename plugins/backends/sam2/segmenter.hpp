@@ -3,9 +3,7 @@
 #include <editgauge/segmenter.hpp>
 #include <memory>
 
-#include "aten/gatherer.hpp"
-#include "aten/pixels.hpp"
-#include "aten/replayer.hpp"
+#include "aten/batched_encoder.hpp"
 #include "sam2/mask_decoder.hpp"
 #include "sam2/prompt_encoder.hpp"
 
@@ -25,13 +23,10 @@ class Sam2Segmenter final : public Segmenter {
   [[nodiscard]] cv::Mat features(const Embedding& image) const override;
 
  private:
-  using Embeddings = std::vector<std::shared_ptr<const Embedding>>;
-
   // These run on the device's thread.
-  [[nodiscard]] Embeddings encode_batch(std::span<const Image> images) const;
   [[nodiscard]] std::vector<Segmentation> decode_batch(const ImageFeatures& features, cv::Size image,
                                                        PromptBatch prompts) const;
-  [[nodiscard]] aten::Tensors run_encoder(const aten::Tensors& inputs) const;
+  [[nodiscard]] aten::Tensors run_encoder(const at::Tensor& pixels) const;
   [[nodiscard]] aten::Tensors run_decoder(const aten::Tensors& inputs) const;
   void make_room() const;
 
@@ -40,17 +35,14 @@ class Sam2Segmenter final : public Segmenter {
   std::int64_t image_size_;
   int logits_side_;
   std::int64_t channels_;
-  aten::SquarePixels pixels_;
   Hiera trunk_;
   Neck neck_;
   PromptEncoder prompt_encoder_;
   MaskDecoder mask_decoder_;
 
-  mutable aten::Replayer encoder_;
+  mutable aten::BatchedEncoder encoder_;
   mutable aten::Replayer decoder_;
-  mutable aten::BatchLimit image_limit_;
   mutable aten::BatchLimit prompt_limit_;
-  mutable aten::Gatherer<Image, std::shared_ptr<const Embedding>> gatherer_;
 };
 
 }  // namespace editgauge::sam2

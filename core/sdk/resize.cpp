@@ -1,8 +1,7 @@
-#include "image/resize.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <editgauge/image.hpp>
 #include <numeric>
 #include <opencv2/core.hpp>
 #include <vector>
@@ -71,9 +70,9 @@ cv::Mat3b resize_width(const cv::Mat3b& source, int columns) {
 
 }  // namespace
 
-Image resize_like_pillow(const Image& image, cv::Size size) {
-  if (image.size() == size) return image;
-  const cv::Mat3b& source = image.rgb();
+Image Image::resized(cv::Size size) const {
+  const cv::Mat3b& source = rgb();
+  if (source.size() == size) return *this;
   // Each pass rounds to 8 bits, so their order shows. Pillow takes the width first, except to shrink a very tall strip.
   const bool height_first = source.rows > std::int64_t{100} * source.cols && size.height < source.rows;
   return Image::from_rgb(height_first ? resize_width(resize_height(source, size.height), size.width)

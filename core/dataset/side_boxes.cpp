@@ -1,0 +1,111 @@
+#include "dataset/side_boxes.hpp"
+
+#include <editgauge/error.hpp>
+#include <map>
+
+#include "dataset/row.hpp"
+#include "support/limits.hpp"
+#include "support/text.hpp"
+#include "support/text_file.hpp"
+
+namespace editgauge {
+namespace {
+
+/// Each is a pair that has only its boxes, by its key and editor; or for COCO, by its image's name and no editor.
+struct SideFile {
+  std::map<std::pair<std::string, std::string>, Pair> rows;
+  bool is_coco = false;
+
+  [[nodiscard]] const Pair* find(const std::string& name, const std::string& editor = "") const {
+    const auto found = rows.find({name, editor});
+    return found == rows.end() ? nullptr : &found->second;
+  }
+
+  [[nodiscard]] const Pair* boxes_for(const Pair& pair) const {
+    if (!is_coco) {
+      const Pair* own = find(pair.key, pair.editor.value_or(""));
+      return own != nullptr ? own : find(pair.key);
+    }
+    // COCO's names start at any folder of the path.
+    for (std::string path = pair.ref; !path.empty(); path.erase(0, std::min(path.find('/'), path.size() - 1) + 1)) {
+      if (const Pair* found = find(path)) return found;
+    }
+    return nullptr;
+  }
+};
+
+void read_coco(const Json& coco, const DatasetSettings& settings, SideFile& side) try {
+  if (settings.box_format.value_or(BoxFormat::xyxy) != BoxFormat::xyxy || settings.box_units != BoxUnits::pixels)
+    throw Error("COCO's boxes have their own convention; remove dataset.box_format and dataset.box_units");
+  side.is_coco = true;
+  std::map<std::string, Pair*> by_id;
+  for (const Json& image : coco.at("images"))
+    by_id[to_text(image.at("id"))] = &side.rows[{image.at("file_name").get<std::string>(), ""}];
+  for (const Json& object : coco.at("annotations")) {
+    if (const Json crowd = object.value("iscrowd", Json()); crowd == 1 || crowd == true) continue;
+    const auto image = by_id.find(to_text(object.at("image_id")));
+    if (image == by_id.end())
+      throw Error("an annotation is of the image {}, which is not listed", to_text(object.at("image_id")));
+    const auto [x, y, width, height] = object.at("bbox").get<WrittenBox>();
+    image->second->boxes.push_back({x, y, x + width, y + height});
+    limits::boxes.enforce(image->second->boxes.size());
+  }
+} catch (const Json::exception& fault) {
+  throw Error(
+      "{}: it is no sound COCO file ({}); each image needs id and file_name, and each annotation image_id and bbox",
+      settings.boxes.string(), fault.what());
+} catch (const Error& fault) {
+  throw Error("{}: {}", settings.boxes.string(), fault.what());
+}
+
+SideFile read_side_file(const DatasetSettings& settings, Reporter& reporter) {
+  const std::string name = settings.boxes.string();
+  RowReader reader(settings.boxes.filename().string(),
+                   {.needs_edited = false, .declared_format = settings.box_format, .needs_ref = false}, reporter);
+  SideFile side;
+  const std::string text = read_text(settings.boxes).text;
+  if (const Json coco = parse_lone_object(text); coco.contains("images") && coco.contains("annotations")) {
+    read_coco(coco, settings, side);
+    return side;
+  }
+  read_json_rows(text, name, [&](const Row& row) {
+    Pair boxes = reader.read(row);
+    if (boxes.key == fmt::format("line {}", row.line)) {
+      throw Error(R"({}:{}: {}; write rows such as {{"key": "a", "coords": [[10, 20, 110, 220]]}})", name, row.line,
+                  row.fault.empty() ? "the row has no key" : row.fault);
+    }
+    const auto [earlier, is_new] = side.rows.try_emplace({boxes.key, boxes.editor.value_or("")}, boxes);
+    if (!is_new)
+      throw Error("{}:{}: '{}' is already on line {}; put all its boxes in one row", name, row.line, boxes.key,
+                  earlier->second.line);
+  });
+  return side;
+}
+
+}  // namespace
+
+void add_side_boxes(const DatasetSettings& settings, Dataset& dataset, Reporter& reporter) {
+  const SideFile side = read_side_file(settings, reporter);
+  std::vector<const Pair*> left_out;
+  for (Pair& pair : dataset.pairs) {
+    const Pair* found = side.boxes_for(pair);
+    if (found == nullptr) {
+      left_out.push_back(&pair);
+      continue;
+    }
+    pair.boxes = found->boxes;
+    pair.edited_boxes = found->edited_boxes;
+    pair.roles = found->roles;
+    if (pair.malformed.empty()) pair.malformed = found->malformed;
+  }
+  if (left_out.empty()) return;
+  const std::string example = side.is_coco ? fmt::format("the image '{}'", left_out.front()->ref)
+                                           : fmt::format("the key '{}'", left_out.front()->key);
+  if (left_out.size() == dataset.pairs.size())
+    throw Error("{}: it has boxes for none of the pairs, such as {}; check its names", settings.boxes.string(),
+                example);
+  reporter.warn(fmt::format("{}: it has no boxes for {}, such as {}", settings.boxes.string(),
+                            counted(left_out.size(), "pair"), example));
+}
+
+}  // namespace editgauge

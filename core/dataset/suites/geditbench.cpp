@@ -1,0 +1,68 @@
+#include <editgauge/error.hpp>
+#include <map>
+
+#include "dataset/suites/suite_file.hpp"
+#include "support/text.hpp"
+#include "support/text_file.hpp"
+
+namespace editgauge {
+namespace {
+
+bool recognises(const Json& content) {
+  return content.value("meta_info", Json()).is_string() && content.value("models", Json()).is_object();
+}
+
+/// Each has a key and an image_path.
+std::vector<Row> rows_of(const SuiteFile& file, const Json& written) {
+  const std::filesystem::path path = file.dataset.locate(plain_text(written));
+  std::vector<Row> rows;
+  read_json_rows(read_text(path).text, path.string(), [&](Row row) {
+    if (row.fault.empty() && row.fields.contains("key") && row.fields.value("image_path", Json()).is_string()) {
+      rows.push_back(std::move(row));
+    } else {
+      file.reporter.warn(
+          fmt::format("{}:{}: this row has no key and image_path, and is left out", path.string(), row.line));
+    }
+  });
+  return rows;
+}
+
+void read(SuiteFile& file) {
+  const Json& sources = file.content.at("meta_info");
+  file.find_root({".", "..", "../..", "../../.."}, {plain_text(sources)});  // Pools lie three folders below the root.
+  std::vector<std::pair<std::string, std::map<std::string, Json>>> editors;
+  for (const auto& [name, results] : file.content.at("models").items()) {
+    if (!file.settings.editors.empty()) break;  // They take the place of the pool's.
+    std::map<std::string, Json>& edits = editors.emplace_back(name, std::map<std::string, Json>()).second;
+    for (const Row& row : rows_of(file, results)) edits[plain_text(row.fields.at("key"))] = row.fields.at("image_path");
+  }
+
+  for (const Row& row : rows_of(file, sources)) {
+    const std::string key = plain_text(row.fields.at("key"));
+    const Json fields{{"key", key},
+                      {"ref", row.fields.at("image_path")},
+                      {"instruction", row.fields.value("instruction", Json())},
+                      {"task", file.dataset.file.stem()}};
+    if (!file.settings.editors.empty()) {
+      file.add(fields, {}).line = row.line;
+      continue;
+    }
+    for (const auto& [name, edits] : editors) {
+      Pair& pair = file.add(fields, {});
+      pair.line = row.line;
+      pair.editor = name;
+      if (edits.contains(key)) {
+        pair.edited = edits.at(key);
+      } else {
+        pair.malformed =
+            fmt::format("{}: it lists no result for this key", plain_text(file.content.at("models").at(name)));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+const Suite geditbench{PairsFormat::geditbench, nullptr, true, recognises, read};
+
+}  // namespace editgauge

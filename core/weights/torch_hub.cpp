@@ -1,0 +1,68 @@
+#include "weights/torch_hub.hpp"
+
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/system.hpp"
+#include "support/text.hpp"
+#include "weights/http.hpp"
+#include "weights/hub.hpp"
+#include "weights/hub_id.hpp"
+
+namespace editgauge {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t fewest_digits = 8;
+
+std::string digits_in(const fs::path& file) { return split(file.stem().string(), '-').back(); }
+
+void download(const std::string& url, OutputFile& partial, const fs::path& file, Reporter& reporter) {
+  const std::string task = "Downloading " + file.filename().string();
+  const HttpResponse response =
+      http_get({.url = url}, partial.size(), [&](std::uint64_t position, std::string_view piece) {
+        if (position == 0) partial.clear();
+        partial.append(piece);
+        reporter.progress({task, Progress::Unit::bytes, position + piece.size(), 0});
+      });
+  const bool had_it_all = response.status == 416;
+  if (response.status >= 400 && !had_it_all) throw Error("the server answered {}", response.status);
+  if (sha256(partial).starts_with(digits_in(file))) return;
+  partial.clear();
+  throw Error("it does not match the checksum in its name");
+}
+
+}  // namespace
+
+fs::path place_in_torch_hub(const std::string& url) {
+  const std::string name = url.substr(url.find_last_of("/#") + 1);
+  const std::string digits = digits_in(name);
+  if (!is_plain_name(name) || digits.size() < fewest_digits || !is_hexadecimal(digits, digits.size())) {
+    throw Error("{}: its name does not end in a checksum; add #NAME-DIGITS.pth, with at least {} digits of its SHA-256",
+                url, fewest_digits);
+  }
+  const auto home = environment_variable("TORCH_HOME");
+  return (home ? resolve_path({}, *home) : cache_home() / "torch") / "hub" / "checkpoints" / name;
+}
+
+fs::path fetch_to_torch_hub(const std::string& url, Reporter& reporter) {
+  fs::path file = place_in_torch_hub(url);
+  if (is_present(file)) return file;
+  const std::string address = url.substr(0, url.find('#'));
+  try {
+    if (HubSettings::from_environment().offline) throw Error("HF_HUB_OFFLINE is set");
+    create_folder(file.parent_path());
+    FileLock lock(file.string() + ".lock");
+    if (!lock.try_lock()) lock.lock();
+    if (is_present(file)) return file;
+    OutputFile partial(file.string() + ".incomplete");
+    download(address, partial, file, reporter);
+    partial.publish_as(file);
+    return file;
+  } catch (const Error& fault) {
+    throw Error("{}: cannot download it: {}. Run the command again, which resumes; or save that file as {}", address,
+                fault.what(), file.string());
+  }
+}
+
+}  // namespace editgauge

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <editgauge/image.hpp>
+#include <functional>
+#include <memory>
+
+#include "aten/gatherer.hpp"
+#include "aten/pixels.hpp"
+#include "aten/replayer.hpp"
+
+namespace editgauge::aten {
+
+/// Takes images through a network: in batches gathered from the threads that ask, replayed where the device can, and
+/// in smaller batches if its memory runs out.
+class BatchedEncoder {
+ public:
+  /// From [images, side, side, 3] to tensors whose first axis has each image's rows together.
+  using Network = std::function<Tensors(const at::Tensor&)>;
+
+  /// `make_room` frees what the rest of the model keeps on the device.
+  BatchedEncoder(
+      DeviceThread& thread, const Placement& placement, SquarePixels pixels, Network network,
+      std::function<void()> make_room = [] {});
+
+  /// The image's rows of each of the network's tensors. Any thread but the device's may call it.
+  Tensors operator()(const Image& image) { return gatherer_(image); }
+
+  /// On the device's thread.
+  void forget_recordings() { network_.forget(); }
+
+ private:
+  std::vector<Tensors> encode(std::span<const Image> images);
+
+  Placement placement_;
+  SquarePixels pixels_;
+  Replayer network_;
+  BatchLimit limit_;
+  Gatherer<Image, Tensors> gatherer_;
+};
+
+}  // namespace editgauge::aten

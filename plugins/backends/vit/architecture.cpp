@@ -1,0 +1,69 @@
+#include "vit/architecture.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <editgauge/error.hpp>
+#include <fstream>
+
+namespace editgauge::vit {
+namespace {
+
+constexpr std::array family_names{"dinov2", "dinov3", "clip"};
+constexpr std::array nonlinearity_names{"gelu", "silu", "quick_gelu"};
+constexpr std::int64_t dino_input_side = 224;
+constexpr std::int64_t usual_head_width = 64;
+
+void apply(const Json& config, bool is_always_silu, Architecture& architecture) {
+  architecture.heads = config.value("num_attention_heads", architecture.heads);
+  architecture.epsilon = config.value("layer_norm_eps", architecture.epsilon);
+  if (architecture.family == Family::dinov3)
+    architecture.rotary_base = config.value("rope_theta", architecture.rotary_base);
+  if (!config.contains("hidden_act") || is_always_silu) return;
+  const auto* found = std::ranges::find(nonlinearity_names, config.at("hidden_act").get<std::string>());
+  if (found == nonlinearity_names.end())
+    throw Error("hidden_act is {}, and only gelu, silu and quick_gelu are supported", config.at("hidden_act").dump());
+  architecture.nonlinearity = static_cast<Nonlinearity>(found - nonlinearity_names.begin());
+}
+
+}  // namespace
+
+std::string Architecture::name() const {
+  return fmt::format("{}-width{}-depth{}-heads{}-patch{}-input{}-{}-eps{}{}",
+                     family_names.at(static_cast<std::size_t>(family)), width, depth, heads, patch_side,
+                     grid_side * patch_side, nonlinearity_names.at(static_cast<std::size_t>(nonlinearity)), epsilon,
+                     rotary_base > 0 ? fmt::format("-rope{}", rotary_base) : "");
+}
+
+Architecture identify(const ModelRequest& request, Family family, const aten::Weights& weights) {
+  const bool is_always_silu = weights.has("blocks.0.mlp.gate_and_up.weight");
+  Architecture found{.family = family,
+                     .width = weights.length("patches.weight", 0),
+                     .registers = weights.has("registers") ? weights.length("registers", 1) : 0,
+                     .patch_side = std::max<std::int64_t>(1, weights.length("patches.weight", 2)),
+                     .epsilon = family == Family::dinov2 ? 1e-6 : 1e-5,
+                     .rotary_base = family == Family::dinov3 ? 100.0 : 0.0};
+  while ((weights / "blocks" / found.depth).has("norm1.weight")) ++found.depth;
+  found.heads = found.width / usual_head_width;
+  found.grid_side = dino_input_side / found.patch_side;
+  if (is_always_silu || weights.has("blocks.0.mlp.gate_proj.weight")) found.nonlinearity = Nonlinearity::silu;
+  if (family == Family::clip) {
+    found.grid_side = std::lround(std::sqrt(std::max<std::int64_t>(weights.length("positions", 0) - 1, 0)));
+    found.nonlinearity = Nonlinearity::quick_gelu;
+  }
+
+  try {
+    const Json config = request.hub_config ? Json::parse(std::ifstream(*request.hub_config)) : Json::object();
+    apply(config.value("vision_config", config), is_always_silu, found);
+  } catch (const std::exception& fault) {
+    throw Error("{}: {}; restore the model's own config.json", request.hub_config.value().string(), fault.what());
+  }
+  const std::int64_t multiple = found.heads * (family == Family::dinov3 ? 4 : 1);
+  if (found.heads < 1 || found.heads > found.width || found.width % multiple != 0 || found.grid_side < 1) {
+    throw Error("{}: {} is no model that can run; put the model's own config.json beside it",
+                request.checkpoint.value().path().string(), found.name());
+  }
+  return found;
+}
+
+}  // namespace editgauge::vit

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <editgauge/checkpoint.hpp>
+#include <optional>
+#include <string>
+
+#include "aten/weights.hpp"
+
+namespace editgauge::vit {
+
+enum class Family : std::uint8_t { dinov2, dinov3, clip };
+
+std::optional<Family> family_of(const Checkpoint& checkpoint);
+
+/// The model's code has one set of names for all the families. This gives the checkpoint's own.
+aten::Weights::Naming naming_of(const Checkpoint& checkpoint, Family family);
+
+/// Whether a checkpoint's tensor plays no part in an image's tokens.
+bool is_unused_for_images(const std::string& stored_name);
+
+}  // namespace editgauge::vit
