@@ -1,6 +1,6 @@
-# For an edit of any kind, with boxes on the objects that should stay: are they still there, did they keep their
-# outlines, and was the rest of the picture left alone? docs/meaning.md says how to read each.
-# Where a pair's boxes have roles, add `role: keep` to the entries of sam-pipe.
+# For an edit of any kind: are the boxed objects still there, did they keep their outlines, and was the picture outside
+# the boxes left alone? So the edited region needs a box too, or a mask. docs/meaning.md says how to read each.
+# Where the boxes have roles, add `role: keep` to the entries of sam-pipe, and `role: edit` to the background's.
 metric_configs:
   presence:
     pipe_name: sam-pipe

@@ -100,6 +100,8 @@ void check_counts(const Pair& pair, Fields& fields) {
     fields.complain(fmt::format("it has {} for {} boxes; give one for each", counted(pair.roles.size(), "role"),
                                 pair.boxes.size()));
   }
+  if (!pair.roles.empty() && !pair.edited_boxes.empty() && pair.edited_boxes.size() != pair.boxes.size())
+    fields.complain("it has roles, and not as many edited_coords as coords; give one for each box, or none");
   try {
     limits::boxes.enforce(std::max(pair.boxes.size(), pair.edited_boxes.size()));
   } catch (const Error& fault) {

@@ -1,9 +1,13 @@
 #include "dataset/side_boxes.hpp"
 
+#include <algorithm>
 #include <editgauge/error.hpp>
 #include <map>
+#include <set>
 
 #include "dataset/row.hpp"
+#include "image/header.hpp"
+#include "support/files.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "support/text_file.hpp"
@@ -14,6 +18,7 @@ namespace {
 /// Each is a pair that has only its boxes, by its key and editor; or for COCO, by its image's name and no editor.
 struct SideFile {
   std::map<std::pair<std::string, std::string>, Pair> rows;
+  std::map<const Pair*, cv::Size> sizes;  ///< of the images, where COCO gives them
   bool is_coco = false;
 
   [[nodiscard]] const Pair* find(const std::string& name, const std::string& editor = "") const {
@@ -21,13 +26,14 @@ struct SideFile {
     return found == rows.end() ? nullptr : &found->second;
   }
 
-  [[nodiscard]] const Pair* boxes_for(const Pair& pair) const {
+  [[nodiscard]] const Pair* boxes_for(const Pair& pair, const Dataset& dataset) const {
     if (!is_coco) {
       const Pair* own = find(pair.key, pair.editor.value_or(""));
       return own != nullptr ? own : find(pair.key);
     }
     // COCO's names start at any folder of the path.
-    for (std::string path = pair.ref; !path.empty(); path.erase(0, std::min(path.find('/'), path.size() - 1) + 1)) {
+    for (std::string path = dataset.locate(pair.ref); !path.empty();
+         path.erase(0, std::min(path.find('/'), path.size() - 1) + 1)) {
       if (const Pair* found = find(path)) return found;
     }
     return nullptr;
@@ -39,8 +45,13 @@ void read_coco(const Json& coco, const DatasetSettings& settings, SideFile& side
     throw Error("COCO's boxes have their own convention; remove dataset.box_format and dataset.box_units");
   side.is_coco = true;
   std::map<std::string, Pair*> by_id;
-  for (const Json& image : coco.at("images"))
-    by_id[to_text(image.at("id"))] = &side.rows[{image.at("file_name").get<std::string>(), ""}];
+  for (const Json& image : coco.at("images")) {
+    const auto [row, is_new] = side.rows.try_emplace({image.at("file_name").get<std::string>(), ""});
+    if (!is_new) throw Error("it lists the image {} twice; give all its annotations one id", row->first.first);
+    by_id[to_text(image.at("id"))] = &row->second;
+    const cv::Size size(image.value("width", 0), image.value("height", 0));
+    if (!size.empty()) side.sizes[&row->second] = size;
+  }
   for (const Json& object : coco.at("annotations")) {
     if (const Json crowd = object.value("iscrowd", Json()); crowd == 1 || crowd == true) continue;
     const auto image = by_id.find(to_text(object.at("image_id")));
@@ -82,13 +93,24 @@ SideFile read_side_file(const DatasetSettings& settings, Reporter& reporter) {
   return side;
 }
 
+/// Why the boxes are not in the reference's pixels; empty if they are, or if the pair will fail by itself.
+std::string misfit(cv::Size declared, const std::filesystem::path& ref, const std::filesystem::path& file) try {
+  const cv::Size size = read_header(ImageBytes(InputFile(ref))).size;
+  if (size == declared) return "";
+  return fmt::format("{}: its boxes are for {}x{} pixels, and the reference has {}x{}; scale them to that",
+                     file.filename().string(), declared.width, declared.height, size.width, size.height);
+} catch (const Error&) {
+  return "";
+}
+
 }  // namespace
 
 void add_side_boxes(const DatasetSettings& settings, Dataset& dataset, Reporter& reporter) {
   const SideFile side = read_side_file(settings, reporter);
   std::vector<const Pair*> left_out;
+  std::set<const Pair*> used;
   for (Pair& pair : dataset.pairs) {
-    const Pair* found = side.boxes_for(pair);
+    const Pair* found = side.boxes_for(pair, dataset);
     if (found == nullptr) {
       left_out.push_back(&pair);
       continue;
@@ -97,6 +119,15 @@ void add_side_boxes(const DatasetSettings& settings, Dataset& dataset, Reporter&
     pair.edited_boxes = found->edited_boxes;
     pair.roles = found->roles;
     if (pair.malformed.empty()) pair.malformed = found->malformed;
+    if (pair.malformed.empty() && side.sizes.contains(found))
+      pair.malformed = misfit(side.sizes.at(found), dataset.locate(pair.ref), settings.boxes);
+    used.insert(found);
+  }
+  // Such a pair would quietly take the row without an editor.
+  const auto is_astray = [&](const auto& row) { return row.second.editor && !used.contains(&row.second); };
+  if (const auto astray = std::ranges::find_if(side.rows, is_astray); astray != side.rows.end()) {
+    reporter.warn(fmt::format("{}:{}: no pair has this key and the editor '{}'", settings.boxes.string(),
+                              astray->second.line, astray->first.second));
   }
   if (left_out.empty()) return;
   const std::string example = side.is_coco ? fmt::format("the image '{}'", left_out.front()->ref)

@@ -10,9 +10,13 @@
 namespace editgauge {
 namespace {
 
-bool has_masks(const Json& evidence) {
-  return std::ranges::any_of(evidence.at("boxes"),
-                             [](const Json& box) { return box.contains("ref") || box.contains("edited"); });
+/// A mask that was not chosen among candidates is no segmentation, so it is taken only if it is asked for.
+bool has_masks(const Json& evidence, const std::string& entry) {
+  if (!entry.empty() && evidence.at("entry") != entry) return false;
+  return std::ranges::any_of(evidence.at("boxes"), [&](const Json& box) {
+    return entry.empty() ? box.value("edited", Json()).contains("scores")
+                         : box.contains("ref") || box.contains("edited");
+  });
 }
 
 /// As evidence has them, for a pair whose entries kept no masks.
@@ -114,8 +118,7 @@ std::string as_coco(const Roster& roster, const std::string& entry) {
   CocoFile coco;
   for (const auto& [run, indices] : wanted) {
     for (const auto& [index, lines] : run->evidence(indices)) {
-      const auto chosen = std::ranges::find_if(
-          lines, [&](const Json& line) { return (entry.empty() || line.at("entry") == entry) && has_masks(line); });
+      const auto chosen = std::ranges::find_if(lines, [&](const Json& line) { return has_masks(line, entry); });
       coco.add(run->pairs[index], chosen != lines.end() ? chosen->at("boxes") : bare_boxes(run->pairs[index]));
     }
   }

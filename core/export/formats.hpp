@@ -13,17 +13,11 @@ std::string as_geditbench(const Roster& roster);
 /// CSV: for each key, a column for each editor and metric.
 std::string as_pie_bench(const Roster& roster);
 
-/// The images with their boxes, and with the masks of `entry`; by default, of the first entry that has any.
+/// The images with their boxes, and with the masks of `entry`; by default, of the first entry that segments the edit.
 std::string as_coco(const Roster& roster, const std::string& entry);
 
 std::string as_markdown_leaderboard(const Roster& roster);
 std::string as_latex_leaderboard(const Roster& roster);
-
-/// For a pair without an editor, that of its run's folder.
-inline std::string editor_of(const Listing& listing) {
-  if (!listing.pair().editor.empty()) return listing.pair().editor;
-  return (std::filesystem::absolute(listing.run->folder) / "").lexically_normal().parent_path().filename();
-}
 
 /// The listings of each key, in the order of the keys' first.
 inline std::vector<std::vector<Listing>> by_key(const Roster& roster) {

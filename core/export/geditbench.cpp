@@ -20,7 +20,7 @@ std::string as_geditbench(const Roster& roster) {
         result[plain_text(fingerprint.value("written_scope", fingerprint.at("scope")))][column.name] =
             value != nullptr ? Json(*value) : Json();
       }
-      result["editor"] = editor_of(listing);
+      result["editor"] = listing.pair().editor;
       results.push_back(std::move(result));
     }
     text += to_text({{"key", group.front().pair().key}, {"results", std::move(results)}}) + '\n';

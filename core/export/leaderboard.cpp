@@ -21,7 +21,7 @@ struct Leaderboard {
     std::map<std::string_view, std::size_t> places;
     for (const Listing& listing : roster.listings) {
       if (places.try_emplace(listing.pair().editor, rows.size()).second)
-        rows.emplace_back(editor_of(listing), std::vector<Cell>(roster.columns.size()));
+        rows.emplace_back(listing.pair().editor, std::vector<Cell>(roster.columns.size()));
     }
     for (std::size_t i = 0; i < roster.columns.size(); ++i) {
       const Column& column = roster.columns[i];

@@ -29,8 +29,8 @@ std::string as_pie_bench(const Roster& roster) {
   std::map<std::string, std::size_t> first_columns;
   std::vector<Json> header{"file_id"};
   for (const Listing& listing : roster.listings) {
-    if (!first_columns.try_emplace(editor_of(listing), header.size()).second) continue;
-    for (const std::string& name : names) header.emplace_back(editor_of(listing) + "|" + name);
+    if (!first_columns.try_emplace(listing.pair().editor, header.size()).second) continue;
+    for (const std::string& name : names) header.emplace_back(listing.pair().editor + "|" + name);
   }
 
   std::string text = csv_line(header);
@@ -40,7 +40,7 @@ std::string as_pie_bench(const Roster& roster) {
     for (const Listing& listing : group) {
       for (std::size_t i = 0; i < names.size(); ++i) {
         if (const double* value = listing.value(roster.columns[i]))
-          row[first_columns.at(editor_of(listing)) + i] = *value;
+          row[first_columns.at(listing.pair().editor) + i] = *value;
       }
     }
     text += csv_line(row);

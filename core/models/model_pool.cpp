@@ -88,7 +88,9 @@ const std::string& PooledModel::backend_key() {
     identity_.weights_sha256 = weights_->sha256;
     if (key.empty()) key = pool_.registry_.backend_key_for(identity_.interface, weights_->checkpoint);
   }
-  identity_.library = pool_.registry_.listing(identity_.interface, key).library;
+  const RegisteredBackend& listed = pool_.registry_.listing(identity_.interface, key);
+  pool_.registry_.require_fit(listed, request_.checkpoint);
+  identity_.library = listed.library;
   identity_.backend = std::move(key);
   return identity_.backend;
 }

@@ -147,6 +147,19 @@ std::string Registry::backend_key_for(const std::string& interface, const Checkp
                                         file, interface, fmt::join(backend_keys(interface), ", "), first)));
 }
 
+void Registry::require_fit(const RegisteredBackend& chosen, const std::optional<Checkpoint>& checkpoint) const {
+  if (chosen.known_tensors.empty()) return;
+  if (!checkpoint) throw Error("the {} back end needs weights; set model_path", chosen.key);
+  const auto knows_it = [&](const RegisteredBackend& backend) {
+    return std::ranges::any_of(backend.known_tensors,
+                               [&](const std::string& tensor) { return checkpoint->tensors().contains(tensor); });
+  };
+  const auto other = std::ranges::find_if(backends_, knows_it);
+  if (knows_it(chosen) || other == backends_.end()) return;
+  throw Error("{}: these weights are for the {}, not the {}; check model_path, and what chooses the model",
+              checkpoint->path().string(), label(*other), label(chosen));
+}
+
 const RegisteredBackend& Registry::listing(const std::string& interface, const std::string& key) const {
   for (const RegisteredBackend& listed : backends_) {
     if (listed.interface != interface || listed.key != key) continue;

@@ -32,6 +32,9 @@ class Registry {
   [[nodiscard]] const RegisteredPipe& pipe(const std::string& key) const;
   [[nodiscard]] std::string backend_key_for(const std::string& interface, const Checkpoint& checkpoint) const;
 
+  /// Throws if a back end that lists tensors is given no checkpoint, or one that it does not know and another does.
+  void require_fit(const RegisteredBackend& chosen, const std::optional<Checkpoint>& checkpoint) const;
+
   [[nodiscard]] const RegisteredBackend& listing(const std::string& interface, const std::string& key) const;
 
   /// Opens its library if that has not happened yet, so only one thread may call this at a time.

@@ -80,6 +80,7 @@ Sample Loader::decode(const PairFiles& files, PairResult& result) {
   const DecodedImage edited = decode_image(required(files.edited));
   const Image framed = framed_edit(edited.image, pair.framing(), facts.ref_size);
   facts.edited_size = framed.size();
+  if (framed.size() != edited.image.size()) facts.flags.emplace_back("cropped");
   Sample sample(ref->image.resized(facts.ref_size), framed);
   sample.boxes = facts.boxes;
   sample.edited_boxes = facts.edited_boxes;
@@ -89,7 +90,11 @@ Sample Loader::decode(const PairFiles& files, PairResult& result) {
                    target.failure};
   if (pair.has_mask()) {
     try_to(sample.mask, [&] {
-      sample.set_mask(result.mask.runs ? editgauge::decode(*result.mask.runs).resized(facts.ref_size)
+      if (result.mask.runs && result.mask.runs->size != facts.ref_size) {
+        throw Error("{}: the suite's mask is for {}x{} pixels; use its own source image", pair.ref,
+                    result.mask.runs->size.width, result.mask.runs->size.height);
+      }
+      sample.set_mask(result.mask.runs ? editgauge::decode(*result.mask.runs)
                                        : decode_mask(required(files.mask), facts.ref_size));
     });
   }

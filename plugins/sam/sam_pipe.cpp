@@ -133,9 +133,10 @@ class SamPipe final : public Pipe, private SamSegmentationMixin {
 
     std::vector<BoxEvidence> boxes;
     for (const BestMask& ref : remembered_best_masks(scene.ref, scene.ref_boxes)) {
-      const Object object{scene.ref_boxes[boxes.size()], scene.edited_boxes[boxes.size()]};
+      Object object{scene.ref_boxes[boxes.size()], scene.edited_boxes[boxes.size()]};
+      // Whoever could give it no box in the edit may not have found it. To skip it would hide that it is lost.
+      if (object.edited.defect(scene.edited.size())) object.edited = object.ref;
       BoxEvidence& box = boxes.emplace_back(BoxEvidence{.skipped = ref.failure, .ref = ref.found});
-      if (ref.found) box.skipped = object.edited.defect(scene.edited.size()).value_or("");
       if (ref.found && ref.found->mask.area == 0) box.skipped = "the reference's mask is empty";
       if (!box.skipped.empty()) continue;
 

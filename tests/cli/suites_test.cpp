@@ -56,6 +56,7 @@ TEST_CASE_FIXTURE(PieBench,
     for (const std::size_t i : {0U, 1U})
       CHECK(results[i]["scores"]["psnr"].get<double>() == doctest::Approx(31.175).epsilon(2e-5));
     CHECK(results[2]["nulls"]["psnr"]["kind"] == "failed");
+    CHECK(results[1]["flags"].dump() == Has("cropped"));
     CHECK(results[0]["meta"]["task"] == "2_add_object_80");
     CHECK(results[0]["meta"]["editing_prompt"] == "a [hat]");
     CHECK(read_json_lines(folder / "night/inputs.jsonl")[0]["coords"] == Json::array({{0, 256, 512, 512}}));
@@ -84,7 +85,7 @@ TEST_CASE_FIXTURE(PieBench, "a changed mask of PIE-Bench is scored again and sto
 TEST_CASE_FIXTURE(PieBench, "a suite that cannot be run says why") {
   CHECK(refusal("run configs/pixel.yaml --pairs pie --out night") == Has("pie-bench", "--edited"));
   CHECK(refusal("run configs/pixel.yaml --set dataset.format=pie-bench --out night") ==
-        Has("pairs.jsonl", "no whole file of pie-bench"));
+        Has("pairs.jsonl", "no file of pie-bench"));
   CHECK(refusal("run configs/pixel.yaml --set dataset.turns=iterative --out night") == Has("MagicBrush"));
   folder.write("brush/mapping_file.json", R"({"000": {"image": "a.jpg", "inpainting_mask": [1, 5]}})");
   CHECK(refusal("run configs/pixel.yaml --pairs brush --edited p2p --out night") == Has("BrushBench"));
@@ -208,6 +209,31 @@ TEST_CASE_FIXTURE(Pool, "side boxes may be an editor's own or COCO's and those t
   CHECK(refusal("run configs/pixel.yaml --out other --boxes twice.jsonl") == Has("twice.jsonl:2", "line 1"));
   folder.write("broken.json", R"({"images": [], "annotations": [{"image_id": 1}]})");
   CHECK(refusal("run configs/pixel.yaml --out other --boxes broken.json") == Has("broken.json", "not listed"));
+}
+
+TEST_CASE_FIXTURE(Pool, "what would be misread in a pool or its boxes is told of") {
+  folder.write("astray.jsonl", read_file(folder / "boxes.jsonl") + R"(
+{"key": "k1", "editor": "A1", "coords": [0, 0, 20, 5]})");
+  run_pool("astray.jsonl");
+  CHECK(warnings == Has("astray.jsonl:3", "'A1'"));
+
+  folder.write("coco.json", R"({"images": [{"id": 4, "file_name": "repo/data/one.png", "width": 40, "height": 30},
+      {"id": 5, "file_name": "two.png", "width": 80, "height": 60}], "annotations": [{"image_id": 4, "bbox": [0, 0, 20, 20]}]})");
+  CHECK(run_pool("coco.json")[2]["nulls"]["iou"]["reason"].get<std::string>() == Has("coco.json", "80x60", "40x30"));
+
+  const std::string pool = "repo/configs/datasets/candidate_pools/subject_add.json";
+  folder.write("moved.json", read_file(folder / pool));
+  CHECK(refusal("run suite.yaml --out other --pairs moved.json") == Has("data/", "dataset.root"));
+  folder.write("repo/data/b.jsonl", read_file(folder / "repo/data/b.jsonl") + read_file(folder / "repo/data/b.jsonl"));
+  CHECK(refusal("run suite.yaml --out other --pairs " + pool) == Has("b.jsonl:2", "line 1"));
+}
+
+TEST_CASE_FIXTURE(Shell, "runs without editors are exported under their folders' names and none is dropped") {
+  for (const char* out : {"one", "two", "later/two"})
+    REQUIRE(editgauge(fmt::format("run configs/pixel.yaml --out {}", out)).status == 0);
+  CHECK(editgauge("export one two/ --format pie-bench --out -").out ==
+        Has("file_id,two|l1_edit_part,one|l1_edit_part\n"));
+  CHECK(refusal("export two later/two --format markdown --out -") == Has("two: a later run has all its editors"));
 }
 
 TEST_CASE_FIXTURE(Pool, "the COCO export has each image once with boxes and masks in its own pixels") {

@@ -117,7 +117,8 @@ TEST_CASE("the metrics for moves follow edited_coords and the others do not") {
     CHECK(value_of(sam_score(metric, sample)) == 0);
 
   sample.edited_boxes = {{90, 22, 52, 86}};
-  for (const char* metric : {"shape_iou", "presence"}) CHECK(null_of(sam_score(metric, sample)) == Has("reversed"));
+  CHECK(null_of(sam_score("shape_iou", sample)) == Has("reversed"));
+  CHECK(value_of(sam_score("presence", sample)) == 0);  // It is sought where it was.
   sample.edited_boxes.push_back({0, 0, 9, 9});
   CHECK(null_of(sam_score("shape_iou", sample)) == Has("failed", "1 coords and 2 edited_coords"));
 }

@@ -52,11 +52,15 @@ TEST_CASE_FIXTURE(SuiteValues, "a checkpoint of another model is an error that n
   const auto error_with = [&](const std::string& start, const char* model, const std::string& more = "") {
     return error_of([&] { std::ignore = Scorer(entry_with(start, data_file(model), more))(sample); });
   };
-  CHECK(error_with("emd: {pipe_name: clip-pipe", "suites/dinov3") == Has("dinov3/model.safetensors", "CLIP"));
-  CHECK(error_with("dino_cls_sim: {pipe_name: dino-v3-pipe", "suites/clip") ==
-        Has("pytorch_model.bin", "DINOv2 or DINOv3"));
+  CHECK(error_with("emd: {pipe_name: clip-pipe", "suites/dinov3") ==
+        Has("dinov3/model.safetensors", "'dino'", "'clip'"));
+  CHECK(error_with("dino_cls_sim: {pipe_name: dino-v3-pipe", "suites/clip") == Has("pytorch_model.bin", "'clip'"));
   CHECK(error_with("lpips: {pipe_name: lpips-pipe", "suites/lpips/renamed.pth", "net: alex") ==
-        Has("renamed.pth", "features.0.weight"));
+        Has("renamed.pth", "'squeeze'"));
+  CHECK(error_with("lpips: {pipe_name: lpips-pipe", "suites/lpips",
+                   fmt::format("linear: {{model_path: {}}}", data_file("suites/lpips/squeeze.pth").string())) ==
+        Has("squeeze.pth", "more levels"));
+  CHECK(error_of([] { Scorer("dino_cls_sim: {pipe_name: dino-v3-pipe}"); }) == Has("needs weights", "model_path"));
 }
 
 TEST_CASE_FIXTURE(SuiteValues, "the transformers in half precision stay near fp32") {

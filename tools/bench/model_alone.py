@@ -65,7 +65,7 @@ def time_model(program: Path, setting: Setting, rounds: int, with_decoder: bool)
         rate = gflop / min(seconds for name, seconds in times.items() if name not in contenders)
         floor = needed_gflop(trunk) / rate * images
         print_table(
-            f"The encoder of {Path(setting.model).name}: {needed_gflop(trunk):.0f} GFLOP, best product {rate:.0f} GFLOP/s",
+            f"{Path(setting.model).name}'s encoder: {needed_gflop(trunk):.0f} GFLOP, best product {rate:.0f} GFLOP/s",
             ["", "ms an image", "editgauge's lead", "of the best product"],
             [
                 [name, f"{1e3 * t / images:.1f}", f"{t / times['editgauge']:.2f}", f"{floor / t:.0%}"]

@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 import torch
@@ -51,7 +52,7 @@ def runtimes(model: Sam2Model, pixels: torch.Tensor, threads: int, folder: Path)
     request = openvino.Core().compile_model(str(file), "CPU", hints).create_infer_request()
 
     inputs = {"pixels": pixels.numpy()}
-    contenders = {
+    contenders: dict[str, Callable[[], Any]] = {
         f"ONNX Runtime {onnxruntime.__version__}": lambda: session.run(None, inputs),
         f"OpenVINO {openvino.__version__.split('-')[0]}": lambda: request.infer(inputs, share_outputs=True).to_tuple(),
     }

@@ -20,18 +20,22 @@ std::string text_of(const Roster& roster, const ExportArguments& arguments) {
   return arguments.format == "latex" ? as_latex_leaderboard(roster) : as_markdown_leaderboard(roster);
 }
 
-ExitStatus execute(const ExportArguments& arguments, Terminal& terminal) {
+ExitStatus execute(const ExportArguments& arguments) {
   require_apart_from_runs(arguments.out, arguments.runs);
-  const std::vector<StoredRun> runs = read_runs(arguments.runs);
+  std::vector<StoredRun> runs = read_runs(arguments.runs);
+  for (StoredRun& run : runs) {
+    const std::string name = (std::filesystem::absolute(run.folder) / "").lexically_normal().parent_path().filename();
+    for (StoredPair& pair : run.pairs) pair.editor = pair.editor.empty() ? name : pair.editor;
+  }
   const Roster roster(runs);
   for (const StoredRun& run : runs) {
     if (std::ranges::count(roster.listings, &run, &Listing::run) > 0) continue;
-    terminal.warn(fmt::format("{} is left out: {}", run.folder.string(),
-                              std::ranges::count(roster.left_out, &run) > 0
-                                  ? "it was measured differently from the last run"
-                                  : "it names no editor that a later run lacks"));
+    throw Error("{}: {}", run.folder.string(),
+                std::ranges::count(roster.left_out, &run) > 0
+                    ? "it was measured differently from the last run; `editgauge compare` says how"
+                    : "a later run has all its editors; leave it out, or score it with --edited NAME=WHERE");
   }
-  write_file(arguments.out, text_of(roster, arguments));
+  write_file(arguments.out == "-" ? "/dev/stdout" : arguments.out, text_of(roster, arguments));
   return ExitStatus::done;
 }
 
@@ -48,11 +52,14 @@ Command add_export(CLI::App& app) {
       ->type_name("NAME")
       ->required()
       ->check(CLI::IsMember({"geditbench", "pie-bench", "coco", "markdown", "latex"}));
-  command->add_option("--out", arguments->out, "The file to write")->type_name("PATH")->required()->check(refuse_empty);
-  command->add_option("--entry", arguments->entry, "For coco: whose masks (default: the first entry that has any)")
+  command->add_option("--out", arguments->out, "The file to write, or - for standard output")
+      ->type_name("PATH")
+      ->required()
+      ->check(refuse_empty);
+  command->add_option("--entry", arguments->entry, "For coco: whose masks (default: the first entry that segments)")
       ->type_name("NAME");
   command->footer("Example:\n  editgauge export runs/tonight --format latex --out table.tex");
-  return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
+  return {command, [arguments](Terminal& /*terminal*/) { return execute(*arguments); }};
 }
 
 }  // namespace editgauge::cli

@@ -1,4 +1,4 @@
-"""Writes tests/data/suites: small DINOs, a CLIP and LPIPS's nets with seeded weights, and what the oracles make of them."""
+"""Writes tests/data/suites: small DINOs, a CLIP and LPIPS's nets with seeded weights, and the oracles' values."""
 
 import json
 import shutil

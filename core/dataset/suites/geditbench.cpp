@@ -2,6 +2,7 @@
 #include <map>
 
 #include "dataset/suites/suite_file.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 #include "support/text_file.hpp"
 
@@ -12,17 +13,24 @@ bool recognises(const Json& content) {
   return content.value("meta_info", Json()).is_string() && content.value("models", Json()).is_object();
 }
 
-/// Each has a key and an image_path.
+/// Each has a key of its own.
 std::vector<Row> rows_of(const SuiteFile& file, const Json& written) {
   const std::filesystem::path path = file.dataset.locate(plain_text(written));
+  if (!is_present(path)) {
+    throw Error("{}: it names {}, which is not there; set dataset.root to the folder that its paths start at",
+                file.dataset.file.string(), path.string());
+  }
   std::vector<Row> rows;
+  std::map<std::string, std::size_t> lines;
   read_json_rows(read_text(path).text, path.string(), [&](Row row) {
-    if (row.fault.empty() && row.fields.contains("key") && row.fields.value("image_path", Json()).is_string()) {
-      rows.push_back(std::move(row));
-    } else {
-      file.reporter.warn(
-          fmt::format("{}:{}: this row has no key and image_path, and is left out", path.string(), row.line));
-    }
+    if (!row.fault.empty() || !row.fields.contains("key"))
+      throw Error("{}:{}: {}; mend or remove the row", path.string(), row.line,
+                  row.fault.empty() ? "it has no key" : row.fault);
+    const auto [earlier, is_new] = lines.try_emplace(plain_text(row.fields.at("key")), row.line);
+    if (!is_new)
+      throw Error("{}:{}: the key '{}' is already on line {}; remove one", path.string(), row.line, earlier->first,
+                  earlier->second);
+    rows.push_back(std::move(row));
   });
   return rows;
 }
@@ -34,13 +42,14 @@ void read(SuiteFile& file) {
   for (const auto& [name, results] : file.content.at("models").items()) {
     if (!file.settings.editors.empty()) break;  // They take the place of the pool's.
     std::map<std::string, Json>& edits = editors.emplace_back(name, std::map<std::string, Json>()).second;
-    for (const Row& row : rows_of(file, results)) edits[plain_text(row.fields.at("key"))] = row.fields.at("image_path");
+    for (const Row& row : rows_of(file, results))
+      edits[plain_text(row.fields.at("key"))] = row.fields.value("image_path", Json());
   }
 
   for (const Row& row : rows_of(file, sources)) {
     const std::string key = plain_text(row.fields.at("key"));
     const Json fields{{"key", key},
-                      {"ref", row.fields.at("image_path")},
+                      {"ref", row.fields.value("image_path", Json())},
                       {"instruction", row.fields.value("instruction", Json())},
                       {"task", file.dataset.file.stem()}};
     if (!file.settings.editors.empty()) {
@@ -51,7 +60,7 @@ void read(SuiteFile& file) {
       Pair& pair = file.add(fields, {});
       pair.line = row.line;
       pair.editor = name;
-      if (edits.contains(key)) {
+      if (edits.contains(key) && edits.at(key).is_string()) {
         pair.edited = edits.at(key);
       } else {
         pair.malformed =

@@ -33,8 +33,9 @@ bool read_suite(const DatasetSettings& settings, std::string_view text, Dataset&
     if (!may_be(*suite, settings.format)) continue;
     if (content.is_object() && suite->recognises(content)) found = found != nullptr ? found : suite;
     if (found == nullptr && settings.format == suite->format)
-      throw Error("{}: this is no whole file of {}; check the path, or set dataset.format to auto", name,
-                  name_of(suite->format));
+      throw Error(
+          "{}: this is no file of {}, or it is cut short; check the path and the file, or set dataset.format to auto",
+          name, name_of(suite->format));
   }
   if (settings.turns && found != &magicbrush)
     throw Error("{}: dataset.turns is set, but this is not MagicBrush; remove it", name);

@@ -57,6 +57,9 @@ class LinearBackend final : public Backend {
       const at::Tensor level = weights.read(fmt::format("lin{}.model.1.weight", i), {1, aten::any_length, 1, 1});
       linear->levels.emplace_back(level.data_ptr<float>(), level.data_ptr<float>() + level.numel());
     }
+    if (weights.has(fmt::format("lin{}.model.1.weight", linear->levels.size())))
+      throw Error("{}: these linear layers have more levels than {}; check `net`",
+                  checkpoint_of(request).path().string(), net_.key);
     return linear;
   }
 
