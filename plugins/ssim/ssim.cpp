@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 #include <vector>
@@ -40,15 +41,24 @@ struct alignas(64) Blurred {
 template <class Source>
 [[gnu::always_inline]] inline void blur(const std::vector<float>& taps, Source source,
                                         std::array<float, strip>& result) {
-  constexpr std::size_t in_registers = 96;
-  for (std::size_t first = 0; first < strip; first += in_registers) {
-    std::array<float, in_registers> sums;
-    for (std::size_t i = 0; i < in_registers; ++i) sums[i] = taps[0] * source(0)[first + i];
-    for (std::size_t k = 1; k < taps.size(); ++k) {
-      const float* values = source(k) + first;
-      for (std::size_t i = 0; i < in_registers; ++i) sums[i] += taps[k] * values[i];
+  // Spelt out in vectors, since GCC otherwise reorders these loops and leaves them scalar.
+  constexpr std::size_t lanes = 8;
+  constexpr std::size_t in_registers = 12;
+  using Vector [[gnu::vector_size(lanes * sizeof(float))]] = float;
+  for (std::size_t first = 0; first < strip; first += in_registers * lanes) {
+    Vector sums[in_registers];
+#pragma GCC unroll 12
+    for (Vector& sum : sums) sum = Vector{};
+    for (std::size_t k = 0; k < taps.size(); ++k) {
+#pragma GCC unroll 12
+      for (std::size_t i = 0; i < in_registers; ++i) {
+        Vector values;
+        std::memcpy(&values, source(k) + first + i * lanes, sizeof values);
+        sums[i] += taps[k] * values;
+      }
     }
-    for (std::size_t i = 0; i < in_registers; ++i) result[first + i] = sums[i];
+#pragma GCC unroll 12
+    for (std::size_t i = 0; i < in_registers; ++i) std::memcpy(&result[first + i * lanes], &sums[i], sizeof(Vector));
   }
 }
 
@@ -65,6 +75,10 @@ FOR_EACH_KIND_OF_PROCESSOR double sum_of_strip(const cv::Mat& first, const cv::M
   std::array<double, strip> totals{};
 
   for (int y = 0; y < first.rows; ++y) {
+    // The processor does not foresee reads that are a whole row apart.
+    for (std::size_t i = 0; i < count + reach && y + 2 < first.rows; i += 64) {
+      for (const cv::Mat* image : {&first, &second}) __builtin_prefetch(image->ptr(y + 2) + left + i);
+    }
     const uchar* __restrict ones = first.ptr(y) + left;
     const uchar* __restrict others = second.ptr(y) + left;
     float* __restrict s = row[0].data();

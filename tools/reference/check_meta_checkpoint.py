@@ -21,7 +21,7 @@ def main() -> int:
 
     demo = ROOT / "configs" / "demo"
     pairs = read_lines(demo / "pairs.jsonl")[:1]
-    expected = run_editgauge(program, sam_entries(HUB_ID), pairs, demo).evidence
+    expected = run_editgauge(program, sam_entries(HUB_ID, ["iou"]), pairs, demo).evidence
     with tempfile.TemporaryDirectory() as folder:
         checkpoint = Path(folder) / "sam2.1_hiera_tiny.pt"
         save_as_meta(load_file(hf_hub_download(HUB_ID, "model.safetensors")), checkpoint)
