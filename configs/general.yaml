@@ -6,7 +6,11 @@ metric_configs:
     pipe_name: sam-pipe
     init_config: &sam
       model_path: facebook/sam2.1-hiera-tiny
-    runtime_params: {aggregate: min}  # One lost object shows, however many were kept.
+  least_presence:  # One lost object shows here, however many were kept.
+    pipe_name: sam-pipe
+    metric: presence
+    init_config: *sam
+    runtime_params: {aggregate: min}
   stable_iou:
     pipe_name: sam-pipe
     init_config: *sam

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 
 #include "export/formats.hpp"
 #include "results/markdown.hpp"
@@ -28,7 +28,7 @@ struct Leaderboard {
       const Standings standings(roster, column);
       for (const auto& [editor, observations] : standings.observations)
         rows[places.at(editor)].second[i].estimate = estimate(observations, column.range);
-      double best = -INFINITY;
+      double best = -std::numeric_limits<double>::infinity();
       for (const auto& [editor, cells] : rows) best = std::max(best, merit(cells[i], column));
       for (auto& [editor, cells] : rows)
         cells[i].is_best = rows.size() > 1 && column.direction != Direction::none && cells[i].estimate &&
@@ -42,7 +42,7 @@ struct Leaderboard {
   }
 
   static double merit(const Cell& cell, const Column& column) {
-    if (!cell.estimate) return -INFINITY;
+    if (!cell.estimate) return -std::numeric_limits<double>::infinity();
     return column.direction == Direction::lower ? -cell.estimate->mean : cell.estimate->mean;
   }
 

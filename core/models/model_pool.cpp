@@ -140,7 +140,10 @@ std::shared_ptr<const Embedding> PooledModel::embedding(const Image& image) {
     if (!made) throw Error("the model made no embedding");
     return made;
   });
-  if (lease != nullptr && (lease->bytes_ += embedding->bytes()) <= most_leased_bytes) lease->held_[key] = embedding;
+  if (lease != nullptr && lease->bytes_ + embedding->bytes() <= most_leased_bytes) {
+    lease->bytes_ += embedding->bytes();
+    lease->held_[key] = embedding;
+  }
   return embedding;
 }
 

@@ -114,7 +114,8 @@ Json box_json(const Json& box) {
   Json record{{"value", box.value("value", Json())}};
   if (box.contains("skipped")) record["skipped"] = shortened(plain_text(box.at("skipped")), longest_text);
   const auto chosen_in = [&](const char* image) { return box.value(image, Json::object()).value("chosen", Json()); };
-  if (chosen_in("ref") != chosen_in("edited")) record["other_candidate"] = true;
+  const bool both_chose = !chosen_in("ref").is_null() && !chosen_in("edited").is_null();
+  if (both_chose && chosen_in("ref") != chosen_in("edited")) record["other_candidate"] = true;
   if (box.contains("crop")) record["cropped"] = true;
   const Json facts = box.value("facts", Json());
   if (!facts.is_object()) return record;

@@ -58,7 +58,9 @@ FileRecord file_from(const Json& record) {
 }
 
 void require_same_pair(const Json& record, const StoredPair& pair) {
-  if (text_at(record, "key") != pair.key || text_at(record, "editor") != pair.editor)
+  // A pair that had no editor may have been given a name since it was read.
+  const std::string editor = text_at(record, "editor");
+  if (text_at(record, "key") != pair.key || (!editor.empty() && editor != pair.editor))
     throw Error("the line is not about '{}', as that of results.jsonl is", pair.key);
 }
 

@@ -39,7 +39,7 @@ std::optional<double> cpu_quota(const fs::path& root) {
   for (std::string line; std::getline(memberships, line);) {
     // NUMBER:CONTROLLERS:PATH, where version 2 names no controllers and the path may have colons of its own.
     const std::vector<std::string> fields = split(line, ':');
-    if (fields.size() < 3 || !(fields[1].empty() || std::ranges::count(split(fields[1], ','), "cpu") > 0)) continue;
+    if (fields.size() < 3 || (!fields[1].empty() && std::ranges::count(split(fields[1], ','), "cpu") == 0)) continue;
     const fs::path mount = root / "sys/fs/cgroup" / (fields[1].empty() ? "" : "cpu");
     // A container may have its own group mounted at the top, and still be told the host's path to it.
     for (fs::path group = fs::path(line.substr(fields[0].size() + fields[1].size() + 2)).relative_path();;

@@ -73,12 +73,9 @@ class SamPipe final : public Pipe, private SamSegmentationMixin {
       const Scene scene(request, objects, crop);
       std::vector<BoxEvidence> found = recipe.measure != nullptr ? compare(scene, recipe) : look_for(scene);
       for (std::size_t i = 0; const std::size_t member : crop.members) {
-        BoxEvidence& box = boxes[member] = std::move(found[i++]);
-        box.box = objects[member].ref;
-        if (have_moved) box.edited_box = objects[member].edited;
-        if (!crop.is_whole()) box.crop = crop.box();
-        if (box.ref) box.ref = crop.restored(*box.ref);
-        if (box.edited) box.edited = crop.restored(*box.edited);
+        boxes[member] = crop.restored(std::move(found[i++]));
+        boxes[member].box = objects[member].ref;
+        if (have_moved) boxes[member].edited_box = objects[member].edited;
       }
     }
     const bool has_doubts =

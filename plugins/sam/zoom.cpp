@@ -63,9 +63,13 @@ Box Crop::of(const Box& box) const {
   return {box.x1 - region.x, box.y1 - region.y, box.x2 - region.x, box.y2 - region.y};
 }
 
-Box Crop::box() const {
+BoxEvidence Crop::restored(BoxEvidence found) const {
+  if (is_whole()) return found;
   const cv::Rect2d exact = region;
-  return {exact.x, exact.y, exact.br().x, exact.br().y};
+  found.crop = Box{exact.x, exact.y, exact.br().x, exact.br().y};
+  if (found.ref) found.ref = restored(*found.ref);
+  if (found.edited) found.edited = restored(*found.edited);
+  return found;
 }
 
 MaskEvidence Crop::restored(MaskEvidence found) const {

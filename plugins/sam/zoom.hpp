@@ -23,10 +23,10 @@ struct Crop {
 
   [[nodiscard]] Image of(const Image& whole) const;
   [[nodiscard]] Box of(const Box& box) const;
-  [[nodiscard]] Box box() const;
 
   /// From the crop's frame to the image's.
   [[nodiscard]] MaskEvidence restored(MaskEvidence found) const;
+  [[nodiscard]] BoxEvidence restored(BoxEvidence found) const;
 };
 
 /// Every object is in one crop. Without `zoom` that is the whole image. With it, an object whose longer side is under

@@ -80,6 +80,16 @@ TEST_CASE_FIXTURE(ReportShell, "a card tells of each box's crop and facts") {
   CHECK(Browser(folder / "report.html").texts(".card").at(0) == Has("dashed crop", "pixels right 3", "pixels down 0"));
 }
 
+TEST_CASE_FIXTURE(ReportShell, "presence has no second choice of a candidate to differ from the first") {
+  REQUIRE(editgauge(
+              "run configs/fake.yaml --set metric_configs.iou.metric=presence --pairs pairs.jsonl --limit 1 --out one" +
+              with_fake())
+              .status == 0);
+  const Json box = report("one")["gallery"]["cards"][0]["scores"][0]["boxes"][0];
+  CHECK(box["facts"][0][0] == "cosine");
+  CHECK_FALSE(box.contains("other_candidate"));
+}
+
 TEST_CASE_FIXTURE(ReportShell, "the leaderboard ranks editors of one run or several on the pairs that all have") {
   night("steady", {30, 30, 30, 30});
   night("picky", {-1, 28, 28, 28});

@@ -233,6 +233,8 @@ TEST_CASE_FIXTURE(Shell, "runs without editors are exported under their folders'
     REQUIRE(editgauge(fmt::format("run configs/pixel.yaml --out {}", out)).status == 0);
   CHECK(editgauge("export one two/ --format pie-bench --out -").out ==
         Has("file_id,two|l1_edit_part,one|l1_edit_part\n"));
+  CHECK(Json::parse(editgauge("export one --format coco --out -").out)["annotations"][1]["attributes"]["editor"] ==
+        "one");
   CHECK(refusal("export two later/two --format markdown --out -") == Has("two: a later run has all its editors"));
 }
 

@@ -90,8 +90,8 @@ TEST_CASE("a damaged checkpoint either fails to open or can be read in full") {
 
   check_property(
       [&] {
-        std::string bytes =
-            mutated(read_file(checkpoint_file(*rc::gen::element<std::string>("plain.safetensors", "zip64.pt"))));
+        std::string bytes = mutated(
+            read_file(checkpoint_file(*rc::gen::element<std::string>("plain.safetensors", "zip64.pt", "legacy.pt"))));
         if (any_of(0, 2) == 0) {
           bytes = unchecked;
           bytes[pickle.offset + any_of<std::size_t>(0, pickle.size)] = static_cast<char>(any_of(0, 256));

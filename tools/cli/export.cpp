@@ -20,7 +20,7 @@ std::string text_of(const Roster& roster, const ExportArguments& arguments) {
   return arguments.format == "latex" ? as_latex_leaderboard(roster) : as_markdown_leaderboard(roster);
 }
 
-ExitStatus execute(const ExportArguments& arguments) {
+ExitStatus execute(const ExportArguments& arguments, Terminal& terminal) {
   require_apart_from_runs(arguments.out, arguments.runs);
   std::vector<StoredRun> runs = read_runs(arguments.runs);
   for (StoredRun& run : runs) {
@@ -35,7 +35,11 @@ ExitStatus execute(const ExportArguments& arguments) {
                     ? "it was measured differently from the last run; `editgauge compare` says how"
                     : "a later run has all its editors; leave it out, or score it with --edited NAME=WHERE");
   }
-  write_file(arguments.out == "-" ? "/dev/stdout" : arguments.out, text_of(roster, arguments));
+  if (arguments.out == "-") {
+    terminal.print(text_of(roster, arguments));
+  } else {
+    write_file(arguments.out, text_of(roster, arguments));
+  }
   return ExitStatus::done;
 }
 
@@ -59,7 +63,7 @@ Command add_export(CLI::App& app) {
   command->add_option("--entry", arguments->entry, "For coco: whose masks (default: the first entry that segments)")
       ->type_name("NAME");
   command->footer("Example:\n  editgauge export runs/tonight --format latex --out table.tex");
-  return {command, [arguments](Terminal& /*terminal*/) { return execute(*arguments); }};
+  return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }
 
 }  // namespace editgauge::cli

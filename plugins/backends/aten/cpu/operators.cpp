@@ -74,8 +74,9 @@ std::vector<const Kernels*> usable_kernels() {
 
 bool multiplies_natively([[maybe_unused]] at::ScalarType type) {
 #ifdef __x86_64__
-  if (type == at::kBFloat16) return __builtin_cpu_supports("avx512bf16") != 0;  // Every processor with AMX has it too.
-  if (type == at::kHalf) return __builtin_cpu_supports("avx512fp16") != 0;
+  if (type == at::kBFloat16)
+    return static_cast<bool>(__builtin_cpu_supports("avx512bf16"));  // Every processor with AMX has it too.
+  if (type == at::kHalf) return static_cast<bool>(__builtin_cpu_supports("avx512fp16"));
 #endif
   return true;
 }
