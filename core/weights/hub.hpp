@@ -9,7 +9,7 @@
 namespace editgauge {
 
 /// In the order of preference. Older models, such as OpenAI's CLIP, have only the second.
-constexpr std::array hub_weights_names{"model.safetensors", "pytorch_model.bin"};
+inline constexpr std::array hub_weights_names{"model.safetensors", "pytorch_model.bin"};
 
 struct HubSettings {
   std::string endpoint = "https://huggingface.co";

@@ -27,7 +27,9 @@ class Transport {
     }
   }
 
-  [[nodiscard]] double cost() const { return costs_.dot(cv::Mat1d(moved_)) / static_cast<double>(costs_.total()); }
+  [[nodiscard]] double cost() const {
+    return std::inner_product(costs_.begin(), costs_.end(), moved_.begin(), 0.0) / static_cast<double>(costs_.total());
+  }
 
  private:
   /// A path goes from a row to any column, and from a full column back to a row that has units there.

@@ -34,8 +34,8 @@ TEST_CASE_FIXTURE(Pictures, "a scope with nothing left in it is not applicable")
 }
 
 TEST_CASE_FIXTURE(Pictures, "a box that cannot be segmented is skipped and listed and the others are averaged") {
-  const cv::Mat3b poisoned = edited.rgb().clone();
-  cv::Mat3b(poisoned)(5, 35) = {0, 0, 255};
+  cv::Mat3b poisoned = edited.rgb().clone();
+  poisoned(5, 35) = {0, 0, 255};
   const Box around_poison{30, 0, 40, 10};
   const Score score = Scorer(fake_iou)(sample_of(
       ref, Image::from_rgb(poisoned), {reversed, around_object, {5, 5, 5, 9}, outside, around_poison, {0, 0, 10, 5}}));
