@@ -33,7 +33,7 @@ void answer_each_line(const std::function<void(const std::string&, int)>& work) 
 void serve_model(const std::string& interface, Json options, const Image& image, int threads) {
   for (const Option& option : model_options()) options.emplace(option.name, nullptr);
   Warnings warnings;
-  Registry registry({});
+  Registry registry(std::vector<std::filesystem::path>{});
   ModelPool pool(registry, threads, warnings);
   PooledModel slot(pool, interface, Options(options));
   const auto& model = dynamic_cast<const ImageEncoder&>(slot.model());
