@@ -61,6 +61,7 @@ def seeded_model(size: str, folder: Path) -> Path:
         "blocks_per_stage": blocks,
         "global_attention_blocks": global_blocks,
         "window_size_per_stage": windows,
+        "image_size": [1024, 1024],
     }
     config = {"vision_config": {"backbone_config": trunk, "backbone_channel_list": widths[::-1]}}
     folder /= f"seeded-{size}"
