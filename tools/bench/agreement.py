@@ -32,7 +32,7 @@ def masks_of(program: Path, pairs: Path, init_config: dict[str, str], plain: str
 def judge(name: str, found: list[Record], expected: list[Record], least: float, verdicts: Verdicts) -> None:
     both = list(zip(found, expected, strict=False))
     overlaps = [mask_iou(one["mask"], other["mask"]) for one, other in both]
-    shares = [one["mask"]["area"] / one["mask"]["size"][0] / one["mask"]["size"][1] for _, one in both]
+    shares = [one["area"] / one["mask"]["size"][0] / one["mask"]["size"][1] for _, one in both]
     can_differ = any(0.01 < share < 0.99 for share in shares)  # Empty or full masks would agree whatever happened.
     verdicts.row(
         statistics.mean(overlaps) >= least and can_differ,
