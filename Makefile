@@ -31,10 +31,10 @@ REFERENCE_PYTHON := PYTHONPATH=tools $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
 .PHONY: build demo test install package packages docs lint format parity bench cuda-check gpu-bundle gpu-verify
-.PHONY: meaning scale simulate sanitize fuzz verify test-data print-env
+.PHONY: wheel cluster meaning scale simulate sanitize fuzz verify test-data print-env
 
 build: build/build.ninja
-	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge
+	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge editgauge_python
 
 demo: build
 	build/bin/editgauge run configs/demo/demo.yaml --out build/demo
@@ -52,9 +52,12 @@ package: $(PACKAGING)/.complete
 	PATH="$(PACKAGING)/bin:$$PATH" EDITGAUGE_VERSION=$(VERSION) CPU_COUNT=$(JOBS) \
 	  rattler-build build --recipe tools/package/recipe.yaml --channel conda-forge --output-dir build/package
 
-ROUTES ?= conda git fetch
+wheel: $(ENVIRONMENT)/.complete
+	rm -rf build/wheel && $(BIN)/python -m pip wheel --no-build-isolation --no-deps --wheel-dir build/wheel .
 
-packages: $(ENVIRONMENT)/.complete $(if $(filter conda,$(ROUTES)),package)
+ROUTES ?= conda git fetch wheel pip
+
+packages: $(ENVIRONMENT)/.complete $(if $(filter conda,$(ROUTES)),package) $(filter wheel,$(ROUTES))
 	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/package/check.sh build/package $(ROUTES)
 
 docs: build
@@ -80,7 +83,8 @@ parity: build
 
 bench: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 bench: build $(PEERS)/.complete
-	$(BIN)/cmake --build --preset default --target model_timer
+	$(BIN)/cmake --build --preset default --target model_timer scripted_pipe
+	PYTHONPATH=build/python $(BIN)/python tools/bench/python_call.py build/tests/fixtures/scripted_pipe
 	PYTHONPATH=tools/reference $(PEERS)/bin/python tools/bench/bench.py build --device $(DEVICE) \
 	  $(if $(FULL),--full) $(if $(SIZES),--sizes $(SIZES)) $(OPTIONS)
 
@@ -127,11 +131,17 @@ scale: build
 	$(BIN)/cmake --build --preset default --target scripted_pipe
 	$(BIN)/python tools/scale.py build/bin/editgauge build/tests/fixtures/scripted_pipe
 
+cluster: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
+cluster: build
+	$(BIN)/cmake --build --preset default --target scripted_pipe
+	EDITGAUGE_TEST_DATA="$$(realpath "$$EDITGAUGE_TEST_DATA")" EDITGAUGE_CLUSTER_MODEL=facebook/sam2.1-hiera-tiny \
+	  PYTHONPATH=$(CURDIR)/build/python $(BIN)/python -m pytest tests/python/test_cluster.py
+
 simulate: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target simulate_gate
 	build/tests/simulate_gate
 
-verify: parity scale simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
+verify: parity scale cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/reference/check_meta_checkpoint.py build/bin/editgauge
 	$(REFERENCE_PYTHON) tools/reference/check_suite_models.py build/bin/editgauge

@@ -24,10 +24,24 @@ dependencies:
   - cuda-cudart-dev
   - cuda-crt-dev_linux-64
   - cuda-nvrtc-dev
+  # The Python package
+  - python=3.11.*
+  - nanobind=2.*
+  - scikit-build-core=1.*
+  - pip
+  - numpy=2.*
   # Tests
   - doctest=2.5.*
   - rapidcheck=2023.4.13
   - cpp-httplib=0.43.*
+  - pytest=9.*
+  # What the Python package is tested beside
+  - pytorch=2.10.*=cpu_mkl*
+  - py-opencv=4.13.*=headless*
+  - pillow
+  - pandas
+  - ray-core=2.*
+  - openmpi=5.*
   # Build
   - cxx-compiler=2.0.*
   - gxx=15.*
@@ -37,6 +51,5 @@ dependencies:
   # Lint and fuzz
   - clangxx=22.1.*
   - clang-tools=22.1.*
-  - python=3.11.*
   - ruff=0.16.*
   - mypy=2.3.*

@@ -18,6 +18,10 @@ add_library(editgauge_core SHARED
   check/check.cpp
   check/findings.cpp
   check/pairs.cpp
+  cluster/batch_worker.cpp
+  cluster/merge.cpp
+  cluster/merger.cpp
+  cluster/rank.cpp
   compare/account.cpp
   compare/as_json.cpp
   compare/as_junit.cpp
@@ -49,8 +53,10 @@ add_library(editgauge_core SHARED
   dataset/folder_layout.cpp
   dataset/image_folder.cpp
   dataset/json_rows.cpp
+  dataset/packing.cpp
   dataset/pair.cpp
   dataset/row.cpp
+  dataset/shards.cpp
   dataset/side_boxes.cpp
   dataset/suites/geditbench.cpp
   dataset/suites/imgedit.cpp
@@ -85,6 +91,7 @@ add_library(editgauge_core SHARED
   report/sheet.cpp
   results/csv_layout.cpp
   results/file_set.cpp
+  results/line_reader.cpp
   results/markdown.cpp
   results/pair_result.cpp
   results/profile_table.cpp

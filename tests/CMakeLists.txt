@@ -1,7 +1,9 @@
 find_package(doctest REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(rapidcheck REQUIRED)
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
+if(NOT TARGET Python::Interpreter)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
+endif()
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
 include(doctest)
 
@@ -35,6 +37,7 @@ add_executable(editgauge_tests
   core/pairs_formats_test.cpp
   core/registry_test.cpp
   core/run_test.cpp
+  core/shards_test.cpp
   core/statistics_test.cpp
   core/threads_test.cpp
   plugins/grabcut_test.cpp
@@ -50,6 +53,7 @@ add_executable(editgauge_tests
   cli/compare_test.cpp
   cli/contract_test.cpp
   cli/manual_test.cpp
+  cli/merge_test.cpp
   cli/outsider_test.cpp
   cli/report_test.cpp
   cli/suites_test.cpp
@@ -109,6 +113,13 @@ set_tests_properties("the manual's program scores a pair" PROPERTIES PASS_REGULA
 if(EDITGAUGE_BUILD_BACKENDS)
   add_test(NAME "an outsider builds a plugin against a moved installation"
     COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/outsider.py ${CMAKE_COMMAND} ${CMAKE_CXX_COMPILER} ${PROJECT_BINARY_DIR})
+endif()
+
+if(EDITGAUGE_BUILD_PYTHON AND EDITGAUGE_BUILD_BACKENDS)
+  foreach(subject pipe pipeline commands process cluster)
+    add_test(NAME "Python: ${subject}" COMMAND Python::Interpreter -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${subject}.py)
+    set_tests_properties("Python: ${subject}" PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  endforeach()
 endif()
 
 doctest_discover_tests(editgauge_tests PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped:")

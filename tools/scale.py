@@ -1,8 +1,9 @@
-"""Holds `run`, `compare` and `report` to their limits of time, memory and size on 100,000 pairs. Exits 1 past one."""
+"""Holds `run`, `compare`, `report` and `merge` to their limits of time, memory and size. Exits 1 past one."""
 
 import argparse
 import contextlib
 import json
+import os
 import random
 import struct
 import subprocess
@@ -17,6 +18,7 @@ MOST_RATIO = 11
 MOST_MIB = 300
 MOST_COMPARE_SECONDS = 10
 MOST_REPORT_MB = 20
+MOST_MERGE_MIB = 500
 PIXELS = {"psnr": {"pipe_name": "pixel-pipe", "scope": "unedit_area"}, "l1": {"pipe_name": "pixel-pipe"}}
 # Many times what decoding a pair takes.
 SLOW = {"told": {"pipe_name": "scripted-pipe", "runtime_params": {"milliseconds": 1}}}
@@ -88,6 +90,29 @@ def compare_and_report(program: Path, folder: Path) -> bool:
     return comparing < MOST_COMPARE_SECONDS and megabytes < MOST_REPORT_MB
 
 
+def merge_a_million(program: Path, folder: Path) -> bool:
+    """Four shards of ten entries. It is each image ten times over, by ten editors."""
+
+    def cost_of(arguments: str) -> tuple[float, float]:
+        start = time.perf_counter()
+        process = subprocess.Popen([program, *arguments.split(), "--quiet"], cwd=folder, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            sys.exit(f"editgauge {arguments} failed")
+        return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+    entries = {f"l1_{i}": {"pipe_name": "pixel-pipe", "metric": "l1"} for i in range(10)}
+    (folder / "config.yaml").write_text(json.dumps({"metric_configs": entries}))
+    editors = " ".join(f"--edited e{i}={{key}}.bmp" for i in range(10))
+    run = f"run config.yaml --pairs pairs.jsonl {editors} --no-cache --out million"
+    shard = max(cost_of(f"{run} --shard {i}/4")[1] for i in range(4))
+    seconds, peak = cost_of("merge million --out million")
+    pairs = json.loads((folder / "million/summary.json").read_text())["metrics"]["l1_0"]["scored"]
+    print(f"Merging {pairs:,} pairs takes {seconds:.0f} s and {peak:.0f} MiB (limit: {MOST_MERGE_MIB} MiB)")
+    print(f"A process that scores one of their shards takes {shard:.0f} MiB")
+    return bool(pairs == 1_000_000 and peak < MOST_MERGE_MIB)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
@@ -102,6 +127,7 @@ def main() -> int:
             figures.append(measure(command, Path(name), entries, count))
             print(f"{label:5} {count:7} pairs {figures[-1][0]:6.1f} s {figures[-1][1]:5.0f} MiB", flush=True)
         holds = compare_and_report(arguments.program.resolve(), Path(name))
+        holds &= merge_a_million(arguments.program.resolve(), Path(name))
     ratio = figures[1][0] / figures[0][0]
     print(f"Ten times the pairs take {ratio:.1f} times as long (limits: {MOST_RATIO} times, {MOST_MIB} MiB)")
     return 0 if holds and ratio <= MOST_RATIO and 0 < max(peak for _, peak in figures) < MOST_MIB else 1

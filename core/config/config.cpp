@@ -11,6 +11,7 @@
 #include "config/yaml.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
+#include "support/text_file.hpp"
 
 namespace editgauge {
 namespace {
@@ -85,18 +86,22 @@ EntryConfig read_entry(const Member& member, const Setting& entry, double timeou
           .timeout = read_timeout(entry["timeout"], timeout)};
 }
 
-Config read_config(const NodePointer& root, const std::filesystem::path& file, std::span<const std::string> overrides) {
+Config read_config(const NodePointer& root, const std::filesystem::path& file, std::span<const std::string> overrides,
+                   const std::filesystem::path& folder) {
   Node with_bases = *root;
   std::ranges::copy(load_bases(root, file), std::back_inserter(with_bases.members));
   check_top_level(root, with_bases);
 
   NodePointer names = std::make_shared<Node>(std::move(with_bases));
-  for (const std::string& assignment : overrides) names = apply_override(names, assignment, names_of(top_level_keys()));
+  for (const std::string& assignment : overrides)
+    names = apply_override(names, assignment, names_of(top_level_keys()), folder);
 
   const Setting top(names);
   const Setting entries = top["metric_configs"];
   if (entries.members().empty()) entries.reject("a mapping with at least one entry");
-  Config config{.dataset = top["dataset"]};
+  Config config{.name = file.empty() ? "the config" : file.string(),
+                .dataset = top["dataset"],
+                .variables = variables_in(*names)};
   config.dataset.allow_only(names_of(dataset_keys()));
   const double timeout = read_timeout(top["timeout"], default_timeout);
   for (const Member& member : entries.members()) {
@@ -136,13 +141,31 @@ DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments&
   return settings;
 }
 
-Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides) {
-  const std::filesystem::path found = locate_config(file);
-  return read_config(read_yaml(found), found, overrides);
+Dataset dataset_to_run(const Config& config, const DatasetArguments& arguments, std::size_t limit, Reporter& reporter) {
+  const DatasetSettings source = dataset_settings(config.dataset, arguments);
+  if (source.path.empty()) throw Error("{}: no pairs are named; give --pairs, or set dataset.path", config.name);
+  Dataset dataset = read_dataset(source, reporter);
+  survey_boxes(dataset, reporter);
+  dataset.pairs.resize(std::min(limit, dataset.pairs.size()));
+  return dataset;
 }
 
-Config parse_config(const std::string& text, const std::string& name, std::span<const std::string> overrides) {
-  return read_config(parse_yaml(text, {name, std::filesystem::current_path()}), {}, overrides);
+BoxConvention box_convention(const Setting& dataset) {
+  return {read_choice<BoxFormat>(dataset["box_format"]).value_or(BoxFormat::xyxy),
+          read_choice<BoxUnits>(dataset["box_units"]).value_or(BoxUnits::pixels)};
+}
+
+Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides,
+                   const std::filesystem::path& folder) {
+  if (file == "/dev/stdin" || file.parent_path() == "/dev/fd")
+    return parse_config(read_text(file).text, "the config", overrides, folder);
+  const std::filesystem::path found = locate_config(file);
+  return read_config(read_yaml(found), found, overrides, folder);
+}
+
+Config parse_config(const std::string& text, const std::string& name, std::span<const std::string> overrides,
+                    const std::filesystem::path& folder) {
+  return read_config(parse_yaml(text, {name, folder}), {}, overrides, folder);
 }
 
 }  // namespace editgauge

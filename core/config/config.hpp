@@ -3,6 +3,7 @@
 #include <editgauge/pipe.hpp>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -37,8 +38,10 @@ struct EntryConfig {
 };
 
 struct Config {
+  std::string name;  ///< for messages
   std::vector<EntryConfig> entries;
-  Setting dataset;  ///< its keys are checked, but its references are left for a command that uses it
+  Setting dataset;                  ///< its keys are checked, but its references are left for a command that uses it
+  std::set<std::string> variables;  ///< of the environment, which its references name
 };
 
 /// `--pairs`, `--edited` and `--boxes`.
@@ -51,10 +54,18 @@ struct DatasetArguments {
 /// Its path is empty if neither names one.
 DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments& arguments = {});
 
-/// `file` may be the name of a shipped config. `overrides` are `a.b.c=VALUE`, applied in order.
-Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides = {});
+/// Reads the first `limit` pairs of a run, and warns of what looks wrong with them.
+Dataset dataset_to_run(const Config& config, const DatasetArguments& arguments, std::size_t limit, Reporter& reporter);
 
-/// The same for a config that is not in a file. Messages call it `name`; its paths start at the working directory.
-Config parse_config(const std::string& text, const std::string& name, std::span<const std::string> overrides = {});
+BoxConvention box_convention(const Setting& dataset);
+
+/// `file` may be the name of a shipped config, or a stream such as /dev/stdin. `overrides` are `a.b.c=VALUE`, applied
+/// in order. Their paths, and a stream's, start at `folder`.
+Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides = {},
+                   const std::filesystem::path& folder = std::filesystem::current_path());
+
+/// The same for a config that is not in a file. Messages call it `name`.
+Config parse_config(const std::string& text, const std::string& name, std::span<const std::string> overrides = {},
+                    const std::filesystem::path& folder = std::filesystem::current_path());
 
 }  // namespace editgauge

@@ -41,8 +41,8 @@ struct Override {
 }  // namespace
 
 NodePointer apply_override(const NodePointer& root, const std::string& assignment,
-                           std::span<const std::string> checked_keys) {
-  const Origin origin{"--set " + assignment, std::filesystem::current_path()};
+                           std::span<const std::string> checked_keys, const std::filesystem::path& folder) {
+  const Origin origin{"--set " + assignment, folder};
   const std::size_t equals = assignment.find('=');
   const std::vector<std::string> steps = split(trim(std::string_view(assignment).substr(0, equals)), '.');
   if (equals == std::string::npos || std::ranges::any_of(steps, &std::string::empty)) {

@@ -53,7 +53,26 @@ NodePointer child_of(const Node& parent, const std::string& step) {
   return index && *index < parent.items.size() ? parent.items[*index] : nullptr;
 }
 
+/// Aliases share nodes, hence `seen`.
+void add_variables(const Node& node, std::set<const Node*>& seen, std::set<std::string>& names) {
+  if (!seen.insert(&node).second) return;
+  const std::string_view text = node.text;
+  for (std::size_t start = text.find("${"); start != std::string_view::npos; start = text.find("${", start + 2)) {
+    const std::string_view reference = trim(text.substr(start + 2));
+    if (reference.starts_with("env:")) names.emplace(trim(reference.substr(4, reference.find_first_of(":}", 4) - 4)));
+  }
+  for (const NodePointer& item : node.items) add_variables(*item, seen, names);
+  for (const Member& member : node.members) add_variables(*member.value, seen, names);
+}
+
 }  // namespace
+
+std::set<std::string> variables_in(const Node& root) {
+  std::set<const Node*> seen;
+  std::set<std::string> names;
+  add_variables(root, seen, names);
+  return names;
+}
 
 NodePointer Substitution::follow(const NodePointer& node) {
   if (!node->substitutes) return node;

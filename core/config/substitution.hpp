@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,5 +29,8 @@ class Substitution {
   std::vector<NodePointer> trail_;  ///< the values being followed, outermost first
   std::map<NodePointer, NodePointer> followed_;
 };
+
+/// The environment variables that references below `root` name, whether or not they are ever followed.
+std::set<std::string> variables_in(const Node& root);
 
 }  // namespace editgauge

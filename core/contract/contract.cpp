@@ -50,7 +50,7 @@ std::vector<RuleOutcome> verify_contract(const Config& config, PipelineSettings 
   std::vector<RuleOutcome> outcomes;
   for (const EntryConfig& entry : config.entries) {
     const MakePipeline make = [&] {
-      auto pipeline = std::make_unique<Pipeline>(Config{{entry}, config.dataset}, settings, deaf);
+      auto pipeline = std::make_unique<Pipeline>(Config{.entries = {entry}, .dataset = config.dataset}, settings, deaf);
       pipeline->prepare_models();
       pipeline->entries().front().load_models();
       return pipeline;

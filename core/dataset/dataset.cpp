@@ -111,6 +111,7 @@ Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::v
                     : ". The first fault is: " + dataset.pairs.front().malformed);
   }
   repeats = find_repeats(dataset);
+  for (Pair& pair : dataset.pairs) pair.index = dataset.pairs_in_input++;
   return dataset;
 }
 

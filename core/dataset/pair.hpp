@@ -31,9 +31,11 @@ struct SuiteFacts {
   bool shares_folder = false;        ///< with results that the suite has no pair for in this run
 };
 
-/// One row of a pairs file. Paths are as written, and empty if they are not given.
+/// One row of a pairs file. A new field needs a line in packing.cpp. Paths are as written, and empty if they are not
+/// given.
 struct Pair {
   std::size_t line = 0;
+  std::size_t index = 0;  ///< among all the pairs of the input
   std::string key;
   std::optional<std::string> editor;
   std::string ref;
@@ -59,6 +61,7 @@ struct Dataset {
   std::filesystem::path folder;  ///< what the pairs' paths are relative to
   BoxConvention convention;
   std::vector<Pair> pairs;
+  std::size_t pairs_in_input = 0;  ///< more than there are here, under --limit or in a shard
 
   /// A path that names nothing as it stands is tried as Windows and macOS would spell it.
   [[nodiscard]] std::filesystem::path locate(const std::string& written) const;

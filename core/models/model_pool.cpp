@@ -49,7 +49,8 @@ PooledModel::PooledModel(ModelPool& pool, std::string interface, Options options
     : pool_(pool),
       request_{.options = std::move(options),
                .threads = pool.threads_,
-               .warn = [&reporter = pool.reporter_](std::string_view message) { reporter.warn(message); }},
+               .warn = [&reporter = pool.reporter_](std::string_view message) { reporter.warn(message); },
+               .local_rank = pool.local_rank_},
       identity_{.interface = std::move(interface)} {
   if (!request_.options.has("model_path") && !request_.options.has("backend")) {
     throw Error("no model is named; set init_config.model_path to a checkpoint, a folder or a Hub id");
@@ -147,8 +148,8 @@ std::shared_ptr<const Embedding> PooledModel::embedding(const Image& image) {
   return embedding;
 }
 
-ModelPool::ModelPool(Registry& registry, int threads, Reporter& reporter)
-    : registry_(registry), threads_(threads), reporter_(reporter), embeddings_(0) {}
+ModelPool::ModelPool(Registry& registry, int threads, int local_rank, Reporter& reporter)
+    : registry_(registry), threads_(threads), local_rank_(local_rank), reporter_(reporter), embeddings_(0) {}
 
 std::size_t ModelPool::models_loaded() const {
   const std::scoped_lock lock(mutex_);

@@ -90,7 +90,7 @@ class PooledModel final : public ModelSlot {
 /// Owns a run's models and the embeddings that they have made.
 class ModelPool {
  public:
-  ModelPool(Registry& registry, int threads, Reporter& reporter);
+  ModelPool(Registry& registry, int threads, int local_rank, Reporter& reporter);
 
   [[nodiscard]] std::size_t models_loaded() const;
   /// By segmenters, and by all other models.
@@ -104,6 +104,7 @@ class ModelPool {
 
   Registry& registry_;
   int threads_;
+  int local_rank_;
   Reporter& reporter_;
   mutable std::recursive_mutex mutex_;  ///< over every step of every PooledModel
   std::map<std::filesystem::path, HashedWeights> weights_;

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <editgauge/error.hpp>
 #include <map>
+#include <mutex>
 
 #include "support/files.hpp"
 #include "support/system.hpp"
@@ -65,6 +66,23 @@ void require_whole(const std::filesystem::path& path) {
   }
 }
 
+struct Refusal {
+  std::mutex mutex;
+  std::string reason;
+};
+
+Refusal& libtorch_refusal() {
+  static Refusal refusal;
+  return refusal;
+}
+
+/// By the text of its ABI, since once it is opened its initialisers have run.
+void require_allowed(const std::filesystem::path& path) {
+  Refusal& refusal = libtorch_refusal();
+  const std::scoped_lock lock(refusal.mutex);
+  if (!refusal.reason.empty() && read_file(path).find(";LibTorch=") != std::string::npos) throw Error(refusal.reason);
+}
+
 dll::shared_library open(const std::filesystem::path& path) {
   // Never unloaded: exceptions, deleters and type information that came from it would dangle.
   const auto mode =
@@ -86,9 +104,15 @@ dll::shared_library open(const std::filesystem::path& path) {
 
 }  // namespace
 
+void refuse_libtorch(std::string reason) {
+  const std::scoped_lock lock(libtorch_refusal().mutex);
+  libtorch_refusal().reason = std::move(reason);
+}
+
 void load_plugin(const std::filesystem::path& library, Plugin& plugin) {
   try {
     require_whole(library);
+    require_allowed(library);
     const dll::shared_library opened = open(library);
     if (!opened.has(entry_point)) {
       throw Error("it has no entry point '{}'; add EDITGAUGE_PLUGIN to it, or move it out of the plugin folder",

@@ -136,7 +136,7 @@ Json result_record(const PairResult& result, std::span<const Column> columns) {
 Json input_record(const PairResult& result) {
   const bool has_boxes_in_pixels = !result.facts.ref_size.empty();
   Json record = identity_of(*result.pair);
-  record["index"] = result.index;
+  record["index"] = result.pair->index;
   record["coords"] = has_boxes_in_pixels ? boxes_json(result.facts.boxes) : Json();
   record["edited_coords"] = has_boxes_in_pixels ? boxes_json(result.facts.edited_boxes) : Json();
   record["roles"] = Json::array();

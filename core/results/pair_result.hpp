@@ -30,7 +30,7 @@ struct PairFacts {
 };
 
 struct PairResult {
-  std::size_t index = 0;
+  std::size_t index = 0;  ///< in the dataset, which may be only a part of the input
   const Pair* pair = nullptr;
   FileRecord ref;
   FileRecord edited;
@@ -52,6 +52,13 @@ EncodedMask mask_from(const Json& record);
 
 /// Reads a list of corners, as the run's files have them.
 std::vector<Box> boxes_from(const Json& list);
+
+/// A pair's text in the three files of JSON Lines, with the line breaks.
+struct PairLines {
+  std::string result;
+  std::string input;
+  std::string evidence;
+};
 
 /// A line of results.jsonl.
 Json result_record(const PairResult& result, std::span<const Column> columns);

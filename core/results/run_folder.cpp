@@ -59,17 +59,19 @@ RunFolder::RunFolder(const fs::path& folder, const fs::path& input, std::size_t 
 }
 
 void RunFolder::add(const PairResult& result, std::span<const Column> columns) {
-  std::string text = to_text(result_record(result, columns)) + '\n';
-  const std::size_t inputs_start = text.size();
-  text += to_text(input_record(result)) + '\n';
-  const std::size_t evidence_start = text.size();
-  for (const Json& record : evidence_records(result, columns)) text += to_text(record) + '\n';
+  PairLines text{to_text(result_record(result, columns)) + '\n', to_text(input_record(result)) + '\n'};
+  for (const Json& record : evidence_records(result, columns)) text.evidence += to_text(record) + '\n';
+  add(result.index, text, result.is_cached);
+}
 
-  const std::uint64_t start = shared_->spool_size.fetch_add(text.size());
-  spool_.write(start, text);
-  Spooled& pair = pairs_.items()[result.index];
-  pair.bounds = {start, start + inputs_start, start + evidence_start, start + text.size()};
-  pair.is_cached = result.is_cached;
+void RunFolder::add(std::size_t index, const PairLines& text, bool is_cached) {
+  const std::string joined = text.result + text.input + text.evidence;
+  const std::uint64_t start = shared_->spool_size.fetch_add(joined.size());
+  spool_.write(start, joined);
+  Spooled& pair = pairs_.items()[index];
+  const std::uint64_t end = start + joined.size();
+  pair.bounds = {start, start + text.result.size(), end - text.evidence.size(), end};
+  pair.is_cached = is_cached;
   pair.is_finished = true;
   ++shared_->finished;
 }

@@ -19,6 +19,7 @@ class RunFolder {
   RunFolder(const std::filesystem::path& folder, const std::filesystem::path& input, std::size_t pairs);
 
   void add(const PairResult& result, std::span<const Column> columns);
+  void add(std::size_t index, const PairLines& text, bool is_cached = false);
   void count_passes(std::size_t encoded, std::size_t embedded) {
     shared_->images_encoded += encoded;
     shared_->images_embedded += embedded;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <editgauge/error.hpp>
 
+#include "results/line_reader.hpp"
 #include "results/summary.hpp"
 #include "support/cores.hpp"
 #include "support/files.hpp"
@@ -14,38 +15,6 @@ namespace editgauge {
 namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void throw_damaged(const std::string& place, std::string_view cause) {
-  throw Error("{}: the run is damaged: {}; run `editgauge run` again, or restore the folder", place, cause);
-}
-
-/// Calls `consume(index, line)` for each line, of which there must be `count`.
-template <class Consume>
-void read_lines(const fs::path& file, std::size_t count, Consume consume) {
-  std::size_t index = 0;
-  std::string line;
-  const auto finish_line = [&] {
-    try {
-      if (index < count) consume(index, line);
-    } catch (const std::exception& fault) {
-      throw_damaged(fmt::format("{}:{}", file.string(), index + 1), fault.what());
-    }
-    ++index;
-    line.clear();
-  };
-  stream_file(file, [&](std::string_view piece) {
-    for (std::size_t end = piece.find('\n'); end != std::string_view::npos; end = piece.find('\n')) {
-      line += piece.substr(0, end);
-      piece.remove_prefix(end + 1);
-      if (!trim(line).empty()) finish_line();
-    }
-    line += piece;
-  });
-  if (!trim(line).empty()) finish_line();
-  if (index != count)
-    throw_damaged(file.string(),
-                  fmt::format("it has {}, and by summary.json it should have {}", counted(index, "line"), count));
-}
 
 std::string text_at(const Json& record, std::string_view name) {
   const auto found = record.find(name);
@@ -83,6 +52,7 @@ StoredPair from_result(const Json& result, std::span<const Column> columns) {
 
 void add_input(const Json& input, StoredPair& pair) {
   require_same_pair(input, pair);
+  pair.index = input.at("index");
   const Json& ref = input.at("ref");
   pair.ref = file_from(ref);
   pair.edited = file_from(input.at("edited"));
@@ -110,24 +80,17 @@ std::vector<Column> columns_of(const Json& summary) {
   return columns;
 }
 
-/// Fills in the summary and the columns, and gives the number of pairs.
-std::size_t read_summary(const fs::path& file, StoredRun& run) {
-  if (!is_present(file)) {
-    throw Error("{}: {}; name a folder that `editgauge run --out` has finished", run.folder.string(),
-                is_present(run.folder) ? "it holds no summary.json" : "there is no such folder");
-  }
-  const std::string text = read_file(file);
-  try {
-    run.summary = Json::parse(text);
-    if (run.summary.at("format_version").get<int>() <= run_format_version) {
-      run.columns = columns_of(run.summary);
-      return run.summary.at("pairs").get<std::size_t>();
-    }
-  } catch (const std::exception& fault) {
-    throw_damaged(file.string(), fault.what());
-  }
-  throw Error("{}: its format_version is {}, and this editgauge reads up to {}; use a newer one", file.string(),
-              to_text(run.summary.at("format_version")), run_format_version);
+std::string why_no_run(const fs::path& folder) {
+  if (!is_present(folder)) return "there is no such folder";
+  return shard_folders_in(folder).empty() ? "it holds no summary.json"
+                                          : "it holds shards that `editgauge merge` has not joined";
+}
+
+std::size_t pairs_of(const StoredRun& run) { return run.summary.at("pairs").get<std::size_t>(); }
+
+void require_unchanged(const StoredRun& run) {
+  if (change_stamp(run.folder / "summary.json") != run.stamp)
+    throw Error("{}: another run replaced it while it was being read; run the command again", run.folder.string());
 }
 
 }  // namespace
@@ -149,25 +112,85 @@ std::set<std::string_view> StoredRun::editors() const {
 std::map<std::size_t, std::vector<Json>> StoredRun::evidence(const std::set<std::size_t>& indices) const {
   std::map<std::size_t, std::vector<Json>> found;
   if (indices.empty()) return found;
-  read_lines(folder / "evidence.jsonl", pairs.size() * columns.size(), [&](std::size_t index, const std::string& line) {
-    const std::size_t pair = index / columns.size();
-    if (indices.contains(pair)) require_same_pair(found[pair].emplace_back(Json::parse(line)), pairs[pair]);
-  });
+  LineReader lines(folder / "evidence.jsonl", pairs.size() * columns.size());
+  for (std::size_t index = 0; index < pairs.size() * columns.size(); ++index) {
+    lines.read([&, pair = index / columns.size()](const std::string& line) {
+      if (indices.contains(pair)) require_same_pair(found[pair].emplace_back(Json::parse(line)), pairs[pair]);
+    });
+  }
+  lines.finish();
   return found;
 }
 
+void StoredRun::stream(const std::function<void(std::size_t, const PairLines&)>& consume) const {
+  const std::size_t count = pairs_of(*this);
+  LineReader results(folder / "results.jsonl", count);
+  LineReader inputs(folder / "inputs.jsonl", count);
+  LineReader evidence(folder / "evidence.jsonl", count * columns.size());
+  for (std::size_t done = 0; done < count; ++done) {
+    StoredPair pair;
+    PairLines text;
+    results.read([&](const std::string& line) {
+      pair = from_result(Json::parse(line), columns);
+      text.result = line + '\n';
+    });
+    inputs.read([&](const std::string& line) {
+      add_input(Json::parse(line), pair);
+      text.input = line + '\n';
+    });
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      evidence.read([&](const std::string& line) {
+        require_same_pair(Json::parse(line), pair);
+        text.evidence += line + '\n';
+      });
+    }
+    consume(pair.index, text);
+  }
+  for (LineReader* lines : {&results, &inputs, &evidence}) lines->finish();
+  require_unchanged(*this);
+}
+
+std::vector<fs::path> shard_folders_in(const fs::path& folder) {
+  std::vector<fs::path> shards;
+  std::error_code absent;
+  for (const fs::path& inner : fs::directory_iterator(folder, absent)) {
+    if (Shard::of_folder(inner.filename().string())) shards.push_back(inner);
+  }
+  std::ranges::sort(shards);
+  return shards;
+}
+
+StoredRun read_summary(const fs::path& folder) {
+  const fs::path file = folder / "summary.json";
+  if (!is_present(file))
+    throw Error("{}: {}; name a folder that `editgauge run --out` has finished", folder.string(), why_no_run(folder));
+  StoredRun run{.folder = folder, .stamp = change_stamp(file)};
+  const std::string text = read_file(file);
+  try {
+    run.summary = Json::parse(text);
+    if (run.summary.at("format_version").get<int>() <= run_format_version) {
+      run.columns = columns_of(run.summary);
+      pairs_of(run);
+      return run;
+    }
+  } catch (const std::exception& fault) {
+    throw_damaged_run(file.string(), fault.what());
+  }
+  throw Error("{}: its format_version is {}, and this editgauge reads up to {}; use a newer one", file.string(),
+              to_text(run.summary.at("format_version")), run_format_version);
+}
+
 StoredRun read_run(const fs::path& folder) {
-  StoredRun run{.folder = folder};
-  const fs::path summary = folder / "summary.json";
-  const std::string stamp = change_stamp(summary);
-  const std::size_t count = read_summary(summary, run);
-  read_lines(folder / "results.jsonl", count, [&](std::size_t /*index*/, const std::string& line) {
-    run.pairs.push_back(from_result(Json::parse(line), run.columns));
-  });
-  read_lines(folder / "inputs.jsonl", count,
-             [&](std::size_t index, const std::string& line) { add_input(Json::parse(line), run.pairs[index]); });
-  if (change_stamp(summary) != stamp)
-    throw Error("{}: another run replaced it while it was being read; run the command again", folder.string());
+  StoredRun run = read_summary(folder);
+  const std::size_t count = pairs_of(run);
+  LineReader results(folder / "results.jsonl", count);
+  while (run.pairs.size() < count)
+    results.read([&](const std::string& line) { run.pairs.push_back(from_result(Json::parse(line), run.columns)); });
+  results.finish();
+  LineReader inputs(folder / "inputs.jsonl", count);
+  for (StoredPair& pair : run.pairs) inputs.read([&](const std::string& line) { add_input(Json::parse(line), pair); });
+  inputs.finish();
+  require_unchanged(run);
   return run;
 }
 

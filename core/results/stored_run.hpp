@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -36,6 +37,7 @@ struct StoredPair {
   std::vector<Box> boxes;
   std::vector<Box> edited_boxes;
   std::vector<Role> roles;
+  std::size_t index = 0;  ///< in the input
 };
 
 /// A finished run folder, read back.
@@ -46,7 +48,11 @@ struct StoredRun {
   /// For each of these pairs, its line of evidence.jsonl for each column.
   [[nodiscard]] std::map<std::size_t, std::vector<Json>> evidence(const std::set<std::size_t>& indices) const;
 
+  /// Gives each pair's index in the input and its lines, once they are checked. It needs no `pairs`, and keeps none.
+  void stream(const std::function<void(std::size_t, const PairLines&)>& consume) const;
+
   std::filesystem::path folder;
+  std::string stamp;  ///< of its summary, when that was read
   Json summary;
   std::vector<Column> columns;
   std::vector<StoredPair> pairs;
@@ -54,6 +60,12 @@ struct StoredRun {
 
 /// Throws unless the folder holds a whole run in a format that this release knows.
 StoredRun read_run(const std::filesystem::path& folder);
+
+/// The same without its pairs.
+StoredRun read_summary(const std::filesystem::path& folder);
+
+/// Those that are named as shards, finished or not.
+std::vector<std::filesystem::path> shard_folders_in(const std::filesystem::path& folder);
 
 /// In their order, several at a time.
 std::vector<StoredRun> read_runs(const std::vector<std::filesystem::path>& folders);

@@ -1,9 +1,10 @@
 #include "results/summary.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "results/table.hpp"
 #include "support/names.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
 namespace {
@@ -48,6 +49,21 @@ std::vector<std::string> table_row(std::string label, const Figures& figures, Di
           std::to_string(figures.failed)};
 }
 
+bool is_complete(const MetricSummary& metric, bool is_a_shard, double min_coverage, Reporter& reporter) {
+  const std::string& name = metric.column.name;
+  const Figures& figures = metric.overall;
+  if (figures.failed > 0)
+    reporter.warn(
+        fmt::format("{} failed for {}. The first is {}", name, counted(figures.failed, "pair"), metric.first_failure));
+  if (figures.coverage() < min_coverage && figures.scored > 0) {
+    reporter.warn(
+        fmt::format("{} has a coverage of {:.4g}, under --min-coverage {}", name, figures.coverage(), min_coverage));
+  }
+  if (figures.scored == 0) reporter.warn(fmt::format("{} scored no pair; results.jsonl gives each reason", name));
+  // A shard may well hold no pair that a metric applies to, and a launcher would end all ranks for its exit status.
+  return (figures.scored > 0 || is_a_shard) && figures.coverage() >= min_coverage;
+}
+
 }  // namespace
 
 Json to_json(const Summary& summary) {
@@ -64,14 +80,21 @@ Json to_json(const Summary& summary) {
                   {"pairs_computed", summary.work.pairs_computed},
                   {"pairs_cached", summary.work.pairs_cached},
                   {"seconds", summary.work.seconds}};
-  return {{"format_version", run_format_version},
-          {"editgauge_version", EDITGAUGE_VERSION},
-          {"pairs", summary.pairs},
-          {"pairs_in_input", summary.pairs_in_input},
-          {"metrics", metrics},
-          {"flags", summary.flags},
-          {"work", work},
-          {"fingerprint", summary.fingerprint}};
+  Json record{{"format_version", run_format_version},
+              {"editgauge_version", EDITGAUGE_VERSION},
+              {"pairs", summary.pairs},
+              {"pairs_in_input", summary.pairs_in_input},
+              {"metrics", metrics},
+              {"flags", summary.flags},
+              {"work", work},
+              {"fingerprint", summary.fingerprint}};
+  if (const auto& shard = summary.shard) {
+    record["shard"] = {{"index", shard->index},
+                       {"count", shard->count},
+                       {"pairs_in_run", shard->pairs_in_run},
+                       {"pairs_sha256", shard->pairs_sha256}};
+  }
+  return record;
 }
 
 std::string to_table(const Summary& summary) {
@@ -83,6 +106,22 @@ std::string to_table(const Summary& summary) {
       table.push_back(table_row("  " + editor, figures, metric.column.direction));
   }
   return align(table, "lrrlrrr");
+}
+
+bool sum_up(const Summary& summary, const std::filesystem::path& folder, double min_coverage, Reporter& reporter) {
+  bool complete = true;
+  for (const MetricSummary& metric : summary.metrics) {
+    if (summary.pairs > 0 && !is_complete(metric, summary.shard.has_value(), min_coverage, reporter)) complete = false;
+  }
+  std::vector<std::string> flags;
+  for (const auto& [flag, count] : summary.flags) flags.push_back(fmt::format("{} {}", count, flag));
+  if (!flags.empty()) reporter.note(fmt::format("Flags: {}", fmt::join(flags, ", ")));
+  const Work& work = summary.work;
+  reporter.note(fmt::format(
+      "{} in {:.1f} s, {} from the cache, {} encoded{}. Results are in {}", counted(summary.pairs, "pair"),
+      work.seconds, work.pairs_cached, counted(work.images_encoded, "image"),
+      work.images_embedded > 0 ? fmt::format(" and {} embedded", work.images_embedded) : "", folder.string()));
+  return complete;
 }
 
 }  // namespace editgauge

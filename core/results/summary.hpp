@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "dataset/shards.hpp"
 #include "results/pair_result.hpp"
 #include "statistics/estimate.hpp"
 
@@ -43,7 +44,8 @@ struct Work {
 
 struct Summary {
   std::size_t pairs = 0;
-  std::size_t pairs_in_input = 0;  ///< more than `pairs` under --limit
+  std::size_t pairs_in_input = 0;  ///< more than `pairs` under --limit, or in a shard
+  std::optional<ShardOfRun> shard;
   std::vector<MetricSummary> metrics;
   std::map<std::string, std::size_t> flags;  ///< how many pairs have each
   Work work;
@@ -55,5 +57,9 @@ Json to_json(const Summary& summary);
 
 /// Each metric's mean, interval and counts, in aligned columns.
 std::string to_table(const Summary& summary);
+
+/// Tells of failures, flags and the work that was done. False if the run is incomplete: a metric has scored less than
+/// `min_coverage` of the pairs, or in a whole run none.
+bool sum_up(const Summary& summary, const std::filesystem::path& folder, double min_coverage, Reporter& reporter);
 
 }  // namespace editgauge

@@ -11,45 +11,46 @@ Tally::Tally(std::span<const Column> columns) {
 }
 
 void Tally::add(const Json& result, const Json& input) {
-  ++pairs_;
+  const std::size_t pair = all_.emplace_back(all_.size());
+  clusters_.push_back(cluster_of(plain_text(input.at("ref").at("sha256"))));
   for (const Json& flag : result.at("flags")) ++flags_[flag.get<std::string>()];
-  const std::uint64_t cluster = cluster_of(plain_text(input.at("ref").at("sha256")));
-  const Json& editor = result.at("editor");
-  const Json task = result.at("meta").value("task", Json());
+  if (const Json& editor = result.at("editor"); !editor.is_null()) by_editor_[plain_text(editor)].push_back(pair);
+  if (const Json task = result.at("meta").value("task", Json()); !task.is_null())
+    by_task_[plain_text(task)].push_back(pair);
 
   for (ColumnTally& tally : columns_) {
     const Json& score = result.at("scores").at(tally.column.name);
-    const Json null = result.at("nulls").value(tally.column.name, Json());
-    const bool has_failed = score.is_null() && null.at("kind") == "failed";
-    const auto count_in = [&](Group& group) {
-      if (score.is_null()) {
-        ++(has_failed ? group.failed : group.not_applicable);
-      } else {
-        group.scored.push_back({score.get<double>(), cluster});
-      }
-    };
-    count_in(tally.overall);
-    if (!editor.is_null()) count_in(tally.by_editor[plain_text(editor)]);
-    if (!task.is_null()) count_in(tally.by_task[plain_text(task)]);
-    if (has_failed && tally.first_failure.empty()) {
+    tally.values.push_back(score.is_null() ? 0 : score.get<double>());
+    Outcome& outcome = tally.outcomes.emplace_back(Outcome::scored);
+    if (!score.is_null()) continue;
+    const Json& null = result.at("nulls").at(tally.column.name);
+    outcome = null.at("kind") == "failed" ? Outcome::failed : Outcome::not_applicable;
+    if (outcome == Outcome::failed && tally.first_failure.empty())
       tally.first_failure = fmt::format("{}: {}", plain_text(result.at("key")), plain_text(null.at("reason")));
-    }
   }
 }
 
-Figures Tally::Group::figures(const Range& range) const {
-  return {
-      .estimate = estimate(scored, range), .scored = scored.size(), .not_applicable = not_applicable, .failed = failed};
+Figures Tally::figures(const ColumnTally& tally, const Group& group) const {
+  Figures found;
+  std::vector<Observation> scored;
+  for (const std::size_t pair : group) {
+    if (tally.outcomes[pair] == Outcome::scored) {
+      scored.push_back({tally.values[pair], clusters_[pair]});
+    } else {
+      ++(tally.outcomes[pair] == Outcome::failed ? found.failed : found.not_applicable);
+    }
+  }
+  found.scored = scored.size();
+  found.estimate = estimate(scored, tally.column.range);
+  return found;
 }
 
 Summary Tally::summarise() const {
-  Summary summary{.pairs = pairs_, .flags = flags_};
+  Summary summary{.pairs = all_.size(), .flags = flags_};
   for (const ColumnTally& tally : columns_) {
-    const Range& range = tally.column.range;
-    MetricSummary metric{
-        .column = tally.column, .overall = tally.overall.figures(range), .first_failure = tally.first_failure};
-    for (const auto& [editor, group] : tally.by_editor) metric.by_editor[editor] = group.figures(range);
-    for (const auto& [task, group] : tally.by_task) metric.by_task[task] = group.figures(range);
+    MetricSummary metric{.column = tally.column, .overall = figures(tally, all_), .first_failure = tally.first_failure};
+    for (const auto& [editor, group] : by_editor_) metric.by_editor[editor] = figures(tally, group);
+    for (const auto& [task, group] : by_task_) metric.by_task[task] = figures(tally, group);
     summary.metrics.push_back(std::move(metric));
   }
   return summary;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <span>
 #include <string>
@@ -21,24 +22,25 @@ class Tally {
   [[nodiscard]] Summary summarise() const;
 
  private:
-  struct Group {
-    std::vector<Observation> scored;
-    std::size_t not_applicable = 0;
-    std::size_t failed = 0;
+  enum class Outcome : std::uint8_t { scored, not_applicable, failed };
 
-    [[nodiscard]] Figures figures(const Range& range) const;
-  };
+  /// The numbers of some pairs.
+  using Group = std::vector<std::size_t>;
 
   struct ColumnTally {
     Column column;
-    Group overall;
-    std::map<std::string, Group> by_editor;
-    std::map<std::string, Group> by_task;
+    std::deque<Outcome> outcomes;
+    std::deque<double> values;
     std::string first_failure;
   };
 
-  std::size_t pairs_ = 0;
+  [[nodiscard]] Figures figures(const ColumnTally& tally, const Group& group) const;
+
   std::vector<ColumnTally> columns_;
+  std::deque<std::uint64_t> clusters_;
+  Group all_;
+  std::map<std::string, Group> by_editor_;
+  std::map<std::string, Group> by_task_;
   std::map<std::string, std::size_t> flags_;
 };
 

@@ -91,6 +91,13 @@ Score Entry::score(const Request& request) const {
   }
 }
 
+Score Entry::score(const Sample& sample) const {
+  auto request = make_request(sample, view, *metric, metric_options);
+  if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
+  load_models();
+  return score(std::get<Request>(request));
+}
+
 Json Entry::fingerprint() const {
   Json models = Json::array();
   for (const auto& model : instance->models()) models.push_back(to_json(model->identity()));

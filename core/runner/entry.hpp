@@ -7,6 +7,7 @@
 #include "config/config.hpp"
 #include "registry/registry.hpp"
 #include "runner/pipe_instance.hpp"
+#include "runner/sample.hpp"
 #include "support/system.hpp"
 
 namespace editgauge {
@@ -30,6 +31,9 @@ struct Entry {
 
   /// Asks the pipe. Never throws: whatever goes wrong becomes a null.
   [[nodiscard]] Score score(const Request& request) const;
+
+  /// The same for what the entry sees of a sample. Throws only if a model cannot be loaded.
+  [[nodiscard]] Score score(const Sample& sample) const;
 
   /// Everything that decides its numbers: for people and for `compare`, and by content for the cache.
   [[nodiscard]] Json fingerprint() const;

@@ -41,8 +41,7 @@ struct Evaluator::State {
                  {.plugin_folders = settings.plugin_folders,
                   .threads = settings.threads > 0 ? settings.threads : available_cores()},
                  settings.reporter != nullptr ? *settings.reporter : deaf) {
-    pipeline.prepare_models();
-    for (const Entry& entry : pipeline.entries()) entry.load_models();
+    pipeline.load_models();
   }
 
   Reporter deaf;

@@ -55,20 +55,22 @@ std::optional<std::string> Loader::content_key(const Pair& pair, const PairFiles
   return to_text(key);
 }
 
-Sample Loader::decode(const PairFiles& files, PairResult& result) {
+std::shared_ptr<const DecodedImage> Loader::reference(const ImageFile& file) {
+  return references_.get(file.name + file.sha256, [&] { return std::make_shared<DecodedImage>(decode_image(file)); });
+}
+
+Sample Loader::decode(const PairFiles& files, PairResult& result, const HeldImages& held) {
   const Pair& pair = *result.pair;
   if (!pair.malformed.empty()) throw Error("{}", pair.malformed);
   const Stage stage("decode images");
   PairFacts& facts = result.facts;
 
-  const ImageFile& ref_file = required(files.ref);
-  const auto ref = references_.get(ref_file.name + ref_file.sha256,
-                                   [&] { return std::make_shared<DecodedImage>(decode_image(ref_file)); });
-  facts.ref_size = ref->image.size();
+  const DecodedImage ref = held.ref ? DecodedImage{*held.ref} : *reference(required(files.ref));
+  facts.ref_size = ref.image.size();
   facts.boxes = dataset_.convention.read(pair.boxes, facts.ref_size);
   facts.edited_boxes = dataset_.convention.read(pair.edited_boxes, facts.ref_size);
 
-  Attachment<Image> target;
+  Attachment<Image> target{.content = held.target};
   if (is_given(files.target)) try_to(target, [&] { target.content = decode_image(required(files.target)).image; });
   if (pair.framing() == Framing::target && target.content) {
     for (auto* boxes : {&facts.boxes, &facts.edited_boxes}) {
@@ -77,17 +79,18 @@ Sample Loader::decode(const PairFiles& files, PairResult& result) {
     facts.ref_size = target.content->size();
   }
 
-  const DecodedImage edited = decode_image(required(files.edited));
+  const DecodedImage edited = held.edited ? DecodedImage{*held.edited} : decode_image(required(files.edited));
   const Image framed = framed_edit(edited.image, pair.framing(), facts.ref_size);
   facts.edited_size = framed.size();
   if (framed.size() != edited.image.size()) facts.flags.emplace_back("cropped");
-  Sample sample(ref->image.resized(facts.ref_size), framed);
+  Sample sample(ref.image.resized(facts.ref_size), framed);
   sample.boxes = facts.boxes;
   sample.edited_boxes = facts.edited_boxes;
   sample.roles = pair.roles;
   sample.instruction = pair.instruction;
   sample.target = {target.content ? std::optional(target.content->resized(facts.ref_size)) : std::nullopt,
                    target.failure};
+  if (held.mask) try_to(sample.mask, [&] { sample.set_mask(held.mask->resized(facts.ref_size)); });
   if (pair.has_mask()) {
     try_to(sample.mask, [&] {
       if (result.mask.runs && result.mask.runs->size != facts.ref_size) {
@@ -99,8 +102,7 @@ Sample Loader::decode(const PairFiles& files, PairResult& result) {
     });
   }
   facts.boxes = sample.boxes;
-  note_flags(sample, facts);
-  note_flags(*ref, edited, facts);
+  note_flags(ref, edited, facts);
   return sample;
 }
 

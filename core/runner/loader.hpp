@@ -12,6 +12,14 @@
 
 namespace editgauge {
 
+/// Those of a pair's pictures that are in memory, in place of files.
+struct HeldImages {
+  std::optional<Image> ref;
+  std::optional<Image> edited;
+  std::optional<Image> target;
+  std::optional<Mask> mask;
+};
+
 /// A pair's files, read and hashed but not yet decoded.
 struct PairFiles {
   using File = Attachment<std::shared_ptr<const ImageFile>>;
@@ -34,10 +42,13 @@ class Loader {
   /// Everything about the pair that a pipe could see. Nothing if a file could not be read.
   [[nodiscard]] std::optional<std::string> content_key(const Pair& pair, const PairFiles& files) const;
 
-  /// Notes sizes, boxes and flags in `result`. Throws if the pair is malformed, or its reference or edit is unusable.
-  Sample decode(const PairFiles& files, PairResult& result);
+  /// Notes sizes, boxes and the files' own flags in `result`. Throws if the pair is malformed, or its reference or edit
+  /// is unusable.
+  Sample decode(const PairFiles& files, PairResult& result, const HeldImages& held = {});
 
  private:
+  std::shared_ptr<const DecodedImage> reference(const ImageFile& file);
+
   // The runner takes the edits of one reference together, so these need room for only a few.
   static constexpr std::size_t kept_bytes = std::size_t{16} << 20;
 

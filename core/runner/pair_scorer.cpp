@@ -4,6 +4,7 @@
 #include <editgauge/stage.hpp>
 
 #include "registry/code_digest.hpp"
+#include "runner/flags.hpp"
 #include "runner/request.hpp"
 #include "support/hash.hpp"
 #include "support/system.hpp"
@@ -45,9 +46,9 @@ LoadedPair PairScorer::load(std::size_t index) {
                                .pair = &dataset_.pairs[index],
                                .scores = std::vector<Json>(pipeline_.entries().size())}};
   PairResult& result = loaded.result;
-  const Watch::Guard guard(watch_, {.pair = index}, decoding_timeout_, allowance_);
+  const Watch::Guard guard(watch_, {.pair = result.pair->index}, decoding_timeout_, allowance_);
   try {
-    if (const std::string* verdict = watch_.verdict({.pair = index}))
+    if (const std::string* verdict = watch_.verdict({.pair = result.pair->index}))
       throw Error("reading the pair's images {}", *verdict);
     const PairFiles files = loader_.read(result);
     if (pipeline_.cache().enabled()) loaded.key = loader_.content_key(*result.pair, files);
@@ -55,6 +56,7 @@ LoadedPair PairScorer::load(std::size_t index) {
     if (result.is_cached) return loaded;
 
     loaded.sample = loader_.decode(files, result);
+    note_flags(*loaded.sample, result.facts);
     if (loaded.key && loaded.sample->mask.failure.empty())
       pipeline_.cache().put(facts_key_, to_json(result.facts), *loaded.key);
   } catch (...) {
@@ -80,7 +82,7 @@ PairResult PairScorer::score(LoadedPair loaded) {
   PairResult& result = loaded.result;
   for (std::size_t i = 0; i < result.scores.size(); ++i) {
     if (!result.scores[i].is_null()) continue;
-    const Score score = compute(loaded.sample.value(), {result.index, static_cast<int>(i)});
+    const Score score = compute(loaded.sample.value(), {result.pair->index, static_cast<int>(i)});
     result.scores[i] = to_json(score);
     if (loaded.key && is_lasting(score, *loaded.sample))
       pipeline_.cache().put(entry_keys_[i], result.scores[i], *loaded.key);

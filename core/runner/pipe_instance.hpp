@@ -17,6 +17,10 @@ class PipeInstance final : private Context {
  public:
   PipeInstance(const RegisteredPipe& registered, Options options, ModelPool& pool, Cache& cache);
 
+  [[nodiscard]] bool is(const RegisteredPipe& registered, const Options& options) const {
+    return &registered == &registered_ && options.json() == options_.json();
+  }
+
   [[nodiscard]] const Pipe& pipe() const { return *pipe_; }
   [[nodiscard]] const std::vector<std::shared_ptr<PooledModel>>& models() const { return models_; }
   [[nodiscard]] const Json& options_by_content() const { return options_by_content_; }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runner/request.hpp"
+#include "config/bind.hpp"
 
 namespace editgauge {
 namespace {
@@ -20,21 +20,32 @@ Pipeline::Pipeline(const Config& config, const PipelineSettings& settings, Repor
     : threads_(std::max(settings.threads, 1)),
       registry_(settings.plugin_folders),
       cache_(settings.cache, reporter),
-      models_(registry_, threads_, reporter) {
+      models_(registry_, threads_, settings.local_rank, reporter) {
   for (const EntryConfig& entry : config.entries) entries_.emplace_back(entry, registry_);
   // Only now: had one of them mattered, the error above would have told of it.
   for (const std::string& problem : registry_.problems()) reporter.warn(problem);
-  for (Entry& entry : entries_) entry.on_its_behalf([&] { entry.instance = instance_for(entry); });
+  for (Entry& entry : entries_)
+    entry.on_its_behalf([&] { entry.instance = instance_for(*entry.registered, entry.pipe_options); });
 }
 
-std::shared_ptr<PipeInstance> Pipeline::instance_for(const Entry& entry) {
-  for (const Entry& other : entries_) {
-    if (other.instance && other.registered == entry.registered &&
-        other.pipe_options.json() == entry.pipe_options.json()) {
-      return other.instance;
-    }
-  }
-  return std::make_shared<PipeInstance>(*entry.registered, entry.pipe_options, models_, cache_);
+std::shared_ptr<PipeInstance> Pipeline::instance_for(const RegisteredPipe& pipe, const Options& options) {
+  const auto found =
+      std::ranges::find_if(instances_, [&](const auto& instance) { return instance->is(pipe, options); });
+  if (found != instances_.end()) return *found;
+  return instances_.emplace_back(std::make_shared<PipeInstance>(pipe, options, models_, cache_));
+}
+
+const PipeDeclaration& Pipeline::load_pipe(const EntryConfig& config) {
+  const RegisteredPipe& pipe = registry_.pipe(config.pipe_name.text());
+  const auto instance = instance_for(pipe, bind_options(pipe.declaration.options, config.pipe_options));
+  for (const auto& model : instance->models()) model->model();
+  return pipe.declaration;
+}
+
+Entry Pipeline::side_entry(const EntryConfig& config) {
+  Entry entry(config, registry_);
+  entry.on_its_behalf([&] { entry.instance = instance_for(*entry.registered, entry.pipe_options); });
+  return entry;
 }
 
 std::vector<std::filesystem::path> Pipeline::fetch_models() {
@@ -49,6 +60,17 @@ std::vector<std::filesystem::path> Pipeline::fetch_models() {
 
 void Pipeline::prepare_models() {
   for_each_model(entries_, [](PooledModel& model) { model.identity(); });
+}
+
+void Pipeline::load_models() {
+  prepare_models();
+  for (const Entry& entry : entries_) entry.load_models();
+}
+
+int Pipeline::scorers() const {
+  int callers = 0;
+  for_each_model(entries_, [&](PooledModel& model) { callers = std::max(callers, model.callers()); });
+  return callers > 0 ? callers : threads_;
 }
 
 std::vector<Column> Pipeline::columns() const {
@@ -66,15 +88,7 @@ std::optional<EmbeddingLease> Pipeline::lease() const {
 std::vector<Score> Pipeline::score(const Sample& sample) const {
   const auto embeddings = lease();
   std::vector<Score> scores;
-  for (const Entry& entry : entries_) {
-    auto request = make_request(sample, entry.view, *entry.metric, entry.metric_options);
-    if (Score* null = std::get_if<Score>(&request)) {
-      scores.push_back(std::move(*null));
-    } else {
-      entry.load_models();
-      scores.push_back(entry.score(std::get<Request>(request)));
-    }
-  }
+  for (const Entry& entry : entries_) scores.push_back(entry.score(sample));
   return scores;
 }
 

@@ -20,12 +20,13 @@ struct PipelineSettings {
   std::vector<std::filesystem::path> plugin_folders;
   int threads = available_cores();
   std::optional<CacheSettings> cache;
+  int local_rank = 0;  ///< see ModelRequest
 };
 
 /// A config made ready to score: its entries, their pipes, and the models and the cache that those share.
 class Pipeline {
  public:
-  /// Checks every entry and makes its pipe, but neither downloads nor loads a model.
+  /// Checks every entry and makes its pipe, but neither downloads nor loads a model. A config may have no entries.
   Pipeline(const Config& config, const PipelineSettings& settings, Reporter& reporter);
 
   /// Downloads the weights and checks them, without a back end: a machine without a GPU can do it for one without a
@@ -34,6 +35,16 @@ class Pipeline {
 
   /// Also has each back end check what is asked of it. The models themselves load when a pair first needs them.
   void prepare_models();
+
+  /// Does that, and loads them now.
+  void load_models();
+
+  /// Makes a pipe and loads its models, with no metric chosen yet.
+  const PipeDeclaration& load_pipe(const EntryConfig& config);
+
+  /// An entry that is not among entries(), but shares their pipes and those of load_pipe(). Only one thread may call
+  /// these two at a time.
+  [[nodiscard]] Entry side_entry(const EntryConfig& config);
 
   /// One score for each entry. Threads may call it at once. Throws only if a model cannot be loaded.
   [[nodiscard]] std::vector<Score> score(const Sample& sample) const;
@@ -48,14 +59,17 @@ class Pipeline {
   [[nodiscard]] const ModelPool& models() const { return models_; }
   [[nodiscard]] Cache& cache() { return cache_; }
   [[nodiscard]] int threads() const { return threads_; }
+  /// How many pairs to score at once. Only after prepare_models().
+  [[nodiscard]] int scorers() const;
 
  private:
-  std::shared_ptr<PipeInstance> instance_for(const Entry& entry);
+  std::shared_ptr<PipeInstance> instance_for(const RegisteredPipe& pipe, const Options& options);
 
   int threads_;
   Registry registry_;
   Cache cache_;
   ModelPool models_;
+  std::vector<std::shared_ptr<PipeInstance>> instances_;
   std::vector<Entry> entries_;
 };
 

@@ -23,9 +23,10 @@ std::size_t likeness_of(const std::filesystem::path& path) {
   }
 }
 
-/// The indices of the first `count` pairs, with the edits of one reference together. However the file is ordered, a
+/// The indices of the pairs, with the edits of one reference together. However the file is ordered, a
 /// reference is then still in memory, decoded and encoded, when its next edit comes.
-std::vector<std::size_t> schedule(const Dataset& dataset, std::size_t count) {
+std::vector<std::size_t> schedule(const Dataset& dataset) {
+  const std::size_t count = dataset.pairs.size();
   std::unordered_map<std::string_view, std::size_t> first_by_path;
   std::unordered_map<std::size_t, std::size_t> first_by_likeness;
   std::vector<std::pair<std::size_t, std::size_t>> firsts(count);
@@ -43,20 +44,15 @@ std::vector<std::size_t> schedule(const Dataset& dataset, std::size_t count) {
   return order;
 }
 
-StageThreads threads_for(const Pipeline& pipeline) {
-  int callers = 0;
-  for (const Entry& entry : pipeline.entries()) {
-    for (const auto& model : entry.instance->models()) callers = std::max(callers, model->callers());
-  }
-  return {.producers = pipeline.threads(), .consumers = callers > 0 ? callers : pipeline.threads()};
-}
-
 }  // namespace
 
-Run::Run(const Dataset& dataset, const std::filesystem::path& folder, std::size_t limit)
+Run::Run(const Dataset& dataset, const std::filesystem::path& folder, std::optional<ShardOfRun> shard,
+         std::shared_ptr<Watch> watch)
     : dataset_(dataset),
-      order_(schedule(dataset, std::min(limit, dataset.pairs.size()))),
-      folder_(folder, dataset.file, order_.size()) {}
+      order_(schedule(dataset)),
+      folder_(folder, dataset.file, order_.size()),
+      shard_(std::move(shard)),
+      watch_(std::move(watch)) {}
 
 Progress Run::progress() const { return {.task = "Scoring", .done = folder_.finished(), .total = order_.size()}; }
 
@@ -70,9 +66,9 @@ void Run::hold_to(const std::string& identity) {
 
 Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   pipeline.fetch_models();  // A download may take any time, and notices by itself when it stalls.
-  watch_.while_loading([&] { pipeline.prepare_models(); });
+  watch_->while_loading([&] { pipeline.prepare_models(); });
   const std::vector<Column> columns = pipeline.columns();
-  PairScorer scorer(pipeline, dataset_, watch_);
+  PairScorer scorer(pipeline, dataset_, *watch_);
   hold_to(scorer.identity());
 
   std::mutex reporting;
@@ -91,19 +87,22 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   };
   reporter.progress(progress());
 
-  watch_.set_alone(true);
-  for (const std::size_t index : watch_.suspects()) {
-    if (!folder_.has(index)) finish(scorer.load(index));
+  watch_->set_alone(true);
+  for (const std::size_t index : order_) {
+    if (watch_->suspects().contains(dataset_.pairs[index].index) && !folder_.has(index)) finish(scorer.load(index));
   }
-  watch_.set_alone(false);
+  watch_->set_alone(false);
 
   std::vector<std::size_t> left;
   std::ranges::copy_if(order_, std::back_inserter(left), [&](std::size_t index) { return !folder_.has(index); });
-  run_stages(left.size(), threads_for(pipeline), [&](std::size_t turn) { return scorer.load(left[turn]); }, finish);
+  run_stages(
+      left.size(), {.producers = pipeline.threads(), .consumers = pipeline.scorers()},
+      [&](std::size_t turn) { return scorer.load(left[turn]); }, finish);
 
   const Stage stage("write results");
   Summary summary = folder_.summarise(columns);
-  summary.pairs_in_input = dataset_.pairs.size();
+  summary.pairs_in_input = dataset_.pairs_in_input;
+  summary.shard = shard_;
   summary.work.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   summary.fingerprint = pipeline.fingerprints();
   folder_.publish(summary);

@@ -16,13 +16,14 @@ namespace editgauge {
 /// supervisor and executed in one worker after another.
 class Run {
  public:
-  /// Takes the first `limit` pairs. Throws if the folder cannot be written.
-  Run(const Dataset& dataset, const std::filesystem::path& folder, std::size_t limit = SIZE_MAX);
+  /// Throws if the folder cannot be written.
+  Run(const Dataset& dataset, const std::filesystem::path& folder, std::optional<ShardOfRun> shard = {},
+      std::shared_ptr<Watch> watch = std::make_shared<Watch>());
 
   /// Scores the pairs that are not finished yet, and writes the folder. Throws only if that or a model cannot be used.
   Summary execute(Pipeline& pipeline, Reporter& reporter);
 
-  [[nodiscard]] Watch& watch() { return watch_; }
+  [[nodiscard]] Watch& watch() { return *watch_; }
   [[nodiscard]] Progress progress() const;
 
  private:
@@ -33,7 +34,8 @@ class Run {
   const Dataset& dataset_;
   std::vector<std::size_t> order_;
   RunFolder folder_;
-  Watch watch_;
+  std::optional<ShardOfRun> shard_;
+  std::shared_ptr<Watch> watch_;
   SharedMemory<char> identity_{64};  ///< a SHA-256 in hexadecimal
 };
 

@@ -20,7 +20,7 @@ struct Step {
   static constexpr int decoding = -1;
   static constexpr int loading = -2;
 
-  std::size_t pair = 0;
+  std::size_t pair = 0;  ///< its index in the input
   int entry = decoding;
 
   friend auto operator<=>(const Step&, const Step&) = default;

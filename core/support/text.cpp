@@ -97,6 +97,8 @@ std::string to_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string as_utf8(std::string_view text) { return Json::parse(to_text(text)); }
+
 std::string to_script_text(const Json& json) {
   return fmt::format("{}", fmt::join(split(to_text(json), '<'), "\\u003c"));
 }

@@ -51,6 +51,9 @@ std::string counted(std::size_t count, std::string_view noun);
 /// Never throws: bytes that are not UTF-8, which a path or a plugin's message may hold, become U+FFFD.
 std::string to_text(const Json& json, int indent = -1);
 
+/// With U+FFFD for the bytes that are not UTF-8.
+std::string as_utf8(std::string_view text);
+
 /// JSON that can stand inside an HTML script element, since it has no '<' that could end that.
 std::string to_script_text(const Json& json);
 

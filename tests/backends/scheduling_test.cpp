@@ -13,6 +13,14 @@ namespace {
 
 using aten::Tensors;
 
+TEST_CASE("ranks take the GPUs that they see in turn, unless the config names one") {
+  CHECK(aten::choose_device("auto", 4, 3).str() == "cuda:3");
+  CHECK(aten::choose_device("cuda", 4, 5).str() == "cuda:1");
+  CHECK(aten::choose_device("cuda", 1, 3).str() == "cuda:0");
+  CHECK(aten::choose_device("cuda:2", 4, 3).str() == "cuda:2");
+  CHECK(aten::choose_device("auto", 0, 3).str() == "cpu");
+}
+
 struct Batches {
   /// Asks for the numbers below `count` at once, while the device is busy. Gives what each caller got.
   std::vector<std::string> gather(std::size_t count) {

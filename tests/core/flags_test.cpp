@@ -1,3 +1,5 @@
+#include "runner/flags.hpp"
+
 #include <fmt/ranges.h>
 
 #include <opencv2/imgcodecs.hpp>
@@ -15,7 +17,7 @@ std::string flags_of(const fs::path& ref, const fs::path& edited, std::vector<Wr
   const Dataset dataset{.pairs = {{.ref = ref, .edited = edited, .boxes = std::move(boxes)}}};
   PairResult result{.pair = &dataset.pairs.front()};
   Loader loader(dataset);
-  loader.decode(loader.read(result), result);
+  note_flags(loader.decode(loader.read(result), result), result.facts);
   const auto& shift = result.facts.shift;
   return fmt::format("{}{}", fmt::join(result.facts.flags, " "),
                      shift ? fmt::format(" {},{}", shift->x, shift->y) : "");

@@ -19,6 +19,12 @@ void check_pixels(const Image& image, const Json& expected) {
   CHECK(sha256({image.rgb().ptr<char>(), image.rgb().total() * 3}) == expected["sha256"].get<std::string>());
 }
 
+TEST_CASE("pixels that outlive their image are not reused for another") {
+  const cv::Mat3b kept = flat({9, 7}, cv::Scalar::all(1)).rgb();
+  for (int i = 0; i < 8; ++i) CHECK(flat({9, 7}, cv::Scalar::all(2)).rgb()(0, 0)[0] == 2);
+  CHECK(kept(0, 0)[0] == 1);
+}
+
 TEST_CASE("images decode to Pillow's pixels whatever their suffix says") {
   const Folder folder;
   const Json values = read_json(data_file("values.json"));

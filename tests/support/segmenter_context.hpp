@@ -26,7 +26,7 @@ class TestSegmenter final : private Context {
 
   Log log_;
   Registry registry_{std::vector{testing::fake_segmenter_folder()}};
-  ModelPool pool_{registry_, 2, log_};
+  ModelPool pool_{registry_, 2, 0, log_};
   SamSegmentationMixin mixin_;
 };
 

@@ -34,7 +34,7 @@ void serve_model(const std::string& interface, Json options, const Image& image,
   for (const Option& option : model_options()) options.emplace(option.name, nullptr);
   Warnings warnings;
   Registry registry(std::vector<std::filesystem::path>{});
-  ModelPool pool(registry, threads, warnings);
+  ModelPool pool(registry, threads, 0, warnings);
   PooledModel slot(pool, interface, Options(options));
   const auto& model = dynamic_cast<const ImageEncoder&>(slot.model());
   const auto* segmenter = dynamic_cast<const Segmenter*>(&model);

@@ -14,7 +14,7 @@ TOLERANCE = 1e-3  # of the largest value
 
 
 def export(model: Sam2Model, pixels: torch.Tensor, file: Path) -> None:
-    class Encoder(torch.nn.Module):  # type: ignore[misc]
+    class Encoder(torch.nn.Module):
         def __init__(self) -> None:
             super().__init__()
             self.model = model

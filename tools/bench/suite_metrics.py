@@ -25,9 +25,9 @@ def time_ssim(program: Path, setting: Setting, rounds: int, folder: Path) -> Non
     from skimage.metrics import structural_similarity
     from torchmetrics.functional.image import structural_similarity_index_measure
 
-    pairs, image = 4, Image.open(PHOTO).resize((1024, 1024), Image.BICUBIC)
+    pairs, image = 4, Image.open(PHOTO).resize((1024, 1024), Image.Resampling.BICUBIC)
     image.save(folder / "megapixel.png")
-    arrays = [numpy.asarray(one, numpy.float32) for one in (image, image.transpose(Image.FLIP_TOP_BOTTOM))]
+    arrays = [numpy.asarray(one, numpy.float32) for one in (image, image.transpose(Image.Transpose.FLIP_TOP_BOTTOM))]
     tensors = [torch.from_numpy(array).permute(2, 0, 1)[None] for array in arrays]
     torch.set_num_threads(1)
     options = {"gaussian_weights": True, "use_sample_covariance": False, "data_range": 255, "channel_axis": 2}

@@ -30,7 +30,7 @@ def real_pairs(data: Path) -> list[Pair]:
 def made_pairs(count: int, folder: Path) -> list[Pair]:
     """The demo's dog as 1024x1024 PNGs with three boxes. Each is moved by another offset, so that no two are alike."""
     sources = {"ref": PHOTO, "edited": ROOT / "configs" / "demo" / "edited" / "dog_red.jpg"}
-    images = {role: Image.open(path).resize((1024, 1024), Image.BICUBIC) for role, path in sources.items()}
+    images = {role: Image.open(path).resize((1024, 1024), Image.Resampling.BICUBIC) for role, path in sources.items()}
     boxes = [[94, 286, 1024, 1024], [344, 806, 510, 938], [160, 290, 760, 960]]
 
     def make(index: int) -> Pair:

@@ -30,6 +30,8 @@ Command add_score(CLI::App& app);
 Command add_check(CLI::App& app);
 Command add_compare(CLI::App& app);
 Command add_report(CLI::App& app);
+Command add_merge(CLI::App& app);
+Command add_batches(CLI::App& app);
 Command add_export(CLI::App& app);
 Command add_pipes(CLI::App& app);
 Command add_fetch(CLI::App& app);
@@ -50,6 +52,7 @@ struct PipelineArguments {
 void add_pipeline_options(CLI::App& command, PipelineArguments& arguments);
 void add_dataset_options(CLI::App& command, DatasetArguments& arguments);
 CLI::Option* add_cache_option(CLI::App& command, std::string& folder);
+void add_coverage_option(CLI::App& command, double& share);
 
 /// A check for an option: an unset shell variable must not fall back to a default.
 std::string refuse_empty(const std::string& value);

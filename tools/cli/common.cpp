@@ -32,6 +32,12 @@ CLI::Option* add_cache_option(CLI::App& command, std::string& folder) {
       ->check(refuse_empty);
 }
 
+void add_coverage_option(CLI::App& command, double& share) {
+  command.add_option("--min-coverage", share, "Exit with 3 if a metric scores a smaller share of the pairs")
+      ->type_name("SHARE")
+      ->check(refuse_all_but_shares);
+}
+
 void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>& folders) {
   command.add_option("--plugin-dir", folders, "Also load the plugins in this folder")
       ->type_name("DIR")

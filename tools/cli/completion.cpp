@@ -56,7 +56,9 @@ Candidates candidates_at(const Place& place, std::string_view begun) {
   if (begun.starts_with('-')) {
     for (const CLI::Option* option : place.command->get_options()) found.words.push_back(option->get_name());
   } else if (place.value_of == nullptr) {
-    for (const CLI::App* inner : place.command->get_subcommands({})) found.words.push_back(inner->get_name());
+    for (const CLI::App* inner : place.command->get_subcommands({})) {
+      if (!inner->get_group().empty()) found.words.push_back(inner->get_name());
+    }
     found.or_a_file = found.words.empty();
   } else if (const std::string type = place.value_of->get_type_name(); type.find('|') != std::string::npos) {
     found.words = split(type, '|');

@@ -1,86 +1,55 @@
 #include "runner/run.hpp"
 
-#include <fmt/ranges.h>
-
-#include "commands.hpp"
+#include "cluster/rank.hpp"
 #include "results/profile_table.hpp"
-#include "runner/supervisor.hpp"
 #include "support/profile.hpp"
-#include "support/system.hpp"
-#include "support/text.hpp"
+#include "worker.hpp"
 
 namespace editgauge::cli {
 namespace {
 
-struct RunArguments : PipelineArguments {
+struct RunArguments : WorkerArguments {
   DatasetArguments dataset;
-  std::string out;
-  std::string cache;
-  bool no_cache = false;
+  std::filesystem::path out;
+  std::string shard;
+  bool has_threads = false;
   bool profile = false;
+  bool print_folder = false;
   double min_coverage = 0;
   std::size_t limit = SIZE_MAX;
 };
 
-/// Warns of what a metric lacks. False if that makes the run incomplete.
-bool is_complete(const MetricSummary& metric, double min_coverage, Terminal& terminal) {
-  const std::string& name = metric.column.name;
-  const Figures& figures = metric.overall;
-  if (figures.failed > 0)
-    terminal.warn(
-        fmt::format("{} failed for {}. The first is {}", name, counted(figures.failed, "pair"), metric.first_failure));
-  if (figures.scored == 0) {
-    terminal.warn(fmt::format("{} scored no pair; results.jsonl gives each reason", name));
-  } else if (figures.coverage() < min_coverage) {
-    terminal.warn(
-        fmt::format("{} has a coverage of {:.4g}, under --min-coverage {}", name, figures.coverage(), min_coverage));
-  }
-  return figures.scored > 0 && figures.coverage() >= min_coverage;
-}
-
-ExitStatus report(const Summary& summary, const RunArguments& arguments, Terminal& terminal) {
-  terminal.print(to_table(summary));
-  if (arguments.profile) terminal.print("\n" + profile_table(summary.pairs));
-  ExitStatus status = ExitStatus::done;
-  for (const MetricSummary& metric : summary.metrics) {
-    if (!is_complete(metric, arguments.min_coverage, terminal)) status = ExitStatus::incomplete;
-  }
-  std::vector<std::string> flags;
-  for (const auto& [flag, count] : summary.flags) flags.push_back(fmt::format("{} {}", count, flag));
-  if (!flags.empty()) terminal.note(fmt::format("Flags: {}", fmt::join(flags, ", ")));
-  terminal.note(
-      fmt::format("{} in {:.1f} s, {} from the cache, {} encoded{}. Results are in {}", counted(summary.pairs, "pair"),
-                  summary.work.seconds, summary.work.pairs_cached, counted(summary.work.images_encoded, "image"),
-                  summary.work.images_embedded > 0 ? fmt::format(" and {} embedded", summary.work.images_embedded) : "",
-                  arguments.out));
-  return status;
+/// Also gives the process its own GPU and cores, and the shard its own folder.
+std::optional<Shard> take_shard(RunArguments& arguments) {
+  if (arguments.shard.empty()) return std::nullopt;
+  const Rank rank = arguments.shard == "auto"
+                        ? rank_from_environment()
+                        : Rank{.shard = Shard::parse(arguments.shard), .threads = available_cores()};
+  arguments.settings.local_rank = rank.local_rank;
+  if (!arguments.has_threads) arguments.settings.threads = rank.threads;
+  arguments.out /= rank.shard.folder_name();
+  return rank.shard;
 }
 
 ExitStatus execute(RunArguments arguments, Terminal& terminal) {
   terminal.set_quiet(arguments.quiet);
   if (arguments.profile) start_profile();
-  if (!arguments.no_cache) arguments.settings.cache = CacheSettings::from_environment(arguments.cache);
+  const std::optional<Shard> shard = take_shard(arguments);
   const Config config = load_config(arguments.config, arguments.overrides);
-  const DatasetSettings source = dataset_settings(config.dataset, arguments.dataset);
-  if (source.path.empty()) throw Error("{}: no pairs are named; give --pairs, or set dataset.path", arguments.config);
-  const Dataset dataset = read_dataset(source, terminal);
-  survey_boxes(dataset, terminal);
-  Run run(dataset, arguments.out, arguments.limit);
+  Dataset dataset = dataset_to_run(config, arguments.dataset, arguments.limit, terminal);
+  Run run(dataset, arguments.out, shard ? std::optional(keep_shard(dataset, *shard)) : std::nullopt);
 
-  const auto work = [&] {
-    try {
-      Pipeline pipeline = run.watch().while_loading([&] { return Pipeline(config, arguments.settings, terminal); });
-      return static_cast<int>(report(run.execute(pipeline, terminal), arguments, terminal));
-    } catch (...) {
-      terminal.error(describe_current_exception());
-      return static_cast<int>(ExitStatus::could_not_run);
-    }
-  };
-  const Ending ending = supervise(run.watch(), work, terminal);
-  if (ending.signal == 0) return static_cast<ExitStatus>(ending.status);
-  terminal.warn(fmt::format("interrupted after {} of {} pairs; {}", run.progress().done, run.progress().total,
-                            arguments.no_cache ? "with --no-cache, they are not kept" : "the same command resumes"));
-  return static_cast<ExitStatus>(static_cast<int>(ExitStatus::interrupted) + ending.signal);
+  const ExitStatus status = in_worker(config, arguments, run.watch(), terminal, [&](Pipeline& pipeline) {
+    const Summary summary = run.execute(pipeline, terminal);
+    terminal.print(arguments.print_folder ? arguments.out.string() + '\n' : to_table(summary));
+    if (arguments.profile) terminal.print("\n" + profile_table(summary.pairs));
+    return sum_up(summary, arguments.out, arguments.min_coverage, terminal) ? ExitStatus::done : ExitStatus::incomplete;
+  });
+  if (status > ExitStatus::interrupted) {
+    terminal.warn(fmt::format("interrupted after {} of {} pairs; {}", run.progress().done, run.progress().total,
+                              arguments.no_cache ? "with --no-cache, they are not kept" : "the same command resumes"));
+  }
+  return status;
 }
 
 }  // namespace
@@ -98,16 +67,19 @@ Command add_run(CLI::App& app) {
       ->type_name("N")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
   command
-      ->add_option("--min-coverage", arguments->min_coverage,
-                   "Exit with 3 if a metric scores a smaller share of the pairs")
-      ->type_name("SHARE")
-      ->check(refuse_all_but_shares);
-  CLI::Option* cache = add_cache_option(*command, arguments->cache);
-  command->add_flag("--no-cache", arguments->no_cache, "Neither read nor keep scores")->excludes(cache);
+      ->add_option("--shard", arguments->shard,
+                   "Score a part into DIR/shard-I-of-N. I counts from 0; auto asks Slurm, Open MPI or torchrun")
+      ->type_name("I/N")
+      ->check(refuse_empty);
+  add_coverage_option(*command, arguments->min_coverage);
   command->add_flag("--profile", arguments->profile, "Also print the time of each stage, and the peak memory");
-  add_pipeline_options(*command, *arguments);
+  command->add_flag("--print-folder", arguments->print_folder, "Print the folder that it wrote, in place of the table");
+  arguments->add_to(*command);
   command->footer("Example:\n  editgauge run sam-iou --pairs pairs.jsonl --edited out/step_900 --out runs/tonight");
-  return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
+  return {command, [arguments, command](Terminal& terminal) {
+            arguments->has_threads = command->count("--threads") > 0;
+            return execute(*arguments, terminal);
+          }};
 }
 
 }  // namespace editgauge::cli

@@ -52,6 +52,8 @@ def scaled(image: Image.Image, mask: Pixels, box: Box, factor: float) -> Planted
     x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
     backwards = (1 / factor, 0, x - x / factor, 0, 1 / factor, y - y / factor)
     whole = Image.fromarray(ndimage.binary_fill_holes(mask)).convert("L")
-    colours, cover = (one.transform(image.size, Image.AFFINE, backwards, Image.BICUBIC) for one in (image, whole))
+    colours, cover = (
+        one.transform(image.size, Image.Transform.AFFINE, backwards, Image.Resampling.BICUBIC) for one in (image, whole)
+    )
     corners = [centre + (corner - centre) * factor for corner, centre in zip(box, (x, y, x, y), strict=True)]
     return Planted(Image.composite(colours, removed(image, mask).image, cover), corners)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs editgauge in the ways that outsiders do, removes what each was built from, and scores the demo with SAM.
 # The last commit is what the git routes get. It needs the pinned environment on the PATH and in CONDA_PREFIX.
-# usage: check.sh PACKAGE_FOLDER ROUTE...      routes: conda, git, fetch
+# usage: check.sh PACKAGE_FOLDER ROUTE...      routes: conda, git, fetch, wheel, pip
 set -euo pipefail
 packages=$(realpath -m "$1")
 root=$(realpath "$(dirname "$0")/../..")
@@ -36,13 +36,28 @@ CMAKE
   cmake --install "$work/source/build" --prefix "$1"
 }
 
+# Into a virtual environment that is not activated, on top of the pinned one.
+with_pip() {
+  python -m venv --system-site-packages "$1"
+  env -u CONDA_PREFIX PATH=/usr/bin:/bin "$1/bin/python" -m pip install --quiet "$2"
+}
+
+install_wheel() { with_pip "$1" "$packages"/../wheel/editgauge-*.whl; }
+
+install_pip() { with_pip "$1" "git+file://$root"; }
+
 for route in "${@:2}"; do
   "install_$route" "$work/$route"
   rm -rf "$work/source"
-  if readelf -d "$work/$route"/{bin/editgauge,lib/libeditgauge*.so,lib/editgauge/*/*.so} | grep -F -e "$root" -e "$work/source"; then
+  # pip's bin/editgauge is a script, which readelf complains of.
+  paths=$(find "$work/$route" -type f -path '*editgauge*' \( -name '*.so' -o -name editgauge \) -exec readelf -d {} + 2>&1 || true)
+  if ! grep -q libeditgauge <<< "$paths" || grep -F -e "$root" -e "$work/source" <<< "$paths"; then
     echo "$route: the installation looks for libraries where it was built" >&2
     exit 1
   fi
   echo "Installed by $route:"
   (cd "$work" && python "$root/tools/parity.py" "$work/$route/bin/editgauge" --demo)
+  if [ -x "$work/$route/bin/python" ]; then
+    (cd "$root/configs/demo" && env -u PYTHONPATH "$work/$route/bin/python" "$root/tools/package/check_module.py")
+  fi
 done

@@ -9,6 +9,7 @@ source:
 build:
   script:
     - cmake -G Ninja -B build ${CMAKE_ARGS} -DCMAKE_INSTALL_PREFIX="$PREFIX" -DEDITGAUGE_BUILD_TESTS=OFF
+      -DEDITGAUGE_BUILD_PYTHON=ON -DPython_EXECUTABLE="$PYTHON"
     - cmake --build build --parallel "$CPU_COUNT"
     - cmake --install build --strip
 
@@ -35,7 +36,11 @@ requirements:
     - pugixml 1.15.*
     - xxhash 0.8.*
     - zlib 1.3.*
+    - python 3.11.*
+    - nanobind 2.*
   run:
+    - python 3.11.*
+    - numpy
     - libtorch 2.10.* cpu_mkl*
     - libopencv 4.13.* headless*
     - nlohmann_json 3.12.*  # for plugins, since the SDK's headers include it
@@ -45,6 +50,9 @@ requirements:
 tests:
   - script:
       - editgauge pipes sam-pipe --verify
+  - python:
+      imports: [editgauge]
+      pip_check: false
 
 about:
   summary: Scores image edits

@@ -53,7 +53,8 @@ def main() -> int:
             ("DINOv3 ViT-B/16", "dino-v3-pipe", transformers.DINOv3ViTConfig(**base), oracles.dino_cases),
             ("CLIP ViT-B/32", "clip-pipe", transformers.CLIPConfig(), oracles.clip_cases),
         ):
-            model = seed(transformers.AutoModel.from_config(config))
+            model = transformers.AutoModel.from_config(config)
+            seed(model)
             model.save_pretrained(folder / pipe)
             check(
                 title,

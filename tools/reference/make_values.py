@@ -71,7 +71,7 @@ def write_masks(folder: Path) -> None:
         "blue.png": Image.fromarray(numpy.dstack([ones * 0, ones * 0, ones])),
         "opaque.png": full.convert("RGBA"),
         "hole.png": Image.merge("RGBA", (*photo.split(), ImageOps.invert(full))),
-        "half_size.png": full.resize((20, 15), Image.NEAREST),
+        "half_size.png": full.resize((20, 15), Image.Resampling.NEAREST),
     }
     palettes = {
         "labels": (ones, [0, 0, 0, 128, 0, 0]),
@@ -105,7 +105,7 @@ def resizes(scene: Image.Image) -> list[dict[str, Any]]:
     cases = [(scene, size) for size in sizes]
     # The scene's bytes as a strip over a hundred times as tall as it is wide.
     cases.append((Image.frombytes("RGB", (8, 2400), scene.tobytes()), (5, 700)))
-    return [{"from": source.size, **digest(source.resize(size, Image.BICUBIC))} for source, size in cases]
+    return [{"from": source.size, **digest(source.resize(size, Image.Resampling.BICUBIC))} for source, size in cases]
 
 
 def run_lengths() -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ from transformers import Sam2Model
 
 def model_input(image: Image.Image, side: int) -> torch.Tensor:
     pixels = functional.resize(functional.to_tensor(image), [side] * 2)
-    return functional.normalize(pixels, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225])[None]
+    return torch.unsqueeze(functional.normalize(pixels, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]), 0)
 
 
 class Predictor:
@@ -23,7 +23,7 @@ class Predictor:
         self.model = model
         self.size: tuple[int, int] = size or image.size
         self.side = model.config.prompt_encoder_config.image_size
-        pixels = model_input(image.resize(self.size, Image.BICUBIC), self.side).to(model.device, model.dtype)
+        pixels = model_input(image.resize(self.size, Image.Resampling.BICUBIC), self.side).to(model.device, model.dtype)
         with torch.inference_mode():
             self.embeddings = model.get_image_embeddings(pixels)
 

@@ -95,7 +95,7 @@ def lpips_cases(pair: Pair, model: Any) -> list[Entry]:
     cases = []
     for scope in SCOPES:
         inside = pair.scope(scope)
-        patched = numpy.where(inside[..., None], pair.edited, pair.ref)
+        patched = numpy.where(inside[..., None], numpy.asarray(pair.edited), numpy.asarray(pair.ref))
         ours = model(as_tensor(numpy.asarray(pair.ref)), as_tensor(patched), normalize=True) / inside.mean()
         theirs = model(*pair.for_pie_bench(scope), normalize=True)
         cases += [case(ours, "lpips", scope), case(theirs, "lpips", scope, convention="pie-bench")]
@@ -145,7 +145,7 @@ def clip_cases(pair: Pair, model: Any) -> list[Entry]:
     cases = [case(1 - cosine(*projected), "clip_cls_sim", projected=True)]
     for convention in ("geditbench", "aligned"):
         images = [
-            one.resize((side, side), Image.BICUBIC) if convention == "aligned" else one
+            one.resize((side, side), Image.Resampling.BICUBIC) if convention == "aligned" else one
             for one in (pair.ref, pair.edited)
         ]
         first, second = map(tokens, images)

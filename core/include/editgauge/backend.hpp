@@ -19,6 +19,7 @@ struct ModelRequest {
   int threads = 1;
   /// Tells the user of something that costs speed but no result. The model may keep it, and call it on any thread.
   std::function<void(std::string_view)> warn = [](std::string_view) {};
+  int local_rank = 0;  ///< among the processes that share this machine's GPUs, which should each take their own
 };
 
 /// What a request comes to. Requests for the same weights with equal plans share one model.

@@ -15,10 +15,10 @@ namespace {
 /// The late stages of an encoder have too few tokens to share among more, so further cores take further images.
 constexpr int largest_team = 8;
 
-at::Device choose_device(const std::string& name) {
-  if (name == "cpu") return at::kCPU;
-  const int gpus = static_cast<unsigned char>(torch::cuda::device_count());
-  if (name == "auto" && gpus == 0) return at::kCPU;
+}  // namespace
+
+at::Device choose_device(const std::string& name, int gpus, int local_rank) {
+  if (name == "cpu" || (name == "auto" && gpus == 0)) return at::kCPU;
   if (gpus == 0) {
     throw Error(
         "device is '{}', but no CUDA GPU is available to this LibTorch; set device to auto, which takes a GPU "
@@ -26,13 +26,11 @@ at::Device choose_device(const std::string& name) {
         name);
   }
   const std::size_t colon = name.find(':');
-  const int index = colon == std::string::npos ? 0 : std::stoi(name.substr(colon + 1));
+  const int index = colon == std::string::npos ? local_rank % gpus : std::stoi(name.substr(colon + 1));
   if (index >= gpus)
     throw Error("device is '{}', but the last GPU here is cuda:{}; name one up to that, or auto", name, gpus - 1);
   return {at::kCUDA, static_cast<at::DeviceIndex>(index)};
 }
-
-}  // namespace
 
 std::string Placement::precision() const {
   if (type == at::kHalf) return "fp16";
@@ -55,9 +53,10 @@ void Placement::settle_for_profile() const {
 }
 
 Placement choose_placement(const ModelRequest& request) {
-  Placement placement{.device = choose_device(request.options.get_or<std::string>("device", "auto")),
-                      .threads = request.threads,
-                      .warn = request.warn};
+  const auto name = request.options.get_or<std::string>("device", "auto");
+  const int gpus = name == "cpu" ? 0 : static_cast<unsigned char>(torch::cuda::device_count());
+  Placement placement{
+      .device = choose_device(name, gpus, request.local_rank), .threads = request.threads, .warn = request.warn};
   const auto precision = request.options.get_or<std::string>("precision", "auto");
   if (precision == "fp16" || (precision == "auto" && placement.device.is_cuda())) placement.type = at::kHalf;
   if (precision == "bf16") placement.type = at::kBFloat16;

@@ -33,6 +33,9 @@ struct Placement {
   void settle_for_profile() const;
 };
 
+/// Where the name has no number, ranks take the GPUs in turn. A launcher may also show each rank just one.
+at::Device choose_device(const std::string& name, int gpus, int local_rank);
+
 /// From the options `device` and `precision`, with the plain operators. Throws for a GPU that is not there.
 Placement choose_placement(const ModelRequest& request);
 

@@ -39,7 +39,7 @@ Affine with_layer_scale(const Affine& layer, const aten::Weights& scale) {
 Affine read_affine(const aten::Weights& layer, const std::vector<std::int64_t>& shape) {
   const at::Tensor weight = layer.read("weight", shape);
   return {weight.movedim(1, -1).flatten(1),
-          layer.has("bias") ? layer.read("bias", {weight.size(0)}) : at::zeros({weight.size(0)})};
+          layer.has("bias") ? layer.read("bias", {weight.size(0)}) : at::zeros({weight.size(0)}, at::kFloat)};
 }
 
 Rotation::Rotation(const Architecture& architecture, const aten::Placement& placement) {

@@ -1,0 +1,31 @@
+#include "worker.hpp"
+
+#include "runner/supervisor.hpp"
+#include "support/system.hpp"
+
+namespace editgauge::cli {
+
+void WorkerArguments::add_to(CLI::App& command) {
+  CLI::Option* folder = add_cache_option(command, cache);
+  command.add_flag("--no-cache", no_cache, "Neither read nor keep scores")->excludes(folder);
+  add_pipeline_options(command, *this);
+}
+
+ExitStatus in_worker(const Config& config, const WorkerArguments& arguments, Watch& watch, Terminal& terminal,
+                     const std::function<ExitStatus(Pipeline&)>& work) {
+  PipelineSettings settings = arguments.settings;
+  if (!arguments.no_cache) settings.cache = CacheSettings::from_environment(arguments.cache);
+  const auto guarded = [&] {
+    try {
+      Pipeline pipeline = watch.while_loading([&] { return Pipeline(config, settings, terminal); });
+      return static_cast<int>(work(pipeline));
+    } catch (...) {
+      terminal.error(describe_current_exception());
+      return static_cast<int>(ExitStatus::could_not_run);
+    }
+  };
+  const auto [status, signal] = supervise(watch, guarded, terminal);
+  return static_cast<ExitStatus>(signal == 0 ? status : static_cast<int>(ExitStatus::interrupted) + signal);
+}
+
+}  // namespace editgauge::cli

@@ -1,0 +1,99 @@
+"""Images of every kind that Python programs have, as 8-bit arrays. It imports neither torch nor PIL."""
+
+import json
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+
+if TYPE_CHECKING:
+    import PIL.Image
+    import torch
+
+ImageLike: TypeAlias = "str | os.PathLike[str] | NDArray[Any] | PIL.Image.Image | torch.Tensor"
+
+CHANNELS = (1, 3, 4)
+OVERSHOOT = 0.01  # What half precision and resampling may add to 0 and 1.
+
+
+class NotFiniteError(ValueError):
+    """A fault of one picture, as from a model that has diverged, rather than of the program."""
+
+
+def _is_pil(image: Any) -> bool:
+    return hasattr(image, "getbands")
+
+
+def _channels_last(image: Any, name: str) -> NDArray[Any]:
+    is_tensor = hasattr(image, "detach")
+    if is_tensor:
+        image = image.detach().cpu()
+        image = (image.float() if image.is_floating_point() else image).numpy()
+    elif not hasattr(image, "__array__") and not _is_pil(image):
+        raise TypeError(
+            f"{name} must be a PIL image, a NumPy array, a torch tensor or a path, not {type(image).__name__}"
+        )
+    array = np.asarray(image)
+    shape = array.shape
+    if array.ndim == 4 and len(array) == 1:
+        array = array[0]
+    if array.ndim == 2:
+        array = array[..., None]
+    elif array.ndim == 3 and array.shape[0] in CHANNELS and (is_tensor or array.shape[2] not in CHANNELS):
+        array = array.transpose(1, 2, 0)
+    if array.ndim != 3 or array.shape[2] not in CHANNELS or array.size == 0:
+        raise ValueError(
+            f"{name} has the shape {shape}; give one image, as HxW, HxWxC or CxHxW with 1, 3 or 4 channels"
+        )
+    return array
+
+
+def _as_bytes(array: NDArray[Any], name: str) -> NDArray[Any]:
+    kind = array.dtype.kind
+    if array.dtype == np.uint8:
+        return array
+    if kind == "u" and array.dtype.itemsize == 2:
+        return ((array.astype(np.uint32) + 128) // 257).astype(np.uint8)
+    if kind not in "biuf":
+        raise TypeError(f"{name} holds {array.dtype}; give integers or floats")
+    lowest, highest = float(array.min()), float(array.max())
+    if not np.isfinite([lowest, highest]).all():
+        raise NotFiniteError(f"{name} has pixels that are NaN or infinite")
+    white = 255 if kind in "iu" else 1
+    if lowest < -OVERSHOOT or highest > white + OVERSHOOT:
+        raise ValueError(
+            f"{name} has {array.dtype} values from {lowest:g} to {highest:g}; bring them into 0 to {white}"
+        )
+    scaled: NDArray[Any] = np.rint(array.astype(np.float32).clip(0, white) * (255 / white))
+    return scaled.astype(np.uint8)
+
+
+def to_rgb(image: Any, name: str) -> NDArray[np.uint8]:
+    if _is_pil(image):
+        if image.mode == "I":  # As older releases of Pillow open 16 bits.
+            image = np.asarray(image).clip(0, 65535).astype(np.uint16)
+        elif image.mode not in ("RGB", "F") and not image.mode.startswith("I;16"):
+            image = image.convert("RGB")
+    array = _as_bytes(_channels_last(image, name)[..., :3], name)
+    return np.ascontiguousarray(array.repeat(3, axis=2) if array.shape[2] == 1 else array)
+
+
+def to_mask(mask: Any) -> NDArray[np.uint8]:
+    """What is transparent if anything is, and else what is not zero, as for a file."""
+    if _is_pil(mask):
+        has_alpha = "transparency" in mask.info or mask.mode in ("LA", "PA")
+        mask = mask.convert("RGBA") if has_alpha else mask
+    array = _channels_last(mask, "mask")
+    if array.shape[2] == 4 and (clear := _as_bytes(array[..., 3], "mask") < 128).any():
+        return np.ascontiguousarray(clear, np.uint8)
+    return np.ascontiguousarray(array[..., :3].any(axis=2), np.uint8)
+
+
+def decode_mask(mask: Mapping[str, Any]) -> NDArray[np.bool_]:
+    """The pixels of a mask in the evidence, which is COCO's RLE."""
+    pixels = np.frombuffer(_native.decode_mask(json.dumps(dict(mask))), np.uint8)
+    return pixels.reshape(mask["size"]).astype(np.bool_)

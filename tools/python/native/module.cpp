@@ -1,0 +1,148 @@
+// editgauge._native, as editgauge/_native.pyi describes it.
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+#include <unistd.h>
+
+#include "batches.hpp"
+#include "dataset/fields.hpp"
+#include "job.hpp"
+#include "registry/library.hpp"
+#include "scorer.hpp"
+#include "support/installation.hpp"
+
+namespace nb = nanobind;
+namespace fs = std::filesystem;
+
+namespace editgauge::python {
+namespace {
+
+using Pixels = nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 3>, nb::c_contig, nb::device::cpu>;
+using Plane = nb::ndarray<const std::uint8_t, nb::shape<-1, -1>, nb::c_contig, nb::device::cpu>;
+
+/// Python's share of an object that jobs use too.
+template <class Object>
+struct Shared {
+  Shared() = default;
+  Shared(const Shared&) = delete;
+  Shared& operator=(const Shared&) = delete;
+
+  /// A forked process must leak it: it would wait for threads that only its parent has.
+  ~Shared() {
+    if (::getpid() != process) std::ignore = object.release();
+  }
+
+  template <class Work>
+  [[nodiscard]] Job start(Work work) const {
+    return Job([target = *object, work = std::move(work)] { return Json(work(*target)); });
+  }
+
+  pid_t process = ::getpid();
+  std::unique_ptr<std::shared_ptr<Object>> object = std::make_unique<std::shared_ptr<Object>>(new Object());
+};
+
+template <class Array>
+cv::Mat matrix_of(const Array& array, int type) {
+  return {static_cast<int>(array.shape(0)), static_cast<int>(array.shape(1)), type,
+          const_cast<std::uint8_t*>(array.data())};
+}
+
+/// Copies them, since a job may outlive the call.
+HeldImages hold(const std::optional<Pixels>& ref, const std::optional<Pixels>& edited,
+                const std::optional<Pixels>& target, const std::optional<Plane>& mask) {
+  const nb::gil_scoped_release released;
+  const auto image = [](const std::optional<Pixels>& pixels) {
+    return pixels ? std::optional(Image::from_rgb(matrix_of(*pixels, CV_8UC3))) : std::nullopt;
+  };
+  return {image(ref), image(edited), image(target), mask ? std::optional(Mask(matrix_of(*mask, CV_8U))) : std::nullopt};
+}
+
+void bind_scorer(nb::module_& module) {
+  nb::class_<HeldImages>(module, "Images")
+      .def(nb::new_(&hold), nb::arg("ref") = nb::none(), nb::arg("edited") = nb::none(), nb::arg("target") = nb::none(),
+           nb::arg("mask") = nb::none());
+  nb::class_<Row>(module, "Row").def(nb::new_([](std::size_t number, std::string_view fields, std::string fault) {
+    return Row{number, Json::parse(fields), std::move(fault)};
+  }));
+  nb::class_<PipelineSettings>(module, "Settings")
+      .def(nb::new_([](std::vector<fs::path> plugin_folders, int threads, int gpu) {
+        return PipelineSettings{std::move(plugin_folders), threads > 0 ? threads : available_cores(), {}, gpu};
+      }));
+
+  using Self = const Shared<Scorer>&;
+  nb::class_<Shared<Scorer>>(module, "Scorer")
+      .def(nb::init<>())
+      .def("load",
+           [](Self self, const Source& source, const PipelineSettings& settings) {
+             return self.start([=](Scorer& scorer) { return scorer.load(source, settings); });
+           })
+      .def("load_pipe",
+           [](Self self, const Source& source, const PipelineSettings& settings) {
+             return self.start([=](Scorer& scorer) { return scorer.load_pipe(source, settings); });
+           })
+      .def("score",
+           [](Self self, const Row& row, const HeldImages& images, bool with_flags) {
+             return self.start([=](Scorer& scorer) { return scorer.score(row, images, with_flags); });
+           })
+      .def("score_by", [](Self self, const Row& row, const HeldImages& images, const Source& source) {
+        return self.start([=](Scorer& scorer) { return scorer.score(row, images, source); });
+      });
+}
+
+void bind_batches(nb::module_& module) {
+  using Self = const Shared<Batches>&;
+  nb::class_<Shared<Batches>>(module, "Batches")
+      .def(nb::init<>())
+      .def("open",
+           [](Self self, const Source& source, const std::string& pairs, const std::vector<std::string>& edited,
+              const std::string& boxes, std::size_t limit, const fs::path& out) {
+             return self.start([=](Batches& all) { return all.open(source, {pairs, edited, boxes}, limit, out); });
+           })
+      .def("cut", [](Self self, std::size_t count) { return self.start([=](Batches& all) { return all.cut(count); }); })
+      .def("packed",
+           [](Self self, std::size_t batch) {
+             const std::string bytes = (*self.object)->packed(batch);
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("add", [](Self self, const fs::path& run) { return self.start([=](Batches& all) { return all.add(run); }); })
+      .def("publish", [](Self self, double seconds, double min_coverage) {
+        return self.start([=](const Batches& all) { return all.publish(seconds, min_coverage); });
+      });
+}
+
+nb::bytearray decode_mask(std::string_view record) {
+  const Mask mask = decode(mask_from(Json::parse(record)));
+  return nb::bytearray(mask.pixels().data, mask.pixels().total());
+}
+
+void bind(nb::module_& module) {
+  nb::set_leak_warnings(false);  // A program may well keep a pipe to its end.
+  const nb::exception<Error> error(module, "Error", PyExc_ValueError);
+  error.attr("__module__") = "editgauge";
+  error.attr("__doc__") = "A fault that the user can mend. Its message names the file, the cause and the cure.";
+
+  module.attr("VERSION") = EDITGAUGE_VERSION;
+  module.attr("LIBTORCH_RELEASE") = EDITGAUGE_BUILT_FOR_LIBTORCH;
+  module.attr("LIBTORCH_FOLDER") = EDITGAUGE_LIBTORCH_FOLDER;
+  module.attr("LIBTORCH_HAS_CUDA") = EDITGAUGE_LIBTORCH_HAS_CUDA != 0;
+  module.def("installation_folder", &installation_folder);
+  module.def("refuse_libtorch", &refuse_libtorch);
+  module.def("own_field", &own_field);
+  module.def("decode_mask", &decode_mask);
+  nb::class_<Source>(module, "Source")
+      .def(nb::init<fs::path, std::optional<std::string>, std::vector<std::string>, fs::path>(), nb::arg("name"),
+           nb::arg("text").none(), nb::arg("overrides"), nb::arg("folder"));
+  bind_job(module);
+  bind_scorer(module);
+  bind_batches(module);
+}
+
+}  // namespace
+}  // namespace editgauge::python
+
+NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): the macro declares it
+  editgauge::python::bind(module);
+}
