@@ -80,6 +80,7 @@ format: $(ENVIRONMENT)/.complete
 parity: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 parity: build
 	$(BIN)/python tools/parity.py build/bin/editgauge $(if $(SIZES),--sizes $(SIZES))
+	$(BIN)/python tools/grading_parity.py build/bin/editgauge
 
 bench: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 bench: build $(PEERS)/.complete
@@ -141,13 +142,18 @@ simulate: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target simulate_gate
 	build/tests/simulate_gate
 
+verify: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 verify: parity scale cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/reference/check_meta_checkpoint.py build/bin/editgauge
 	$(REFERENCE_PYTHON) tools/reference/check_suite_models.py build/bin/editgauge
+	$(REFERENCE_PYTHON) tools/reference/check_sam1.py build/bin/editgauge
+	$(REFERENCE_PYTHON) tools/reference/check_grading.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete
-	for name in values checkpoints miniature demo_expected suite_values; do $(REFERENCE_PYTHON) tools/reference/make_$$name.py || exit; done
+	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading; do \
+	  $(REFERENCE_PYTHON) tools/reference/make_$$name.py || exit; \
+	done
 
 print-env: $(ENVIRONMENT)/.complete
 	@echo $(ENVIRONMENT)

@@ -69,6 +69,25 @@ add_library(editgauge_core SHARED
   export/geditbench.cpp
   export/leaderboard.cpp
   export/pie_bench.cpp
+  grading/clicks.cpp
+  grading/contender.cpp
+  grading/edge_map.cpp
+  grading/edge_matching.cpp
+  grading/grading.cpp
+  grading/grid.cpp
+  grading/matching.cpp
+  grading/page.cpp
+  grading/patch.cpp
+  grading/polygon.cpp
+  grading/precision_curve.cpp
+  grading/protocols/edges.cpp
+  grading/protocols/instances.cpp
+  grading/protocols/objects.cpp
+  grading/protocols/proposals.cpp
+  grading/summary.cpp
+  grading/tables.cpp
+  grading/trial.cpp
+  grading/truth.cpp
   image/change.cpp
   image/decode.cpp
   image/header.cpp
@@ -85,6 +104,7 @@ add_library(editgauge_core SHARED
   report/figures.cpp
   report/gallery.cpp
   report/overlay.cpp
+  report/page.cpp
   report/report.cpp
   report/roster.cpp
   report/selection.cpp
@@ -124,6 +144,7 @@ add_library(editgauge_core SHARED
   sdk/score.cpp
   sdk/segmenter.cpp
   statistics/estimate.cpp
+  statistics/jackknife.cpp
   statistics/significance.cpp
   support/child_process.cpp
   support/cores.cpp
@@ -163,8 +184,9 @@ target_precompile_headers(editgauge_core PRIVATE <filesystem> <fmt/format.h> <nl
 set(assets ${CMAKE_CURRENT_SOURCE_DIR}/report/assets)
 editgauge_embed(editgauge_core report.html ${assets}/page.html)
 editgauge_embed(editgauge_core report.css ${assets}/report.css)
-editgauge_embed(editgauge_core report.js
-  ${assets}/dom.js ${assets}/charts.js ${assets}/sections.js ${assets}/gallery.js ${assets}/main.js)
+set(every_page ${assets}/dom.js ${assets}/charts.js)
+editgauge_embed(editgauge_core report.js ${every_page} ${assets}/sections.js ${assets}/gallery.js ${assets}/main.js)
+editgauge_embed(editgauge_core grading.js ${every_page} ${assets}/grading.js)
 
 # Plugins see include/ alone.
 add_library(editgauge::sdk ALIAS editgauge_core)

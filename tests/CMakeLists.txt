@@ -29,6 +29,7 @@ add_executable(editgauge_tests
   core/file_set_test.cpp
   core/flags_test.cpp
   core/geometry_test.cpp
+  core/grading_test.cpp
   core/hub_test.cpp
   core/image_test.cpp
   core/mixin_test.cpp
@@ -56,6 +57,7 @@ add_executable(editgauge_tests
   cli/merge_test.cpp
   cli/outsider_test.cpp
   cli/report_test.cpp
+  cli/segmenter_eval_test.cpp
   cli/suites_test.cpp
   cli/survival_test.cpp)
 set_target_properties(editgauge_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -65,15 +67,15 @@ target_precompile_headers(editgauge_tests PRIVATE support/helpers.hpp <rapidchec
 add_dependencies(editgauge_tests editgauge)
 
 # Each in a folder of its own, so that a test sees only the plugins that it asks for.
-foreach(fixture contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe three_colours throwing_declaration
-                unresolved_symbol)
+foreach(fixture brush contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe three_colours
+                throwing_declaration unresolved_symbol)
   editgauge_add_plugin(${fixture} SOURCES fixtures/${fixture}.cpp FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/${fixture})
   target_compile_options(${fixture} PRIVATE -O0)
   add_dependencies(editgauge_tests ${fixture})
 endforeach()
 
 if(EDITGAUGE_BUILD_BACKENDS)
-  target_sources(editgauge_tests PRIVATE plugins/sam2_checkpoint_test.cpp plugins/sam2_test.cpp plugins/suite_models_test.cpp)
+  target_sources(editgauge_tests PRIVATE plugins/sam1_test.cpp plugins/sam2_checkpoint_test.cpp plugins/sam2_test.cpp plugins/suite_models_test.cpp)
 
   # A program of their own, since they link LibTorch.
   add_executable(backend_tests backends/operators_test.cpp backends/sam2_batches_test.cpp backends/scheduling_test.cpp)
@@ -91,7 +93,9 @@ if(EDITGAUGE_BUILD_BACKENDS)
   add_test(NAME "the demo agrees with transformers" COMMAND ${parity} --demo)
   add_test(NAME "real edits agree with the Python pipe"
     COMMAND ${parity} --sizes tiny --keys parrot_add_bowl_2 puppy_dalmatian_klein bus_to_car)
-  set_tests_properties("real edits agree with the Python pipe" PROPERTIES SKIP_RETURN_CODE 77)
+  add_test(NAME "grades on COCO agree with Meta's predictor"
+    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/grading_parity.py $<TARGET_FILE:editgauge> --limit 1)
+  set_tests_properties("real edits agree with the Python pipe" "grades on COCO agree with Meta's predictor" PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
 # The project that `editgauge new-plugin` copies, and the manual's program. Here they meet our warnings and lint.

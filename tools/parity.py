@@ -90,6 +90,16 @@ class Run:
     peak_gib: float
 
 
+def peak_gib_of(command: list[str], folder: Path) -> float:
+    """Runs it there, and exits if it fails."""
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        sys.exit(f"editgauge exited with {process.returncode}")
+    return usage.ru_maxrss / 2**20
+
+
 def run_editgauge(program: Path, entries: Record, pairs: list[Record], folder: Path) -> Run:
     """The paths in `pairs` are relative to `folder`."""
     with tempfile.TemporaryDirectory() as name:
@@ -98,16 +108,10 @@ def run_editgauge(program: Path, entries: Record, pairs: list[Record], folder: P
         rows = [{**pair, **{side: str(folder.resolve() / pair[side]) for side in ("ref", "edited")}} for pair in pairs]
         (work / "pairs.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
         command = [str(program.resolve()), "run", "config.yaml", "--pairs", "pairs.jsonl", "--out", "run", "--no-cache"]
-        process = subprocess.Popen(command, cwd=work, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            sys.exit(f"editgauge exited with {process.returncode}")
+        peak_gib = peak_gib_of(command, work)
         run = work / "run"
         summary = json.loads((run / "summary.json").read_text())
-        return Run(
-            read_lines(run / "results.jsonl"), read_lines(run / "evidence.jsonl"), summary, usage.ru_maxrss / 2**20
-        )
+        return Run(read_lines(run / "results.jsonl"), read_lines(run / "evidence.jsonl"), summary, peak_gib)
 
 
 def sam_entries(model_path: str, metrics: Iterable[str]) -> Record:
@@ -123,6 +127,18 @@ class Verdicts:
     def row(self, passed: bool, text: str) -> None:
         self.passed.append(passed)
         print(f"{text}  {'ok' if passed else 'FAILED'}", flush=True)
+
+    def exit_status(self) -> int:
+        print(f"\n{sum(self.passed)} passed, {self.passed.count(False)} failed")
+        return 0 if all(self.passed) else 1
+
+
+def test_data() -> Path:
+    """Exits as a skipped test if there is none."""
+    if name := os.environ.get("EDITGAUGE_TEST_DATA"):
+        return Path(name).resolve()
+    print("Skipped: set EDITGAUGE_TEST_DATA to the folder that holds data/ and expected/")
+    sys.exit(SKIPPED)
 
 
 def compare_pair(found: Record, expected: Record, verdicts: Verdicts) -> None:
@@ -236,17 +252,13 @@ def main() -> int:
     if arguments.demo:
         expected = read_lines(ROOT / "tests" / "data" / "demo_expected.jsonl")
         compare_sam(arguments.program, "tiny", ROOT / "configs" / "demo", expected, verdicts)
-    elif name := os.environ.get("EDITGAUGE_TEST_DATA"):
-        data = Path(name)
+    else:
+        data = test_data()
         compare_regions(arguments.program, data, arguments.keys, verdicts)
         for size in arguments.sizes:
             expected = select(read_lines(data / "expected" / f"sam_iou_{size}.jsonl"), arguments.keys)
             compare_sam(arguments.program, size, data / "data" / "edits", expected, verdicts)
-    else:
-        print("Skipped: set EDITGAUGE_TEST_DATA to the folder that holds data/ and expected/")
-        return SKIPPED
-    print(f"\nparity: {sum(verdicts.passed)} passed, {verdicts.passed.count(False)} failed")
-    return 0 if all(verdicts.passed) else 1
+    return verdicts.exit_status()
 
 
 if __name__ == "__main__":

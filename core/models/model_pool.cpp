@@ -29,6 +29,17 @@ bool is_device(const std::string& name) {
 
 }  // namespace
 
+std::string ModelIdentity::key() const { return to_text(json()); }
+
+Json ModelIdentity::json() const {
+  return {{"interface", interface},
+          {"backend", backend},
+          {"architecture", plan.architecture},
+          {"weights_sha256", weights_sha256.empty() ? Json() : Json(weights_sha256)},
+          {"device", plan.device},
+          {"precision", plan.precision}};
+}
+
 EmbeddingLease::EmbeddingLease() : outer_(std::exchange(lease, this)) {}
 
 EmbeddingLease::~EmbeddingLease() { lease = outer_; }
@@ -114,8 +125,7 @@ const Model& PooledModel::model() {
 
   const std::scoped_lock lock(pool_.mutex_);
   const auto& [interface, backend, weights, plan, library] = identity();
-  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", interface, backend, weights, plan.architecture,
-                                      plan.device, plan.precision);
+  const std::string key = identity_.key();
   if (!pool_.models_.contains(key)) {
     pool_.reporter_.note(fmt::format("Loading {} on {} in {}", plan.architecture, plan.device, plan.precision));
     const Stage stage("load model");

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <editgauge/backend.hpp>
 #include <editgauge/context.hpp>
+#include <editgauge/json.hpp>
 #include <editgauge/reporter.hpp>
 #include <map>
 #include <memory>
@@ -18,6 +19,11 @@ namespace editgauge {
 
 /// What decides a model's numbers.
 struct ModelIdentity {
+  /// Equal for requests that one loaded model can serve.
+  [[nodiscard]] std::string key() const;
+  /// As results store it.
+  [[nodiscard]] Json json() const;
+
   std::string interface;
   std::string backend;
   std::string weights_sha256;  ///< empty for a back end without weights
@@ -61,6 +67,7 @@ class PooledModel final : public ModelSlot {
   PooledModel(ModelPool& pool, std::string interface, Options options);
 
   [[nodiscard]] const Options& options() const { return request_.options; }
+  [[nodiscard]] const std::string& interface() const { return identity_.interface; }
   [[nodiscard]] bool needs_download() const;
 
   /// Downloads the files if need be. Nothing for a back end without weights.

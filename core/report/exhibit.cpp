@@ -1,20 +1,12 @@
 #include "report/exhibit.hpp"
 
 #include <fmt/ranges.h>
-#include <openssl/evp.h>
 
 #include "image/decode.hpp"
+#include "report/page.hpp"
 
 namespace editgauge {
 namespace {
-
-std::string data_url(const cv::Mat3b& panel) {
-  const std::string bytes = encode_picture(panel, ".webp");
-  std::vector<unsigned char> digits(4 * (bytes.size() / 3 + 1) + 1);
-  const int length = EVP_EncodeBlock(digits.data(), reinterpret_cast<const unsigned char*>(bytes.data()),
-                                     static_cast<int>(bytes.size()));
-  return "data:image/webp;base64," + std::string(digits.begin(), digits.begin() + length);
-}
 
 std::optional<ImageFile> file_as_scored(const FileRecord& record, std::set<std::string>& caveats) {
   if (record.sha256.empty()) return std::nullopt;  // The pair has none, or its null says why.

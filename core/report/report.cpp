@@ -5,38 +5,16 @@
 #include "compare/account.hpp"
 #include "report/figures.hpp"
 #include "report/gallery.hpp"
+#include "report/page.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr const char* page =
-#include "report.html.inc"
-    ;
-constexpr const char* style =
-#include "report.css.inc"
-    ;
 constexpr const char* script =
 #include "report.js.inc"
     ;
-
-/// The last steps of each run's path, as many as tell the runs apart.
-std::vector<std::string> labels_of(std::span<const StoredRun> runs) {
-  std::vector<fs::path> rests;
-  for (const StoredRun& run : runs) rests.push_back(resolve_path({}, run.folder.string()).lexically_normal());
-  const std::size_t distinct = std::set(rests.begin(), rests.end()).size();
-  std::vector<std::string> names(runs.size());
-  do {
-    for (std::size_t i = 0; i < runs.size(); ++i) {
-      names[i] = rests[i].filename().string() + (names[i].empty() ? "" : "/" + names[i]);
-      rests[i] = rests[i].parent_path();
-    }
-  } while (std::set(names.begin(), names.end()).size() < distinct);
-  return names;
-}
 
 Json comparison_json(const Comparison& comparison) {
   const Account account = account_of(comparison);
@@ -71,7 +49,9 @@ Json metric_json(std::span<const StoredRun> runs, const StoredRun* baseline, con
 std::string make_report(std::span<const StoredRun> runs, const Comparison* comparison, const ReportSettings& settings,
                         Reporter& reporter) {
   const Roster roster(runs);
-  const std::vector<std::string> names = labels_of(runs);
+  std::vector<std::filesystem::path> folders;
+  for (const StoredRun& run : runs) folders.push_back(run.folder);
+  const std::vector<std::string> names = short_names(folders);
   Json data{{"title", settings.title.empty() ? names.back() : settings.title},
             {"version", EDITGAUGE_VERSION},
             {"runs", names},
@@ -94,9 +74,7 @@ std::string make_report(std::span<const StoredRun> runs, const Comparison* compa
       comparison != nullptr && comparison->allowed_changes.empty() ? comparison->baseline : nullptr;
   for (const Column& column : roster.columns) data["metrics"].push_back(metric_json(runs, baseline, roster, column));
 
-  // Users' text is in the data alone, and the script only ever makes text nodes of it.
-  return fmt::format(fmt::runtime(page), fmt::arg("style", style), fmt::arg("script", script),
-                     fmt::arg("data", to_script_text(data)));
+  return fill_page(script, data);
 }
 
 }  // namespace editgauge

@@ -168,13 +168,17 @@ StoredRun read_summary(const fs::path& folder) {
   const std::string text = read_file(file);
   try {
     run.summary = Json::parse(text);
-    if (run.summary.at("format_version").get<int>() <= run_format_version) {
+    if (!run.summary.contains("kind") && run.summary.at("format_version").get<int>() <= run_format_version) {
       run.columns = columns_of(run.summary);
       pairs_of(run);
       return run;
     }
   } catch (const std::exception& fault) {
     throw_damaged_run(file.string(), fault.what());
+  }
+  if (run.summary.contains("kind")) {
+    throw Error("{}: it is from `editgauge {}`; name a folder that `editgauge run --out` has finished", folder.string(),
+                plain_text(run.summary.at("kind")));
   }
   throw Error("{}: its format_version is {}, and this editgauge reads up to {}; use a newer one", file.string(),
               to_text(run.summary.at("format_version")), run_format_version);

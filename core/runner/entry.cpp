@@ -42,15 +42,6 @@ bool is_within(const Range& range, double value) {
   return value >= range.lowest - slack && value <= range.highest + slack;
 }
 
-Json to_json(const ModelIdentity& model) {
-  return {{"interface", model.interface},
-          {"backend", model.backend},
-          {"architecture", model.plan.architecture},
-          {"weights_sha256", model.weights_sha256.empty() ? Json() : Json(model.weights_sha256)},
-          {"device", model.plan.device},
-          {"precision", model.plan.precision}};
-}
-
 }  // namespace
 
 Entry::Entry(const EntryConfig& config, const Registry& registry)
@@ -100,7 +91,7 @@ Score Entry::score(const Sample& sample) const {
 
 Json Entry::fingerprint() const {
   Json models = Json::array();
-  for (const auto& model : instance->models()) models.push_back(to_json(model->identity()));
+  for (const auto& model : instance->models()) models.push_back(model->identity().json());
   Json options = instance->options_by_content();
   options.update(metric_options_by_content);
   return {{"pipe_name", registered->declaration.key},

@@ -90,14 +90,16 @@ EncodedMask encode(const Mask& mask) {
   return encoded;
 }
 
-Mask decode(const EncodedMask& encoded) {
+Mask decode(const EncodedMask& encoded) { return decode(encoded.size, read_runs(encoded.counts)); }
+
+Mask decode(cv::Size size, std::span<const std::int64_t> runs) {
   const auto mismatch = [&] {
-    return Error("a mask's runs do not add up to its {}x{} pixels", encoded.size.width, encoded.size.height);
+    return Error("a mask's runs do not add up to its {}x{} pixels", size.width, size.height);
   };
-  const cv::Mat columns(encoded.size.width, encoded.size.height, CV_8U);
+  const cv::Mat columns(size.width, size.height, CV_8U);
   std::span<uchar> left(columns.data, columns.total());
   uchar value = 0;
-  for (const std::int64_t run : read_runs(encoded.counts)) {
+  for (const std::int64_t run : runs) {
     if (run < 0 || run > std::ssize(left)) throw mismatch();
     std::fill_n(left.begin(), run, std::exchange(value, static_cast<uchar>(~value)));
     left = left.subspan(static_cast<std::size_t>(run));

@@ -21,21 +21,25 @@ double cubic(double distance) {
   return 0;
 }
 
+double triangle(double distance) { return std::max(1 - std::abs(distance), 0.0); }
+
 /// The source rows that make up one row of the result.
 struct Taps {
   int first = 0;
   std::vector<std::int32_t> weights;
 };
 
-Taps taps_for(int row, int source_rows, int result_rows) {
+Taps taps_for(int row, int source_rows, int result_rows, Filter filter) {
+  const auto kernel = filter == Filter::bicubic ? cubic : triangle;
   const double scale = static_cast<double>(source_rows) / result_rows;
   const double spread = std::max(scale, 1.0);  // Shrinking widens the kernel, which is what antialiases.
+  const double reach = (filter == Filter::bicubic ? 2 : 1) * spread;
   const double centre = (row + 0.5) * scale;
-  const int first = std::max(static_cast<int>(std::floor(centre - 2 * spread + 0.5)), 0);
-  const int end = std::min(static_cast<int>(std::floor(centre + 2 * spread + 0.5)), source_rows);
+  const int first = std::max(static_cast<int>(std::floor(centre - reach + 0.5)), 0);
+  const int end = std::min(static_cast<int>(std::floor(centre + reach + 0.5)), source_rows);
 
   std::vector<double> exact;
-  for (int source = first; source < end; ++source) exact.push_back(cubic((source - centre + 0.5) * (1 / spread)));
+  for (int source = first; source < end; ++source) exact.push_back(kernel((source - centre + 0.5) * (1 / spread)));
   const double sum = std::accumulate(exact.begin(), exact.end(), 0.0);
 
   Taps taps{.first = first};
@@ -45,13 +49,13 @@ Taps taps_for(int row, int source_rows, int result_rows) {
   return taps;
 }
 
-cv::Mat3b resize_height(const cv::Mat3b& source, int rows) {
+cv::Mat3b resize_height(const cv::Mat3b& source, int rows, Filter filter) {
   if (rows == source.rows) return source;
   cv::Mat3b result(rows, source.cols);
   std::vector<std::int32_t> sums(static_cast<std::size_t>(source.cols) * 3);
   for (int row = 0; row < rows; ++row) {
     std::ranges::fill(sums, 1 << (fraction_bits - 1));
-    const Taps taps = taps_for(row, source.rows, rows);
+    const Taps taps = taps_for(row, source.rows, rows, filter);
     int source_row = taps.first;
     for (const std::int32_t weight : taps.weights) {
       const auto* values = source.ptr<uchar>(source_row++);
@@ -63,20 +67,20 @@ cv::Mat3b resize_height(const cv::Mat3b& source, int rows) {
   return result;
 }
 
-cv::Mat3b resize_width(const cv::Mat3b& source, int columns) {
+cv::Mat3b resize_width(const cv::Mat3b& source, int columns, Filter filter) {
   if (columns == source.cols) return source;
-  return cv::Mat(resize_height(cv::Mat(source.t()), columns).t());
+  return cv::Mat(resize_height(cv::Mat(source.t()), columns, filter).t());
 }
 
 }  // namespace
 
-Image Image::resized(cv::Size size) const {
+Image Image::resized(cv::Size size, Filter filter) const {
   const cv::Mat3b& source = rgb();
   if (source.size() == size) return *this;
   // Each pass rounds to 8 bits, so their order shows. Pillow takes the width first, except to shrink a very tall strip.
   const bool height_first = source.rows > std::int64_t{100} * source.cols && size.height < source.rows;
-  return Image::from_rgb(height_first ? resize_width(resize_height(source, size.height), size.width)
-                                      : resize_height(resize_width(source, size.width), size.height));
+  return Image::from_rgb(height_first ? resize_width(resize_height(source, size.height, filter), size.width, filter)
+                                      : resize_height(resize_width(source, size.width, filter), size.height, filter));
 }
 
 }  // namespace editgauge

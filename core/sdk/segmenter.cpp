@@ -5,10 +5,10 @@
 
 namespace editgauge {
 
-Mask upsample_bilinear(const cv::Mat1f& logits, cv::Size size) {
+cv::Mat1f stretch_bilinear(const cv::Mat1f& logits, cv::Size size) {
   cv::Mat1f stretched;
   cv::resize(logits, stretched, size, 0, 0, cv::INTER_LINEAR);
-  return Mask(stretched > 0);
+  return stretched;
 }
 
 std::size_t Segmentation::best() const {
@@ -22,11 +22,15 @@ std::vector<float> Segmentation::scores() const {
   return scores;
 }
 
+cv::Mat1f Segmentation::full_logits(std::size_t candidate) const {
+  const cv::Mat1f& logits = candidates.at(candidate).logits;
+  if (logits.empty()) throw Error("candidate {} was left out; raise the prompt's masks_within, or unset it", candidate);
+  return stretch(logits, image_size);
+}
+
 Mask Segmentation::mask(std::size_t candidate) const {
-  const Candidate& chosen = candidates.at(candidate);
-  if (chosen.mask) return *chosen.mask;
-  if (chosen.logits.empty()) throw Error("candidate {} has no mask; raise the prompt's masks_within", candidate);
-  return upsample(chosen.logits, image_size);
+  const std::optional<Mask>& finished = candidates.at(candidate).mask;
+  return finished ? *finished : Mask(full_logits(candidate) > 0);
 }
 
 }  // namespace editgauge

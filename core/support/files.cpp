@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <editgauge/error.hpp>
+#include <set>
 #include <system_error>
 
 #include "support/system.hpp"
@@ -194,6 +195,20 @@ fs::path resolve_path(const fs::path& folder, std::string_view path) {
     if (step != "." && !step.empty()) resolved /= step;
   }
   return resolved;
+}
+
+std::vector<std::string> short_names(std::span<const fs::path> paths) {
+  std::vector<fs::path> rests;
+  for (const fs::path& path : paths) rests.push_back(resolve_path({}, path.string()).lexically_normal());
+  const std::size_t distinct = std::set(rests.begin(), rests.end()).size();
+  std::vector<std::string> names(paths.size());
+  do {
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      names[i] = rests[i].filename().string() + (names[i].empty() ? "" : "/" + names[i]);
+      rests[i] = rests[i].parent_path();
+    }
+  } while (std::set(names.begin(), names.end()).size() < distinct);
+  return names;
 }
 
 std::string change_stamp(const fs::path& path) {

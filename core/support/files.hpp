@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace editgauge {
 
@@ -94,6 +95,9 @@ void create_folder(const std::filesystem::path& path);
 
 /// `path` seen from `folder`, absolute, with a leading `~/` standing for the home folder.
 std::filesystem::path resolve_path(const std::filesystem::path& folder, std::string_view path);
+
+/// The last steps of each path, as many as tell the paths apart.
+std::vector<std::string> short_names(std::span<const std::filesystem::path> paths);
 
 /// Differs once the file has been written or replaced. Never throws.
 std::string change_stamp(const std::filesystem::path& path);

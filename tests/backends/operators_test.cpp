@@ -115,6 +115,24 @@ TEST_CASE("fast attention agrees with plain attention in scattered windows with 
   });
 }
 
+TEST_CASE("attention on a grid agrees with a softmax that holds every score") {
+  for_each_fast_path([](const Placement& fast) {
+    Noise noise;
+    for (const auto& [side, width] : {std::pair<std::int64_t, std::int64_t>{1, 3}, {5, 8}, {14, 64}, {20, 80}}) {
+      INFO("a side of ", side, ", heads of ", width);
+      const aten::Tensors inputs{noise({3, 2, side * side, 2 * width}), noise({2, side * side, 4 * side})};
+      compare(fast, inputs, [&](const Placement& on, const aten::Tensors& in) {
+        if (on.type != exact.type) return on.operators->attend_on_grid({in[0][0], in[0][1], in[0][2], 2}, in[1]);
+        const at::Tensor by_head = in[0].unflatten(3, {2, width}).transpose(2, 3);
+        const aten::Tensors bias = in[1].unflatten(2, {2, -1}).transpose(1, 2).chunk(2, 3);
+        const at::Tensor scores = by_head[0].matmul(by_head[1].mT()) / std::sqrt(width) +
+                                  (bias[0].unsqueeze(4) + bias[1].unsqueeze(3)).flatten(3);
+        return scores.softmax(3).matmul(by_head[2]).transpose(1, 2).flatten(2);
+      });
+    }
+  });
+}
+
 TEST_CASE("the kernels' GELU is within 5e-7 of the exact one and their softmax takes huge scores") {
   for (const aten::cpu::Kernels* kernels : aten::cpu::usable_kernels()) {
     const aten::cpu::CpuOperators fast(*kernels, 1);

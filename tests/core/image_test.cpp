@@ -124,13 +124,14 @@ TEST_CASE("what is no image file is an error that names it") {
   CHECK(error_of([&] { read_image(folder.write("page.png", "<html>")); }) == Has("page.png", "not a PNG"));
 }
 
-TEST_CASE("resizing gives the bytes of Pillow's bicubic") {
+TEST_CASE("resizing gives the bytes of Pillow's bicubic and bilinear") {
   const Image scene = read_image(data_file("images/scene.png"));
   const Json values = read_json(data_file("values.json"));
   for (const Json& expected : values["resizes"]) {
     INFO(expected.dump());
     const Image source = Image::from_rgb(scene.rgb().reshape(3, size_in(expected["from"]).height));
-    check_pixels(source.resized(size_in(expected["size"])), expected);
+    const Filter filter = expected["filter"] == "bilinear" ? Filter::bilinear : Filter::bicubic;
+    check_pixels(source.resized(size_in(expected["size"]), filter), expected);
   }
 }
 

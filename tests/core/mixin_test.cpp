@@ -48,7 +48,9 @@ TEST_CASE_FIXTURE(Fake, "an isolated subject is cropped and centred with the odd
 
 TEST_CASE("logits are stretched about pixel centres and cut above zero") {
   // From 2 to 8 pixels, the samples lie at 0, 0, 1/8, 3/8, 5/8, 7/8, 1, 1 of the way from -3 to 5. The fourth is 0.
-  const Mask mask = upsample_bilinear(cv::Mat1f({1, 2}, {-3.0F, 5.0F}), {8, 1});
+  const Segmentation answer{.candidates = {{.logits = cv::Mat1f({1, 2}, {-3.0F, 5.0F})}}, .image_size = {8, 1}};
+  CHECK(std::vector<float>(answer.full_logits(0)) == std::vector<float>{-3, -3, -2, 0, 2, 4, 5, 5});
+  const Mask mask = answer.mask(0);
   CHECK(std::vector<uchar>(mask.pixels()) == std::vector<uchar>{0, 0, 0, 0, 255, 255, 255, 255});
 }
 

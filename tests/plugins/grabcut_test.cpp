@@ -18,6 +18,16 @@ TEST_CASE("grabcut finds a plain object in its box at any size of image") {
   CHECK(segmenter->segment_boxes(large, std::vector<Box>{{4, 4, 6, 6}}).at(0).failure == Has("too small"));
 }
 
+TEST_CASE("grabcut finds the objects that are clicked and no other of their colour") {
+  const Image twins = picture({200, 100}, {{20, 30, 40, 40}, {140, 30, 30, 30}});
+  const std::vector<Prompt> prompts{
+      {.clicks = {{{40, 50}}}}, {.clicks = {{{40, 50}}, {{155, 45}}}}, {.clicks = {{{40, 50}, false}}}};
+  const std::vector<Segmentation> answers = TestSegmenter(Json{{"backend", "grabcut"}})->segment(twins, prompts);
+  CHECK(answers.at(0).best_mask().area() == 40 * 40);
+  CHECK(answers.at(1).best_mask().area() == 40 * 40 + 30 * 30);
+  CHECK(answers.at(2).failure == Has("a click on the object"));
+}
+
 TEST_CASE("grabcut refuses weights") {
   const Json options{{"backend", "grabcut"}, {"model_path", data_file("miniature").string()}};
   CHECK(error_of([&] { Scorer("iou: {pipe_name: sam-pipe, init_config: " + options.dump() + "}"); }) ==

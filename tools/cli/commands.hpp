@@ -33,6 +33,7 @@ Command add_report(CLI::App& app);
 Command add_merge(CLI::App& app);
 Command add_batches(CLI::App& app);
 Command add_export(CLI::App& app);
+Command add_segmenter_eval(CLI::App& app);
 Command add_pipes(CLI::App& app);
 Command add_fetch(CLI::App& app);
 Command add_cache(CLI::App& app);

@@ -27,12 +27,13 @@ std::string clock_time(double seconds) {
 std::string figures(const Progress& progress, double rate) {
   const bool in_bytes = progress.unit == Progress::Unit::bytes;
   const std::uint64_t scale = in_bytes ? 1'000'000 : 1;
-  const std::string_view unit = in_bytes ? "MB" : "pairs";
+  const std::string item = progress.unit == Progress::Unit::images ? "image" : "pair";
+  const std::string unit = in_bytes ? "MB" : item + "s";
   std::string text = progress.total > 0 ? fmt::format("{}/{} {}", progress.done / scale, progress.total / scale, unit)
                                         : fmt::format("{} {}", progress.done / scale, unit);
   if (rate <= 0) return text;
   text += in_bytes || rate >= 1 ? fmt::format(", {:.1f} {}/s", rate / static_cast<double>(scale), unit)
-                                : fmt::format(", {:.1f} s/pair", 1 / rate);
+                                : fmt::format(", {:.1f} s/{}", 1 / rate, item);
   if (progress.done < progress.total)
     text += fmt::format(", {} left", clock_time(static_cast<double>(progress.total - progress.done) / rate));
   return text;

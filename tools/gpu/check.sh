@@ -5,5 +5,5 @@ set -euo pipefail
 
 build=build/cuda
 cmake --preset default -B $build --fresh --log-level=ERROR -DEDITGAUGE_REQUIRE_CUDA=ON
-cmake --build $build --parallel "$1" --target sam2_backend backend_tests
+cmake --build $build --parallel "$1" --target sam1_backend sam2_backend backend_tests
 EDITGAUGE_TEST_DEVICE=cpu $build/tests/backend_tests

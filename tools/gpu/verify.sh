@@ -35,7 +35,7 @@ export EDITGAUGE_TEST_DEVICE=$device PYTHONPATH=tools:tools/reference PYTHONUNBU
 quickly=(env TORCH_CUDNN_SDPA_DEPRIORITIZED=1)
 step "operators and scheduling" 60 "${quickly[@]}" "$build/tests/backend_tests"
 step "agreement with transformers" 60 "${quickly[@]}" "$build/tests/editgauge_tests" \
-  --source-file='*/sam2_test.cpp,*/suite_models_test.cpp' --test-case-exclude='*truck*'
+  --source-file='*/sam?_test.cpp,*/suite_models_test.cpp' --test-case-exclude='*truck*'
 step "speed" 200 "$python" tools/bench/bench.py "$build" --device "$device" --parts model pairs --sizes "$size" "${weights[@]}"
 step "agreement with the CPU" 180 "${quickly[@]}" "$python" tools/bench/agreement.py "$build" --device "$device" --size "$size" "${weights[@]}"
 

@@ -12,7 +12,7 @@ from safetensors.torch import save_file
 from transformers import Sam2Config, Sam2Model
 
 from meta_checkpoint import save_as_meta
-from predictor import Predictor
+from predictor import Predictor, Sam1Predictor
 
 DATA = Path(__file__).parents[2] / "tests" / "data"
 FOLDER = DATA / "miniature"
@@ -57,7 +57,7 @@ PROMPTS: list[dict[str, Any]] = [
 ]
 
 
-def seeded_tensors(model: Sam2Model) -> dict[str, torch.Tensor]:
+def seeded_tensors(model: torch.nn.Module) -> dict[str, torch.Tensor]:
     """Large enough that every layer matters, which the library's own initialisation is not. Stored as fp16."""
     generator = torch.Generator().manual_seed(2)
     tensors = {}
@@ -80,8 +80,8 @@ def sample(values: torch.Tensor) -> list[float]:
     return [round(value, 5) for value in values.flatten()[::997].tolist()]
 
 
-def answer(predictor: Predictor, prompt: dict[str, Any]) -> dict[str, Any]:
-    # Scaled so that some logits are clamped.
+def answer(predictor: Predictor | Sam1Predictor, prompt: dict[str, Any]) -> dict[str, Any]:
+    # Scaled so that SAM 2 clamps some logits.
     earlier = 40 * predictor.predict(BOX)[1][0] if prompt.get("refines") else None
     scores, logits = predictor.predict(prompt.get("box"), prompt.get("clicks", ()), earlier, "one_mask" in prompt)
     candidates = [
@@ -89,6 +89,11 @@ def answer(predictor: Predictor, prompt: dict[str, Any]) -> dict[str, Any]:
         for score, one in zip(scores, logits, strict=True)
     ]
     return {**prompt, "candidates": candidates}
+
+
+def write_expected(predictor: Predictor | Sam1Predictor, folder: Path) -> None:
+    expected = {"features": sample(predictor.features()), "prompts": [answer(predictor, prompt) for prompt in PROMPTS]}
+    (folder / "expected.json").write_text(json.dumps(expected) + "\n")
 
 
 def main() -> None:
@@ -100,13 +105,7 @@ def main() -> None:
     model.load_state_dict(tensors)
     save_file(tensors, FOLDER / "model.safetensors")
     save_as_meta(tensors, FOLDER / "meta.pt")
-
-    predictor = Predictor(model, DATA / "images" / "scene.png")
-    expected = {
-        "features": sample(predictor.embeddings[-1][0].permute(1, 2, 0)),
-        "prompts": [answer(predictor, prompt) for prompt in PROMPTS],
-    }
-    (FOLDER / "expected.json").write_text(json.dumps(expected) + "\n")
+    write_expected(Predictor(model, DATA / "images" / "scene.png"), FOLDER)
 
 
 if __name__ == "__main__":

@@ -105,7 +105,11 @@ def resizes(scene: Image.Image) -> list[dict[str, Any]]:
     cases = [(scene, size) for size in sizes]
     # The scene's bytes as a strip over a hundred times as tall as it is wide.
     cases.append((Image.frombytes("RGB", (8, 2400), scene.tobytes()), (5, 700)))
-    return [{"from": source.size, **digest(source.resize(size, Image.Resampling.BICUBIC))} for source, size in cases]
+    return [
+        {"from": source.size, "filter": kind.name.lower(), **digest(source.resize(size, kind))}
+        for kind in (Image.Resampling.BICUBIC, Image.Resampling.BILINEAR)
+        for source, size in cases
+    ]
 
 
 def run_lengths() -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Saves the Hub's SAM 2 tensors under the names, and in the container, that Meta publishes."""
+"""Saves the Hub's tensors of SAM 2 and SAM 1 under the names, and in the container, that Meta publishes."""
 
 from collections import OrderedDict
 from pathlib import Path
@@ -26,6 +26,7 @@ PARTS = {
     "occlusion_spatial_embedding_parameter": "no_obj_embed_spatial",
     "temporal_positional_encoding_projection_layer": "obj_ptr_tpos_proj",
 }
+SAM1_NECK = ["conv1", "layer_norm1", "conv2", "layer_norm2"]
 MASK_DOWNSCALING = ["conv1", "layer_norm1", "activation", "conv2", "layer_norm2", "activation", "conv3"]
 
 
@@ -53,3 +54,18 @@ def save_as_meta(tensors: dict[str, torch.Tensor], path: Path) -> None:
         elif not name.startswith("shared_image_embedding."):
             state[meta_name(name)] = tensor
     torch.save({"model": state}, path)
+
+
+def sam1_meta_name(name: str) -> str:
+    parts = name.split(".")
+    if "neck" in parts:
+        return f"image_encoder.neck.{SAM1_NECK.index(parts[2])}.{parts[3]}"
+    if parts[:2] == ["vision_encoder", "layers"]:
+        parts[1] = "blocks"
+    return meta_name(".".join(parts)).removeprefix("sam_").replace(".point_embed.", ".point_embeddings.")
+
+
+def save_sam1_as_meta(tensors: dict[str, torch.Tensor], path: Path) -> None:
+    """The Hub may have the positional embedding under either of two names, or both."""
+    shared = "shared_image_embedding", "prompt_encoder.shared_embedding"
+    torch.save(OrderedDict((sam1_meta_name(name.replace(*shared)), tensor) for name, tensor in tensors.items()), path)

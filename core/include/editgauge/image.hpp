@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <string>
 
 namespace editgauge {
+
+enum class Filter : std::uint8_t { bicubic, bilinear };
 
 /// An 8-bit RGB picture that never changes. Copies are cheap and share their pixels.
 class Image {
@@ -17,8 +20,8 @@ class Image {
   [[nodiscard]] const cv::Mat3b& rgb() const;
   [[nodiscard]] cv::Size size() const;
 
-  /// As Pillow's bicubic does it, to the bit.
-  [[nodiscard]] Image resized(cv::Size size) const;
+  /// As Pillow does it, to the bit.
+  [[nodiscard]] Image resized(cv::Size size, Filter filter = Filter::bicubic) const;
 
   /// Equal for equal pixels, whichever file they came from.
   [[nodiscard]] const std::string& digest() const;

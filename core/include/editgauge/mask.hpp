@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <opencv2/core/mat.hpp>
+#include <span>
 #include <string>
 
 namespace editgauge {
@@ -38,5 +39,8 @@ EncodedMask encode(const Mask& mask);
 
 /// Throws if the runs do not add up to the size.
 Mask decode(const EncodedMask& encoded);
+
+/// From COCO's uncompressed form: the lengths of alternating runs down the columns, starting outside the mask.
+Mask decode(cv::Size size, std::span<const std::int64_t> runs);
 
 }  // namespace editgauge

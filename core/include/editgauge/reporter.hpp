@@ -6,7 +6,7 @@
 namespace editgauge {
 
 struct Progress {
-  enum class Unit : std::uint8_t { pairs, bytes };
+  enum class Unit : std::uint8_t { pairs, bytes, images };
 
   std::string_view task{};
   Unit unit = Unit::pairs;

@@ -38,21 +38,25 @@ struct Candidate {
   std::optional<Mask> mask{};  ///< in place of the logits; see Prompt::masks_within
 };
 
-/// Stretches logits to `size` by bilinear interpolation, and keeps the pixels above zero.
-Mask upsample_bilinear(const cv::Mat1f& logits, cv::Size size);
+/// About the pixels' centres, and without antialiasing.
+cv::Mat1f stretch_bilinear(const cv::Mat1f& logits, cv::Size size);
 
 /// The answer to one prompt. Masks are made on demand: at full size they are many times larger than their logits.
 struct Segmentation {
   std::vector<Candidate> candidates{};
   std::string failure{};  ///< why there are no candidates
   cv::Size image_size{};
-  std::function<Mask(const cv::Mat1f&, cv::Size)> upsample = upsample_bilinear;
+  /// Takes a candidate's logits to the image's size.
+  std::function<cv::Mat1f(const cv::Mat1f&, cv::Size)> stretch = stretch_bilinear;
 
   explicit operator bool() const { return !candidates.empty(); }
 
   /// The index of the highest score; the first of any ties.
   [[nodiscard]] std::size_t best() const;
   [[nodiscard]] std::vector<float> scores() const;
+  /// One for each of the image's pixels.
+  [[nodiscard]] cv::Mat1f full_logits(std::size_t candidate) const;
+  /// Where those are above zero.
   [[nodiscard]] Mask mask(std::size_t candidate) const;
   [[nodiscard]] Mask best_mask() const { return mask(best()); }
 };
@@ -77,7 +81,8 @@ class Segmenter : public ImageEncoder {
   [[nodiscard]] virtual std::vector<Segmentation> segment(const Embedding& image,
                                                           std::span<const Prompt> prompts) const = 0;
 
-  /// The image's feature map, as floats of shape [rows, columns, channels]. Empty without that ability.
+  /// The image's feature map, as floats of shape [rows, columns, channels], which spans the image. Empty without that
+  /// ability.
   [[nodiscard]] virtual cv::Mat features(const Embedding& /*image*/) const { return {}; }
 };
 

@@ -10,6 +10,7 @@ const DASHES = ["", "7 3", "2 3", "10 3 2 3", "4 4", "1 5"];
 
 const label = (x, y, text, attributes = {}) => svg("text", { x, y, fill: SOFT, ...attributes }, text);
 const rule = (x1, y1, x2, y2, attributes = {}) => svg("line", { x1, y1, x2, y2, stroke: GRID, ...attributes });
+const strokeOf = (i) => ({ stroke: SERIES[i % SERIES.length], "stroke-width": 2, "stroke-dasharray": DASHES[(i + Math.floor(i / SERIES.length)) % DASHES.length] });
 const tip = (text) => svg("title", {}, text);
 
 /** Maps values onto pixels, with round ticks that enclose them all. */
@@ -33,6 +34,14 @@ const xAxis = (x, top, bottom) =>
 const yAxis = (y, left, right) =>
   y.ticks.map((tick) => [rule(left, y(tick), right, y(tick)), label(left - 6, y(tick) + 4, `${tick}`, { "text-anchor": "end" })]);
 const roomFor = (texts) => 12 + 7 * Math.max(...texts.map((text) => `${text}`.length));
+
+/** In two columns, from `top` down. */
+function legendOf(series, top) {
+  return series.map(({ name }, i) => {
+    const [column, line] = [(i % 2) * (WIDTH / 2), top + 17 * Math.floor(i / 2)];
+    return [rule(column, line - 4, column + 26, line - 4, strokeOf(i)), label(column + 32, line, shortened(name, 21), { fill: INK })];
+  });
+}
 
 function chart(metric, kind, height, marks, ...captions) {
   const picture = svg(
@@ -104,7 +113,7 @@ function trendSeries({ name, points }, index, x, y, breaks, runs) {
         tip(`${runs[i]} ${name}: ${formatScore(point.mean)} on ${counted(point.pairs, "pair")}`),
       ),
   );
-  return [svg("path", { d: path.join(""), fill: "none", stroke: colour, "stroke-width": 2, "stroke-dasharray": DASHES[index] }), dots];
+  return [svg("path", { d: path.join(""), fill: "none", ...strokeOf(index) }), dots];
 }
 
 function trendChart(metric, runs) {
@@ -123,11 +132,7 @@ function trendChart(metric, runs) {
     return label(Math.min(x(i), WIDTH - 3.6 * text.length), bottom + 17, text, { "text-anchor": "middle" });
   });
   const cuts = breaks.map((fields, i) => fields && rule(x(i - 0.5), TOP, x(i - 0.5), bottom, { stroke: SOFT, "stroke-dasharray": "3 3" }));
-  const legend = series.length < 2 ? [] : series.map(({ name }, i) => {
-    const [column, line] = [(i % 2) * (WIDTH / 2), bottom + 36 + 17 * Math.floor(i / 2)];
-    const style = { stroke: SERIES[i], "stroke-width": 2, "stroke-dasharray": DASHES[i] };
-    return [rule(column, line - 4, column + 26, line - 4, style), label(column + 32, line, shortened(name, 21), { fill: INK })];
-  });
+  const legend = series.length < 2 ? [] : legendOf(series, bottom + 36);
   const lines = series.map((one, i) => trendSeries(one, i, x, y, breaks, runs));
   const changes = breaks.map((fields, i) => fields && `From ${runs[i]} on, measured differently: ${fields}.`);
   return chart(metric, "trend", bottom + 24 + 17 * Math.ceil(legend.length / 2), [yAxis(y, left, WIDTH), names, cuts, lines, legend], ...changes);

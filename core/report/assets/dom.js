@@ -37,3 +37,36 @@ function shortened(text, length) {
   const half = Math.floor(length / 2);
   return `${letters.slice(0, length - half - 1).join("")}…${letters.slice(-half).join("")}`;
 }
+
+function section(title, ...children) {
+  return html("section", { id: title.toLowerCase().replaceAll(" ", "-") }, html("h2", {}, title), children);
+}
+
+function chartSection(title, explanation, charts) {
+  return charts.some(Boolean) && section(title, soft(explanation), html("div", { class: "charts" }, charts));
+}
+
+const contents = (sections) => html("nav", {}, sections.map(({ id, firstChild }) => html("a", { href: `#${id}` }, firstChild.textContent)));
+
+/** `cluster` names what an interval needs two of. */
+function tile({ name, mean, ci95 }, cluster, remark) {
+  const interval = ci95 ? `95% interval ${formatInterval(ci95)}` : `no interval from one ${cluster}`;
+  return html(
+    "div",
+    { class: "tile" },
+    html("h3", {}, name),
+    html("div", { class: "figure" }, mean === null ? "no score" : formatScore(mean)),
+    soft(mean !== null && [interval, html("br")], remark),
+  );
+}
+
+const swatch = (colour, text) => html("span", { class: "key", style: `--colour: var(--${colour})` }, text);
+
+/** Two pictures, and a third of where they differ. A click enlarges their card. */
+function panels(sources, captions) {
+  const alternatives = [captions[0], captions[1], "where they differ"];
+  const figures = captions.map((caption, i) =>
+    html("figure", {}, html("img", { src: sources[i], alt: alternatives[i] }), html("figcaption", { class: "soft facts" }, caption)),
+  );
+  return html("div", { class: "panels", click: (event) => event.currentTarget.closest(".card").classList.toggle("large") }, figures);
+}

@@ -14,17 +14,11 @@ const ORDERS = {
   "nulls first": (score) => ({ failed: 0, not_applicable: 1 })[score.kind] ?? NaN,
 };
 
-const swatch = (colour, text) => html("span", { class: "key", style: `--colour: var(--${colour})` }, text);
-
 function panelsOf(view, pictures) {
   const first = view.target ? "target" : "reference";
   const changed = swatch("pixels", view.scoped ? "changed in scope" : "changed pixels");
   const legend = view.masks ? [swatch("blue", "lost"), swatch("orange", "gained"), swatch("both", "kept")] : changed;
-  const alternatives = [first, "edit", "where they differ"];
-  const figures = [first, "edit", legend].map((caption, i) =>
-    html("figure", {}, html("img", { src: pictures[view.panels[i]], alt: alternatives[i] }), html("figcaption", { class: "soft facts" }, caption)),
-  );
-  return html("div", { class: "panels", click: (event) => event.currentTarget.closest(".card").classList.toggle("large") }, figures);
+  return panels(view.panels.map((place) => pictures[place]), [first, "edit", legend]);
 }
 
 function boxFact(box, index) {

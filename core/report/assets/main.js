@@ -12,7 +12,7 @@ document.querySelector("main").append(
   html("h1", {}, data.title),
   soft(extent.filter(Boolean).join(", ")),
   soft(data.left_out.length > 0 && `Left out of the leaderboard and the gallery, as measured differently: ${data.left_out.join(", ")}.`),
-  html("nav", {}, sections.map(({ id, firstChild }) => html("a", { href: `#${id}` }, firstChild.textContent))),
-  html("div", { class: "tiles" }, data.metrics.map((metric) => tile(metric, data.pairs))),
+  contents(sections),
+  html("div", { class: "tiles" }, data.metrics.map((metric) => metricTile(metric, data.pairs))),
   ...sections,
 );

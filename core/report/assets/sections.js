@@ -1,26 +1,10 @@
 // Each of these gives a section of the page, or nothing if the runs have no data for it.
 
-function section(title, ...children) {
-  return html("section", { id: title.toLowerCase().replaceAll(" ", "-") }, html("h2", {}, title), children);
-}
-
-function chartSection(title, explanation, charts) {
-  return charts.some(Boolean) && section(title, soft(explanation), html("div", { class: "charts" }, charts));
-}
-
 /** Which run a section is about, where that could be in doubt. */
 const inLastRun = ({ runs }) => (runs.length > 1 ? ` in ${runs.at(-1)}` : "");
 
-function tile(metric, pairs) {
-  const interval = metric.ci95 ? `95% interval ${formatInterval(metric.ci95)}` : "no interval from one reference";
-  return html(
-    "div",
-    { class: "tile" },
-    html("h3", {}, metric.name),
-    html("div", { class: "figure" }, metric.mean === null ? "no score" : formatScore(metric.mean)),
-    soft(metric.mean !== null && [interval, html("br")], `${formatCount(metric.scored)} of ${formatCount(pairs)} scored · ${directionOf(metric)}`),
-  );
-}
+const metricTile = (metric, pairs) =>
+  tile(metric, "reference", `${formatCount(metric.scored)} of ${formatCount(pairs)} scored · ${directionOf(metric)}`);
 
 function comparisonSection({ comparison }) {
   if (!comparison) return null;

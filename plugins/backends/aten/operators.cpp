@@ -1,6 +1,7 @@
 #include "aten/operators.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace editgauge::aten {
 namespace {
@@ -61,6 +62,29 @@ at::Tensor Operators::attend_scattered(const AttentionInputs& inputs, const Scat
     result.index_copy_(1, group.queries.flatten(), attended.reshape({batch, -1, result.size(2)}));
   }
   return result;
+}
+
+at::Tensor Operators::attend_on_grid(const AttentionInputs& inputs, const at::Tensor& bias) const {
+  // The bias becomes further channels of the queries, which meet a 1 for the key's row and a 1 for its column. That way
+  // the fused kernels take it, and nothing holds a score for every query and key.
+  const std::int64_t heads = inputs.heads;
+  const std::int64_t width = inputs.queries.size(2) / heads;
+  const std::int64_t side = bias.size(2) / heads / 2;
+  const std::int64_t wider = (width + 2 * side + 7) / 8 * 8;
+  const auto widened = [&](const at::Tensor& tokens) {
+    return at::constant_pad_nd(tokens.unflatten(2, {heads, width}), {0, wider - width});
+  };
+  const at::Tensor queries = widened(inputs.queries);
+  queries.narrow(3, width, 2 * side).copy_(bias.unflatten(2, {heads, -1}));
+  const at::Tensor keys = widened(inputs.keys);
+  const at::Tensor marks = keys.narrow(3, width, 2 * side).unflatten(1, {side, side});
+  marks.narrow(4, 0, side).diagonal(0, 1, 4).fill_(std::sqrt(width));
+  marks.narrow(4, side, side).diagonal(0, 2, 4).fill_(std::sqrt(width));
+  // The scores will be divided by the root of the new width, where that of the old one is wanted.
+  queries.mul_(std::sqrt(static_cast<double>(wider) / static_cast<double>(width)));
+
+  const at::Tensor attended = attend({queries.flatten(2), keys.flatten(2), widened(inputs.values).flatten(2), heads});
+  return attended.unflatten(2, {heads, wider}).narrow(3, 0, width).flatten(2);
 }
 
 }  // namespace editgauge::aten

@@ -76,6 +76,10 @@ class Operators {
   [[nodiscard]] virtual at::Tensor attend_scattered(const AttentionInputs& inputs,
                                                     const ScatteredWindows& windows) const;
 
+  /// For keys that are a square grid, row by row. `bias` is [batch, queries, heads * 2 * side]: for each head, what a
+  /// query adds to the scores of each row's keys, and then to those of each column's.
+  [[nodiscard]] virtual at::Tensor attend_on_grid(const AttentionInputs& inputs, const at::Tensor& bias) const;
+
   [[nodiscard]] virtual bool can_record() const { return false; }
   /// `work` must neither wait for the device nor copy to or from it.
   [[nodiscard]] virtual Replay record(const std::function<Tensors()>& work) const { return work; }

@@ -18,26 +18,61 @@ struct SmallImage final : Embedding {
   cv::Size full_size;
 };
 
-Segmentation cut(const SmallImage& image, const Box& box) {
+/// What the prompt says of each pixel, on the image with its border. Without a box, the object is guessed to lie around
+/// the clicks that are on it.
+cv::Mat1b first_labels(const SmallImage& image, const Prompt& prompt) {
+  const cv::Size size = image.pixels.size();
+  const int side = std::max(size.width, size.height);
+  cv::Mat1b labels(size + cv::Size(2, 2), cv::GC_BGD);
+  cv::Mat1b inside = labels(cv::Rect({1, 1}, size));
+  const auto mark = [&](const Click& click, int radius, cv::GrabCutClasses label) {
+    const cv::Point centre(cvFloor(click.point.x * size.width / image.full_size.width),
+                           cvFloor(click.point.y * size.height / image.full_size.height));
+    cv::circle(inside, centre, radius, label, cv::FILLED);
+  };
+  if (prompt.box) {
+    inside(prompt.box->rescaled(image.full_size, size).pixels(size)).setTo(cv::GC_PR_FGD);
+  } else {
+    inside.setTo(cv::GC_PR_BGD);
+    for (const Click& click : prompt.clicks) {
+      if (click.positive) mark(click, side / 16, cv::GC_PR_FGD);
+    }
+  }
+  for (const Click& click : prompt.clicks) mark(click, 2, click.positive ? cv::GC_FGD : cv::GC_BGD);
+  return labels;
+}
+
+/// The parts of `object` that hold a pixel of `clicked`.
+cv::Mat1b clicked_parts(cv::Mat1b object, const cv::Mat1b& clicked) {
+  std::vector<cv::Point> seeds;
+  cv::findNonZero(clicked, seeds);
+  for (const cv::Point seed : seeds) {
+    if (object(seed) != 1) cv::floodFill(object, seed, 1);
+  }
+  return cv::Mat(object == 1);
+}
+
+Segmentation cut(const SmallImage& image, const Prompt& prompt) {
   // With a border of background, or a box around the whole image would leave none to learn from.
   cv::Mat3b pixels;
   cv::copyMakeBorder(image.pixels, pixels, 1, 1, 1, 1, cv::BORDER_REPLICATE);
-  const cv::Size size = image.pixels.size();
-  const cv::Rect inside = box.rescaled(image.full_size, size).pixels(size) + cv::Point(1, 1);
-  if (inside.empty()) return {.failure = "the box is too small for GrabCut"};
+  cv::Mat1b labels = first_labels(image, prompt);
+  const auto object = [&] { return cv::Mat((labels == cv::GC_FGD) | (labels == cv::GC_PR_FGD)); };
+  if (cv::countNonZero(object()) == 0)
+    return {.failure = prompt.box ? "the box is too small for GrabCut" : "GrabCut needs a click on the object"};
 
-  cv::Mat labels;
   cv::Mat background;
   cv::Mat foreground;
   cv::setRNGSeed(1);  // Of this thread. The colour models start from random centres.
-  cv::grabCut(pixels, labels, inside, background, foreground, iterations, cv::GC_INIT_WITH_RECT);
-  cv::Mat1f logits(size, -1);
-  logits.setTo(1, labels(cv::Rect({1, 1}, size)) == cv::GC_PR_FGD);
+  cv::grabCut(pixels, labels, {}, background, foreground, iterations, cv::GC_INIT_WITH_MASK);
+  const cv::Mat1b found = prompt.box ? cv::Mat1b(object()) : clicked_parts(object(), cv::Mat(labels == cv::GC_FGD));
+  cv::Mat1f logits(image.pixels.size(), -1);
+  logits.setTo(1, found(cv::Rect({1, 1}, logits.size())));
   return {.candidates = {{.score = 1, .logits = logits}}};
 }
 
 struct GrabCut final : Segmenter {
-  [[nodiscard]] SegmenterAbilities abilities() const override { return {.boxes = true}; }
+  [[nodiscard]] SegmenterAbilities abilities() const override { return {.boxes = true, .clicks = true}; }
 
   [[nodiscard]] std::shared_ptr<const Embedding> encode(const Image& image) const override {
     const auto small = std::make_shared<SmallImage>();
@@ -51,8 +86,7 @@ struct GrabCut final : Segmenter {
   [[nodiscard]] std::vector<Segmentation> segment(const Embedding& image,
                                                   std::span<const Prompt> prompts) const override {
     std::vector<Segmentation> answers;
-    for (const Prompt& prompt : prompts)
-      answers.push_back(cut(dynamic_cast<const SmallImage&>(image), prompt.box.value()));
+    for (const Prompt& prompt : prompts) answers.push_back(cut(dynamic_cast<const SmallImage&>(image), prompt));
     return answers;
   }
 };

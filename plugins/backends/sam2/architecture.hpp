@@ -10,9 +10,7 @@ namespace editgauge::sam2 {
 
 constexpr std::size_t stage_count = 4;
 
-/// The patch embedding's stride, and that of the grid that the decoder works on.
 constexpr std::int64_t patch_stride = 4;
-constexpr std::int64_t embedding_stride = 16;
 
 /// The shape of the Hiera trunk. Each stage halves the grid's side, and doubles the width and the heads.
 struct Architecture {

@@ -19,11 +19,11 @@ Neck::Neck(const aten::Weights& model, const Architecture& architecture, std::in
   for (const Affine& level : levels) laterals_.emplace_back(level, model.placement());
 }
 
-ImageFeatures Neck::operator()(const StageOutputs& stages) const {
+sam_common::ImageFeatures Neck::operator()(const StageOutputs& stages) const {
   const at::Tensor coarse = laterals_[2](stages[2]);
   // Nearest-neighbour upsampling: each token of the last stage covers four in a row.
   coarse.unflatten(0, {-1, 4}).add_(laterals_[3](stages[3]).unsqueeze(1));
-  return {.coarse = coarse, .middle = laterals_[1](stages[1]), .fine = laterals_[0](stages[0])};
+  return {coarse, laterals_[1](stages[1]), laterals_[0](stages[0])};
 }
 
 }  // namespace editgauge::sam2

@@ -4,45 +4,21 @@
 #include <array>
 #include <string_view>
 
+#include "sam_common/tensor_names.hpp"
+
 namespace editgauge::sam2 {
 namespace {
 
-/// In names that hold `context`, the Hub's `from` is Meta's `to`.
-struct Renaming {
-  std::string_view context;
-  std::string_view from;
-  std::string_view to;
-};
+using sam_common::has_tensor_starting;
 
-// Applied in order.
-constexpr auto renamings = std::to_array<Renaming>({
-    {"", "vision_encoder.backbone", "image_encoder.trunk"},
-    {"", "patch_embed.projection", "patch_embed.proj"},
-    {"", "vision_encoder.neck", "image_encoder.neck"},
+// After those that both generations need.
+constexpr auto to_metas_names = std::to_array<sam_common::Renaming>({
+    {"", ".backbone.", ".trunk."},
     {".neck.", ".weight", ".conv.weight"},
     {".neck.", ".bias", ".conv.bias"},
     {"", "no_memory_embedding", "no_mem_embed"},
     {"", "prompt_encoder.", "sam_prompt_encoder."},
-    {"", "shared_embedding.positional_embedding", "pe_layer.positional_encoding_gaussian_matrix"},
-    {"", "shared_image_embedding.positional_embedding",
-     "sam_prompt_encoder.pe_layer.positional_encoding_gaussian_matrix"},
-    {"", ".mask_embed.conv1", ".mask_downscaling.0"},
-    {"", ".mask_embed.layer_norm1", ".mask_downscaling.1"},
-    {"", ".mask_embed.conv2", ".mask_downscaling.3"},
-    {"", ".mask_embed.layer_norm2", ".mask_downscaling.4"},
-    {"", ".mask_embed.conv3", ".mask_downscaling.6"},
     {"", "mask_decoder.", "sam_mask_decoder."},
-    {"", "upscale_conv1", "output_upscaling.0"},
-    {"", "upscale_layer_norm", "output_upscaling.1"},
-    {"", "upscale_conv2", "output_upscaling.3"},
-    {"", ".layer_norm", ".norm"},
-    {"", ".o_proj", ".out_proj"},
-    // In a head of three layers, the Hub's layers.0 is the middle one. It has the first one's shape.
-    {"_mlps.", "layers.0", "layers.1"},
-    {"_head.", "layers.0", "layers.1"},
-    {"", "proj_in", "layers.0"},
-    {".mlp.", "proj_out", "layers.1"},
-    {"", "proj_out", "layers.2"},
 });
 
 // The starts of names: the Hub's, then Meta's.
@@ -68,22 +44,13 @@ constexpr auto unused_for_images = std::to_array<std::string_view>({
 });
 
 std::string meta_name(std::string name) {
-  for (const auto& [context, from, to] : renamings) {
-    const std::size_t place = name.find(from);
-    if (place != std::string::npos && name.find(context) != std::string::npos) name.replace(place, from.size(), to);
-  }
-  return name;
-}
-
-bool has_tensor_starting(const Checkpoint& checkpoint, std::string_view start) {
-  const auto next = checkpoint.tensors().lower_bound(start);
-  return next != checkpoint.tensors().end() && next->first.starts_with(start);
+  return sam_common::renamed(sam_common::in_metas_terms(std::move(name)), to_metas_names);
 }
 
 }  // namespace
 
 std::function<std::string(std::string)> naming_of(const Checkpoint& checkpoint) {
-  if (has_tensor_starting(checkpoint, "image_encoder.")) return meta_name;
+  if (sam_common::has_metas_names(checkpoint)) return meta_name;
   return [](std::string name) { return name; };
 }
 

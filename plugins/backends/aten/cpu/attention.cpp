@@ -18,6 +18,7 @@ float* row_of(const Rows& rows, Index index) {
 /// One panel's worth of queries, on their way through the keys.
 struct QueryPanel {
   Vector queries[widest_head][tile_vectors];  ///< scaled, so that a key's weight is 2^score
+  Vector bias[widest_head][tile_vectors];     ///< likewise
   Vector sums[widest_head][tile_vectors];     ///< of the weighted values
   Vector highest[tile_vectors];               ///< of the scores so far; the weights are relative to it
   Vector total[tile_vectors];                 ///< of the weights
@@ -26,26 +27,32 @@ struct QueryPanel {
 struct KeyBlock {
   alignas(Vector) float keys[most_keys][widest_head + lanes];  // An odd stride spreads the rows over the cache.
   alignas(Vector) float values[most_keys][widest_head + lanes];
+  Index first;
   Index count;
 };
 
 constexpr Index block_stride = widest_head + lanes;
 
+/// From rows of `width`, the `first` and those after it, to a vector for each channel.
+void into_lanes(Vector (*channels)[tile_vectors], Index vector, const Rows& from, Index first, Index width,
+                float scale) {
+  const float* rows[lanes];
+  for (Index lane = 0; lane < lanes; ++lane) rows[lane] = row_of(from, least(first + lane, from.count - 1));
+  for (Index channel = 0; channel < width; channel += lanes) {
+    Vector square[lanes];
+    for (Index lane = 0; lane < lanes; ++lane) square[lane] = load(rows[lane] + channel, width - channel);
+    transpose(square);
+    for (Index lane = 0; lane < lanes; ++lane) channels[channel + lane][vector] = square[lane] * scale;
+  }
+}
+
 void begin(QueryPanel& panel, const Attention& attention, Index first) {
   const float scale = log2_of_e / __builtin_sqrtf(static_cast<float>(attention.width));
   for (Index i = 0; i < tile_vectors && first < attention.queries.count; ++i, first += lanes) {
-    const float* rows[lanes];
-    for (Index lane = 0; lane < lanes; ++lane)
-      rows[lane] = row_of(attention.queries, least(first + lane, attention.queries.count - 1));
-    for (Index channel = 0; channel < attention.width; channel += lanes) {
-      Vector square[lanes];
-      for (Index lane = 0; lane < lanes; ++lane) square[lane] = load(rows[lane] + channel, attention.width - channel);
-      transpose(square);
-      for (Index lane = 0; lane < lanes; ++lane) {
-        panel.queries[channel + lane][i] = square[lane] * scale;
-        panel.sums[channel + lane][i] = Vector{};
-      }
-    }
+    into_lanes(panel.queries, i, attention.queries, first, attention.width, scale);
+    if (attention.grid_side > 0) into_lanes(panel.bias, i, attention.bias, first, 2 * attention.grid_side, log2_of_e);
+    for (Index channel = 0; channel < (attention.width + lanes - 1) / lanes * lanes; ++channel)
+      panel.sums[channel][i] = Vector{};
     panel.highest[i] = all(-__builtin_inff());
     panel.total[i] = Vector{};
   }
@@ -65,6 +72,8 @@ void finish(const QueryPanel& panel, const Attention& attention, Index first) {
 }
 
 void gather(KeyBlock& block, const Attention& attention, Index first) {
+  block.first = first;
+  block.count = least(most_keys, attention.keys.count - first);
   for (Index key = 0; key < block.count; ++key) {
     const float* key_row = row_of(attention.keys, first + key);
     const float* value_row = row_of(attention.values, first + key);
@@ -99,6 +108,14 @@ template <Index Vectors>
 }
 
 template <Index Vectors>
+void add_bias(Vector (*scores)[tile_vectors], const QueryPanel& panel, const KeyBlock& block, Index side) {
+  for (Index key = 0, row = block.first / side, column = block.first % side; key < block.count; ++key) {
+    unrolled<Vectors>([&](Index i) { scores[key][i] += panel.bias[row][i] + panel.bias[side + column][i]; });
+    if (++column == side) column = 0, ++row;
+  }
+}
+
+template <Index Vectors>
 [[gnu::noinline, gnu::flatten]] void weigh(QueryPanel& panel, const Vector (*weights)[tile_vectors],
                                            const Vector* rescale, const KeyBlock& block, Index width) {
   for (Index channel = 0; channel < width; channel += tile_rows) {
@@ -110,9 +127,10 @@ template <Index Vectors>
 }
 
 template <Index Vectors>
-[[gnu::noinline, gnu::flatten]] void absorb(QueryPanel& panel, const KeyBlock& block, Index width) {
+[[gnu::noinline, gnu::flatten]] void absorb(QueryPanel& panel, const KeyBlock& block, const Attention& attention) {
   Vector weights[most_keys][tile_vectors];
-  score<Vectors>(weights, panel, block, width);
+  score<Vectors>(weights, panel, block, attention.width);
+  if (attention.grid_side > 0) add_bias<Vectors>(weights, panel, block, attention.grid_side);
 
   Vector rescale[Vectors];
   Vector highest[Vectors];
@@ -127,7 +145,7 @@ template <Index Vectors>
     panel.highest[i] = highest[i];
     panel.total[i] = panel.total[i] * rescale[i] + total[i];
   });
-  weigh<Vectors>(panel, weights, rescale, block, width);
+  weigh<Vectors>(panel, weights, rescale, block, attention.width);
 }
 
 }  // namespace
@@ -142,11 +160,10 @@ void attend(const Attention& attention) {
 
   for_each_panel([&](QueryPanel& panel, Index first) { begin(panel, attention, first); });
   for (Index key = 0; key < attention.keys.count; key += most_keys) {
-    block.count = least(most_keys, attention.keys.count - key);
     gather(block, attention, key);
     for_each_panel([&](QueryPanel& panel, Index first) {
       with_vectors_for(attention.queries.count - first,
-                       [&]<Index Vectors>() { absorb<Vectors>(panel, block, attention.width); });
+                       [&]<Index Vectors>() { absorb<Vectors>(panel, block, attention); });
     });
   }
   for_each_panel([&](const QueryPanel& panel, Index first) { finish(panel, attention, first); });

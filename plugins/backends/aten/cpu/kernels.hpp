@@ -35,13 +35,17 @@ struct Rows {
   float* spare = nullptr;
 };
 
-/// softmax(queries * keys^T / sqrt(width)) * values, for one head.
+/// softmax(queries * keys^T / sqrt(width) + bias) * values, for one head.
 struct Attention {
   Rows queries;  ///< at most Kernels::most_queries
   Rows keys;
   Rows values;
   Rows result;
   Index width;  ///< at most Kernels::widest_head
+
+  // If the keys are a square grid: each query's bias for the keys of each row, and then for those of each column.
+  Index grid_side;  ///< at most half of Kernels::widest_head; 0 without a bias
+  Rows bias;
 };
 
 /// LayerNorm of rows without gaps.

@@ -189,15 +189,23 @@ at::Tensor CpuOperators::attend_scattered(const AttentionInputs& inputs, const S
   return attend_in(inputs, {windows.groups, as_floats(windows.spare_key), as_floats(windows.spare_value)});
 }
 
+at::Tensor CpuOperators::attend_on_grid(const AttentionInputs& inputs, const at::Tensor& bias) const {
+  if (std::max(inputs.queries.size(2), bias.size(2)) / inputs.heads > Kernels::widest_head)
+    return Operators::attend_on_grid(inputs, bias);
+  return attend_in(inputs, {.groups = {WindowGroup{}}}, as_floats(bias));
+}
+
 at::Tensor CpuOperators::as_floats(const at::Tensor& tokens) const {
   if (tokens.scalar_type() == at::kFloat && tokens.stride(-1) == 1) return tokens;
   return buffers_->empty(tokens.sizes(), at::kFloat).copy_(tokens);
 }
 
-at::Tensor CpuOperators::attend_in(const AttentionInputs& inputs, const ScatteredWindows& windows) const {
+at::Tensor CpuOperators::attend_in(const AttentionInputs& inputs, const ScatteredWindows& windows,
+                                   const at::Tensor& bias) const {
   const Tensors given{as_floats(inputs.queries), as_floats(inputs.keys), as_floats(inputs.values)};
   const Index batch = std::max(given[0].size(0), given[1].size(0));
   const Index width = given[0].size(2) / inputs.heads;
+  const Index side = bias.defined() ? bias.size(2) / inputs.heads / 2 : 0;
   const at::Tensor result = empty({batch, given[0].size(1), given[0].size(2)}, given[0]);
 
   for (const WindowGroup& group : windows.groups) {
@@ -205,10 +213,12 @@ at::Tensor CpuOperators::attend_in(const AttentionInputs& inputs, const Scattere
     const HeadView keys(given[1], group.keys, windows.spare_key);
     const HeadView values(given[2], group.keys, windows.spare_value);
     const HeadView results(result, group.queries);
+    const HeadView biases(side > 0 ? bias : given[0], group.queries);
     const Index count = group.queries.defined() ? group.queries.size(0) : 1;
     const Index parts = parts_of(queries.all.count, Kernels::most_queries);
     share_out(batch * count * parts * inputs.heads, [&](Index turn) {
-      const Index channel = turn % inputs.heads * width;
+      const Index head = turn % inputs.heads;
+      const Index channel = head * width;
       const Index first = turn / inputs.heads % parts * Kernels::most_queries;
       const Index window = turn / inputs.heads / parts % count;
       const Index item = turn / inputs.heads / parts / count;
@@ -216,7 +226,9 @@ at::Tensor CpuOperators::attend_in(const AttentionInputs& inputs, const Scattere
                        .keys = keys.rows(item, window, channel, 0, keys.all.count),
                        .values = values.rows(item, window, channel, 0, keys.all.count),
                        .result = results.rows(item, window, channel, first, Kernels::most_queries),
-                       .width = width});
+                       .width = width,
+                       .grid_side = side,
+                       .bias = biases.rows(item, window, head * 2 * side, first, Kernels::most_queries)});
     });
   }
   return result.to(inputs.queries.scalar_type());

@@ -30,13 +30,15 @@ class CpuOperators final : public Operators {
   [[nodiscard]] at::Tensor attend(const AttentionInputs& inputs) const override;
   [[nodiscard]] at::Tensor attend_scattered(const AttentionInputs& inputs,
                                             const ScatteredWindows& windows) const override;
+  [[nodiscard]] at::Tensor attend_on_grid(const AttentionInputs& inputs, const at::Tensor& bias) const override;
 
  private:
   /// In fp32, with no gaps between a token's channels.
   [[nodiscard]] at::Tensor as_floats(const at::Tensor& tokens) const;
 
   /// In a group without row numbers, each item of the batch is one window.
-  [[nodiscard]] at::Tensor attend_in(const AttentionInputs& inputs, const ScatteredWindows& windows) const;
+  [[nodiscard]] at::Tensor attend_in(const AttentionInputs& inputs, const ScatteredWindows& windows,
+                                     const at::Tensor& bias = {}) const;
 
   const Kernels& kernels_;
   std::shared_ptr<Buffers> buffers_;

@@ -1,12 +1,12 @@
-#include "sam2/answers.hpp"
+#include "sam_common/answers.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace editgauge::sam2 {
+namespace editgauge::sam_common {
 namespace {
 
-// A lone mask is trusted if moving its threshold by `stability_margin` leaves most of it as it is.
+// SAM 2 trusts a lone mask if moving its threshold by `stability_margin` leaves most of it as it is.
 constexpr double stability_margin = 0.05;
 constexpr double least_stability = 0.98;
 
@@ -32,9 +32,9 @@ std::vector<Verdict> verdicts_of(const DecodedMasks& decoded, bool with_stabilit
   return verdicts;
 }
 
-std::vector<std::size_t> candidates_of(const Verdict& verdict, bool one_mask) {
+std::vector<std::size_t> candidates_of(const Verdict& verdict, bool one_mask, const Design& design) {
   if (!one_mask) return {1, 2, 3};
-  if (verdict.is_stable != 0) return {0};
+  if (design.is_first() || verdict.is_stable != 0) return {0};
   const auto& scores = verdict.scores;
   return {static_cast<std::size_t>(std::max_element(scores.begin() + 1, scores.end()) - scores.begin())};
 }
@@ -46,21 +46,39 @@ cv::Mat_<Element> download(const at::Tensor& map) {
   return copy;
 }
 
-Mask finish(const at::Tensor& logits, cv::Size image) {
-  const at::Tensor stretched =
-      at::upsample_bilinear2d(logits.unsqueeze(0).unsqueeze(0), {image.height, image.width}, false);
-  return Mask(download<uchar>(stretched[0][0].gt(0)));
+// SAM 1's logits span its padding too. They go to the size of its input, where that is cut off, and then to the
+// image's.
+cv::Mat1f stretch_without_padding(const cv::Mat1f& logits, cv::Size image, const Design& design) {
+  const auto side = static_cast<int>(design.image_size);
+  return stretch_bilinear(stretch_bilinear(logits, {side, side})(cv::Rect({}, design.shown(image))), image);
 }
 
-Segmentation answer_to(const Prompt& prompt, const Verdict& verdict, const at::Tensor& logits, cv::Size image) {
+/// What Segmentation::mask does, on the device.
+Mask finish(const at::Tensor& logits, cv::Size image, const Design& design) {
+  at::Tensor map = logits.unsqueeze(0).unsqueeze(0);
+  if (design.is_first()) {
+    const cv::Size shown = design.shown(image);
+    map = at::upsample_bilinear2d(map, {design.image_size, design.image_size}, false);
+    map = map.narrow(2, 0, shown.height).narrow(3, 0, shown.width);
+  }
+  return Mask(download<uchar>(at::upsample_bilinear2d(map, {image.height, image.width}, false)[0][0].gt(0)));
+}
+
+Segmentation answer_to(const Prompt& prompt, const Verdict& verdict, const at::Tensor& logits, cv::Size image,
+                       const Design& design) {
   const auto is_finite = [](float value) { return std::isfinite(value); };
   if (!is_finite(verdict.sum) || !std::ranges::all_of(verdict.scores, is_finite)) {
     const bool is_half = logits.scalar_type() == at::kHalf;
     return {.failure = std::string("the model's output is not finite") +
                        (is_half ? ", as when fp16 overflows; set precision to bf16 or fp32" : "")};
   }
-  const std::vector<std::size_t> masks = candidates_of(verdict, prompt.one_mask);
+  const std::vector<std::size_t> masks = candidates_of(verdict, prompt.one_mask, design);
   Segmentation answer;
+  if (design.is_first()) {
+    answer.stretch = [design](const cv::Mat1f& small, cv::Size size) {
+      return stretch_without_padding(small, size, design);
+    };
+  }
   for (const std::size_t mask : masks) answer.candidates.push_back({.score = verdict.scores.at(mask)});
 
   const float best = answer.candidates[answer.best()].score;
@@ -71,7 +89,7 @@ Segmentation answer_to(const Prompt& prompt, const Verdict& verdict, const at::T
     if (!prompt.masks_within) {
       candidate.logits = download<float>(map());
     } else if (best - candidate.score <= *prompt.masks_within) {
-      candidate.mask = finish(map(), image);
+      candidate.mask = finish(map(), image, design);
     }
   }
   return answer;
@@ -79,12 +97,13 @@ Segmentation answer_to(const Prompt& prompt, const Verdict& verdict, const at::T
 
 }  // namespace
 
-std::vector<Segmentation> answers_to(PromptBatch prompts, const DecodedMasks& decoded, cv::Size image) {
+std::vector<Segmentation> answers_to(PromptBatch prompts, const DecodedMasks& decoded, cv::Size image,
+                                     const Design& design) {
   const std::vector<Verdict> verdicts = verdicts_of(decoded, std::ranges::any_of(prompts, &Prompt::one_mask));
   std::vector<Segmentation> answers;
   for (const Prompt* prompt : prompts)
-    answers.push_back(answer_to(*prompt, verdicts[answers.size()], decoded.logits[std::ssize(answers)], image));
+    answers.push_back(answer_to(*prompt, verdicts[answers.size()], decoded.logits[std::ssize(answers)], image, design));
   return answers;
 }
 
-}  // namespace editgauge::sam2
+}  // namespace editgauge::sam_common

@@ -7,13 +7,13 @@
 
 #include "aten/layers.hpp"
 #include "aten/morton.hpp"
-#include "sam2/architecture.hpp"
+#include "sam_common/design.hpp"
 
-namespace editgauge::sam2 {
+namespace editgauge::sam_common {
 
 /// Prompts of one form can share a batch. Padding one to another's length would change its answer.
 struct PromptForm {
-  explicit PromptForm(const Prompt& prompt);
+  PromptForm(const Prompt& prompt, const Design& design);
 
   std::int64_t tokens;
   bool has_logits;
@@ -32,7 +32,7 @@ struct PromptTensors {
 
 class PromptEncoder {
  public:
-  PromptEncoder(const aten::Weights& model, const Architecture& architecture, std::int64_t channels);
+  PromptEncoder(const aten::Weights& model, const Design& design);
 
   /// On the device.
   [[nodiscard]] PromptTensors upload(PromptBatch prompts, cv::Size image) const;
@@ -51,7 +51,7 @@ class PromptEncoder {
   [[nodiscard]] at::Tensor encode_positions(const at::Tensor& points) const;
 
   aten::Placement placement_;
-  float image_size_;
+  Design design_;
   at::Tensor frequencies_;
   at::Tensor labels_;  ///< a row for each kind of token
   at::Tensor grid_positions_;
@@ -64,4 +64,4 @@ class PromptEncoder {
   aten::Linear widen_;
 };
 
-}  // namespace editgauge::sam2
+}  // namespace editgauge::sam_common

@@ -4,7 +4,7 @@
 
 #include "aten/layers.hpp"
 
-namespace editgauge::sam2 {
+namespace editgauge::sam_common {
 
 /// The two sides that attend to each other, as [batch, tokens, channels]. While the image's side is still the same for
 /// every prompt its batch is 1, and what depends on it alone is computed once.
@@ -62,4 +62,4 @@ class TwoWayTransformer {
   aten::LayerNorm norm_;
 };
 
-}  // namespace editgauge::sam2
+}  // namespace editgauge::sam_common

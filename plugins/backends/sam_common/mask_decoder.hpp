@@ -2,13 +2,17 @@
 
 #include <vector>
 
-#include "sam2/neck.hpp"
-#include "sam2/two_way_transformer.hpp"
+#include "sam_common/design.hpp"
+#include "sam_common/two_way_transformer.hpp"
 
-namespace editgauge::sam2 {
+namespace editgauge::sam_common {
 
 /// The first is the answer to an unambiguous prompt. The other three are the candidates for an ambiguous one.
 constexpr std::int64_t mask_count = 4;
+
+/// All that the decoder needs of an image, as [tokens, channels] in Morton order. In the published sizes: 64x64 of 256,
+/// and for SAM 2 also 128x128 of 64 and 256x256 of 32.
+using ImageFeatures = aten::Tensors;
 
 struct DecodedMasks {
   at::Tensor logits;  ///< [prompts, masks, side * side], row by row
@@ -17,7 +21,7 @@ struct DecodedMasks {
 
 class MaskDecoder {
  public:
-  MaskDecoder(const aten::Weights& weights, const Architecture& architecture, std::int64_t channels);
+  MaskDecoder(const aten::Weights& weights, const Design& design);
 
   /// The last three come from the PromptEncoder.
   DecodedMasks operator()(const ImageFeatures& image, const at::Tensor& sparse, const at::Tensor& dense,
@@ -25,7 +29,8 @@ class MaskDecoder {
 
  private:
   std::shared_ptr<const aten::Operators> operators_;
-  at::Tensor output_tokens_;  ///< the object's, the scores', then one for each mask
+  Design design_;
+  at::Tensor output_tokens_;  ///< in SAM 2 the object's; the scores'; then one for each mask
   TwoWayTransformer transformer_;
   aten::Linear double_once_;
   aten::LayerNorm norm_;
@@ -35,4 +40,4 @@ class MaskDecoder {
   at::Tensor to_rows_;
 };
 
-}  // namespace editgauge::sam2
+}  // namespace editgauge::sam_common

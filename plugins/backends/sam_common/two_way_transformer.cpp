@@ -1,6 +1,6 @@
-#include "sam2/two_way_transformer.hpp"
+#include "sam_common/two_way_transformer.hpp"
 
-namespace editgauge::sam2 {
+namespace editgauge::sam_common {
 namespace {
 
 constexpr double norm_epsilon = 1e-5;  // Unlike the rest of the model.
@@ -65,4 +65,4 @@ TwoSides TwoWayTransformer::operator()(TwoSides sides, const at::Tensor& image_p
   return sides;
 }
 
-}  // namespace editgauge::sam2
+}  // namespace editgauge::sam_common

@@ -1,8 +1,8 @@
-#include "sam2/prompt_encoder.hpp"
+#include "sam_common/prompt_encoder.hpp"
 
 #include <numbers>
 
-namespace editgauge::sam2 {
+namespace editgauge::sam_common {
 namespace {
 
 using aten::Linear;
@@ -14,7 +14,7 @@ constexpr std::int64_t mask_channels = 16;
 /// The rows of the label table.
 enum class Label : std::uint8_t { negative_click, positive_click, top_left, bottom_right, padding };
 
-std::vector<std::pair<Point, Label>> tokens_of(const Prompt& prompt) {
+std::vector<std::pair<Point, Label>> tokens_of(const Prompt& prompt, const Design& design) {
   std::vector<std::pair<Point, Label>> tokens;
   if (prompt.box) {
     tokens.push_back({{prompt.box->x1, prompt.box->y1}, Label::top_left});
@@ -22,14 +22,14 @@ std::vector<std::pair<Point, Label>> tokens_of(const Prompt& prompt) {
   }
   for (const auto& [point, positive] : prompt.clicks)
     tokens.emplace_back(point, positive ? Label::positive_click : Label::negative_click);
-  // SAM 2 passes a box as two points, and any points get one of padding.
-  if (!tokens.empty()) tokens.push_back({{}, Label::padding});
+  // Points get one of padding. SAM 2 passes a box as two points, and in SAM 1 it takes the padding's place.
+  if (!tokens.empty() && !(design.is_first() && prompt.box)) tokens.push_back({{}, Label::padding});
   return tokens;
 }
 
 at::Tensor read_labels(const aten::Weights& weights, std::int64_t channels) {
   std::vector<at::Tensor> rows;
-  if (weights.has("point_embeddings.0.weight")) {  // Meta keeps the four apart.
+  if (weights.has("point_embeddings.0.weight")) {  // Only the Hub's SAM 2 has the four in one tensor.
     for (std::int64_t i = 0; i < 4; ++i)
       rows.push_back((weights / "point_embeddings" / i).get("weight", {1, channels}));
   } else {
@@ -52,22 +52,22 @@ Linear mask_convolution(const aten::Weights& model, const std::string& name, std
 
 }  // namespace
 
-PromptForm::PromptForm(const Prompt& prompt)
-    : tokens(std::ssize(tokens_of(prompt))), has_logits(!prompt.earlier_logits.empty()) {}
+PromptForm::PromptForm(const Prompt& prompt, const Design& design)
+    : tokens(std::ssize(tokens_of(prompt, design))), has_logits(!prompt.earlier_logits.empty()) {}
 
-PromptEncoder::PromptEncoder(const aten::Weights& model, const Architecture& architecture, std::int64_t channels)
+PromptEncoder::PromptEncoder(const aten::Weights& model, const Design& design)
     : placement_(model.placement()),
-      image_size_(static_cast<float>(architecture.image_size)),
-      frequencies_(read_frequencies(model.in_float32(), channels)),
-      labels_(read_labels(model.in_float32() / "prompt_encoder", channels)),
-      no_mask_(model.get("prompt_encoder.no_mask_embed.weight", {1, channels}).unsqueeze(0)),
-      logits_order_(architecture.image_size / patch_stride, placement_.device),
+      design_(design),
+      frequencies_(read_frequencies(model.in_float32(), design.channels)),
+      labels_(read_labels(model.in_float32() / "prompt_encoder", design.channels)),
+      no_mask_(model.get("prompt_encoder.no_mask_embed.weight", {1, design.channels}).unsqueeze(0)),
+      logits_order_(design.image_size / logits_stride, placement_.device),
       halve_once_(mask_convolution(model, "conv1", 1, mask_channels / 4, 2)),
       norm_once_(model / "prompt_encoder.mask_embed.layer_norm1", mask_channels / 4, norm_epsilon),
       halve_twice_(mask_convolution(model, "conv2", mask_channels / 4, mask_channels, 2)),
       norm_twice_(model / "prompt_encoder.mask_embed.layer_norm2", mask_channels, norm_epsilon),
-      widen_(mask_convolution(model, "conv3", mask_channels, channels, 1)) {
-  const std::int64_t side = architecture.image_size / embedding_stride;
+      widen_(mask_convolution(model, "conv3", mask_channels, design.channels, 1)) {
+  const std::int64_t side = design.image_size / embedding_stride;
   const at::Tensor centres = (at::arange(side, frequencies_.options()) + 0.5) / side;
   const at::Tensor cells = at::stack({centres.repeat({side}), centres.repeat_interleave(side)}, 1);  // row by row
   grid_positions_ =
@@ -82,15 +82,18 @@ at::Tensor PromptEncoder::encode_positions(const at::Tensor& points) const {
 
 PromptTensors PromptEncoder::upload(PromptBatch prompts, cv::Size image) const {
   // The half pixel is one of the model's input, not of the image.
-  const auto to_unit = [&](double position, int length) {
-    return (static_cast<float>(position) / static_cast<float>(length) * image_size_ + 0.5F) / image_size_;
+  const auto to_unit = [&](double position, int length, int shown_length) {
+    const float in_input = static_cast<float>(position) / static_cast<float>(length) * static_cast<float>(shown_length);
+    return (in_input + 0.5F) / static_cast<float>(design_.image_size);
   };
+  const cv::Size shown = design_.shown(image);
   std::vector<float> points;
   std::vector<std::int64_t> labels;
   std::vector<float> logits;
   for (const Prompt* prompt : prompts) {
-    for (const auto& [point, label] : tokens_of(*prompt)) {
-      points.insert(points.end(), {to_unit(point.x, image.width), to_unit(point.y, image.height)});
+    for (const auto& [point, label] : tokens_of(*prompt, design_)) {
+      points.insert(points.end(),
+                    {to_unit(point.x, image.width, shown.width), to_unit(point.y, image.height, shown.height)});
       labels.push_back(static_cast<std::int64_t>(label));
     }
     const cv::Mat1f& earlier = prompt->earlier_logits;
@@ -113,11 +116,12 @@ at::Tensor PromptEncoder::dense(const PromptTensors& prompts) const {
   if (prompts.logits.numel() == 0) return no_mask_;
   // [prompts, tokens, channels] -> [prompts, tokens / 4, 4 * channels]
   const auto blocks = [](const at::Tensor& tokens) { return tokens.unflatten(1, {-1, 4}).flatten(2); };
-  at::Tensor tokens = placement_.place(prompts.logits.clamp(-logit_limit, logit_limit));
+  at::Tensor tokens =
+      placement_.place(design_.is_first() ? prompts.logits : prompts.logits.clamp(-logit_limit, logit_limit));
   tokens = tokens.index_select(1, logits_order_.from_rows).unsqueeze(2);
   tokens = norm_once_(halve_once_(blocks(tokens)), aten::Activation::gelu);
   tokens = norm_twice_(halve_twice_(blocks(tokens)), aten::Activation::gelu);
   return widen_(tokens);
 }
 
-}  // namespace editgauge::sam2
+}  // namespace editgauge::sam_common

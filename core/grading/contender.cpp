@@ -1,0 +1,124 @@
+#include "grading/contender.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "support/stages.hpp"
+#include "support/text.hpp"
+
+namespace editgauge::grading {
+namespace {
+
+constexpr std::size_t timed_images = 3;
+
+/// Gives a mixin the model that an entry's pipe has asked for.
+class OneModel final : public Context {
+ public:
+  explicit OneModel(std::shared_ptr<PooledModel> model) : model_(std::move(model)) {}
+
+ private:
+  std::shared_ptr<ModelSlot> request_model(std::string_view /*interface*/, const Options& /*options*/) override {
+    return model_;
+  }
+
+  std::shared_ptr<PooledModel> model_;
+};
+
+class Examiner {
+ public:
+  Examiner(Contender& contender, const Settings& settings, const MaskSink& save)
+      : contender_(contender),
+        settings_(settings),
+        save_(save),
+        context_(contender.model),
+        segmenter_(contender.model->options(), context_) {}
+
+  [[nodiscard]] SegmenterAbilities abilities() const { return segmenter_.abilities(); }
+
+  ImageGrades grade(const TruthSet& set, const TruthImage& image) {
+    std::optional<Trial> trial;
+    try {
+      trial.emplace(image, segmenter_, settings_);
+    } catch (...) {
+      return {.truth = &image, .left_out = describe_current_exception()};
+    }
+    const EmbeddingLease lease;
+    trial->grades.effort.encode_seconds = seconds_of([&] { encode(trial->image); });
+    for (const Protocol* protocol : contender_.protocols) protocol->grade(*trial);
+
+    std::string lines;
+    for (const Json& mask : trial->saved_masks) {
+      Json line{{"entry", contender_.name()}, {"data_set", set.name}};
+      line.update(mask);
+      lines += to_text(line) + '\n';
+    }
+    const std::scoped_lock lock(mutex_);
+    save_(lines);
+    return std::move(trial->grades);
+  }
+
+ private:
+  void encode(const Image& image) const try {
+    contender_.model->embedding(image);
+  } catch (...) {  // NOLINT(bugprone-empty-catch): each prompt will fail likewise, and say why.
+  }
+
+  Contender& contender_;
+  const Settings& settings_;
+  const MaskSink& save_;
+  OneModel context_;
+  SamSegmentationMixin segmenter_;
+  std::mutex mutex_;
+};
+
+}  // namespace
+
+std::vector<Contender> contenders_in(Pipeline& pipeline) {
+  std::vector<Contender> contenders;
+  for (const Entry& entry : pipeline.entries()) {
+    for (int segmenters = 0; const auto& model : entry.instance->models()) {
+      if (model->interface() != Segmenter::interface_name) continue;
+      entry.on_its_behalf([&] { model->identity(); });
+      auto same = std::ranges::find(contenders, model->identity().key(),
+                                    [](const Contender& other) { return other.model->identity().key(); });
+      if (same == contenders.end()) same = contenders.insert(same, {.model = model});
+      same->names.push_back(++segmenters == 1 ? entry.name : fmt::format("{}-{}", entry.name, segmenters));
+    }
+  }
+  return contenders;
+}
+
+void grade(Contender& contender, std::span<const TruthSet> sets, const Settings& settings, const MaskSink& save,
+           Reporter& reporter) {
+  Examiner examiner(contender, settings, save);
+  contender.abilities = examiner.abilities();
+  for (const Protocol* protocol : protocols) {
+    if (std::ranges::count(settings.protocols, protocol->name) > 0)
+      (contender.abilities.*protocol->needs ? contender.protocols : contender.beyond_it).push_back(protocol);
+  }
+
+  std::vector<std::pair<std::size_t, std::size_t>> places;
+  for (const TruthSet& set : sets) {
+    for (std::size_t i = 0; i < set.images.size(); ++i) places.emplace_back(contender.grades.size(), i);
+    contender.grades.emplace_back(set.images.size());
+  }
+  const std::string task = "Grading " + contender.name();
+  std::atomic<std::size_t> done = 0;
+  const auto grade_at = [&](std::size_t place) -> const ImageGrades& {
+    const auto [set, image] = places[place];
+    contender.grades[set][image] = examiner.grade(sets[set], sets[set].images[image]);
+    reporter.progress({task, Progress::Unit::images, ++done, places.size()});
+    return contender.grades[set][image];
+  };
+
+  reporter.progress({task, Progress::Unit::images, 0, places.size()});
+  contender.seconds = seconds_of([&] {
+    std::size_t next = 0;
+    while (next < places.size() && contender.timed.size() < timed_images) {
+      if (const Effort& effort = grade_at(next++).effort; effort.prompts > 0) contender.timed.push_back(effort);
+    }
+    in_parallel(places.size() - next, contender.model->callers(), [&](std::size_t i) { grade_at(next + i); });
+  });
+}
+
+}  // namespace editgauge::grading

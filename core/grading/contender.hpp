@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "grading/protocol.hpp"
+#include "runner/pipeline.hpp"
+
+namespace editgauge::grading {
+
+/// A segmenter of the config, and how it did.
+struct Contender {
+  std::vector<std::string> names;  ///< of the entries that use it
+  std::shared_ptr<PooledModel> model;
+
+  SegmenterAbilities abilities;
+  std::vector<const Protocol*> protocols;  ///< those that were asked for and that it is able for
+  std::vector<const Protocol*> beyond_it;
+  std::vector<std::vector<ImageGrades>> grades;  ///< by data set
+  std::vector<Effort> timed;                     ///< the first few images, which have the machine to themselves
+  double seconds = 0;
+
+  [[nodiscard]] const std::string& name() const { return names.front(); }
+};
+
+/// Each distinct segmenter, in the config's order, checked but not loaded.
+std::vector<Contender> contenders_in(Pipeline& pipeline);
+
+/// Takes the lines of masks.jsonl, an image's at a time and from one thread at a time.
+using MaskSink = std::function<void(std::string_view)>;
+
+/// Throws only if the model cannot be loaded, or `save` throws.
+void grade(Contender& contender, std::span<const TruthSet> sets, const Settings& settings, const MaskSink& save,
+           Reporter& reporter);
+
+}  // namespace editgauge::grading

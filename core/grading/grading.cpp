@@ -1,0 +1,107 @@
+#include "grading/grading.hpp"
+
+#include <algorithm>
+
+#include "grading/page.hpp"
+#include "grading/summary.hpp"
+#include "results/file_set.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace editgauge::grading {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* masks_name = "masks.jsonl";
+
+void require_masks(const TruthSet& set, const Settings& settings) {
+  const auto needs_them = [&](const std::string& protocol) {
+    return protocol != "edges" || set.files.boundaries.empty();
+  };
+  const auto has_one = [](const TruthImage& image) {
+    return std::ranges::any_of(image.annotations, &Annotation::has_shape);
+  };
+  if (std::ranges::any_of(settings.protocols, needs_them) && std::ranges::none_of(set.images, has_one))
+    throw Error("{}: no annotation has a mask; export it with segmentations, and not with boxes alone",
+                set.files.truth.string());
+}
+
+std::vector<TruthSet> read_sets(std::span<const TruthFiles> data, const Settings& settings, Reporter& reporter) {
+  std::vector<fs::path> paths;
+  for (const TruthFiles& files : data) paths.push_back(files.truth);
+  const std::vector<std::string> names = short_names(paths);
+  std::vector<TruthSet> sets;
+  for (const TruthFiles& files : data) {
+    const std::string& name = names[sets.size()];
+    if (std::ranges::count(names, name) > 1)
+      throw Error("{}: it is given twice; give each --truth once", files.truth.string());
+    TruthSet& set = sets.emplace_back(read_truth(files, reporter));
+    set.name = name;
+    require_masks(set, settings);
+    set.images.resize(std::min(set.images.size(), settings.limit));
+  }
+  return sets;
+}
+
+void require_own_folder(const fs::path& out) {
+  if (!is_present(out / "summary.json")) return;
+  const Json earlier = Json::parse(read_file(out / "summary.json"), nullptr, false);
+  if (!earlier.contains("kind") || earlier.at("kind") != summary_kind)
+    throw Error("{}: its summary.json is not from segmenter-eval, and would be overwritten; choose another --out",
+                out.string());
+}
+
+void warn_of_gaps(const Json& summary, Reporter& reporter) {
+  for (const auto& [name, set] : summary.at("data_sets").items()) {
+    if (const Json& left_out = set.at("left_out"); !left_out.empty()) {
+      reporter.warn(fmt::format("{}: left out {}, such as {}", name, counted(left_out.size(), "image"),
+                                plain_text(left_out.front().at("reason"))));
+    }
+  }
+  for (const auto& [name, entry] : summary.at("entries").items()) {
+    if (entry.contains("same_model_as")) continue;
+    for (const auto& [protocol, reason] : entry.at("not_applicable").items())
+      reporter.warn(fmt::format("{}: {} is left out, as {}", name, protocol, plain_text(reason)));
+    if (entry.at("unanswered") != 0) {
+      reporter.warn(fmt::format("{}: {} got no mask, which counts as an empty one; the first because {}", name,
+                                counted(entry.at("unanswered"), "prompt"), plain_text(entry.at("first_failure"))));
+    }
+  }
+}
+
+}  // namespace
+
+Json grade_segmenters(Pipeline& pipeline, std::span<const TruthFiles> data, const Settings& settings,
+                      const fs::path& out, Reporter& reporter) {
+  const std::vector<TruthSet> sets = read_sets(data, settings, reporter);
+  require_own_folder(out);
+  std::vector<Contender> contenders = contenders_in(pipeline);
+  if (contenders.empty())
+    throw Error(
+        "no entry of the config has a segmenter; add one with pipe_name: sam-pipe, or take the config sam-iou-tiny");
+
+  create_folder(out);
+  FileLock lock(out);
+  if (!lock.try_lock())
+    throw Error("{}: another run is writing this folder; wait for it, or choose another --out", out.string());
+  const FileSet files(out, {masks_name, "objects.jsonl", "report.html", "summary.json"});
+  OutputFile masks(files.draft(masks_name));
+  OutputFile objects(files.draft("objects.jsonl"));
+  for (Contender& contender : contenders) {
+    grade(contender, sets, settings, [&](std::string_view lines) { masks.append(lines); }, reporter);
+    objects.append(object_lines(contender, sets));
+  }
+  masks.flush();
+  objects.flush();
+
+  Json summary = summary_of(contenders, sets, settings, pipeline.threads());
+  write_file(files.draft("report.html"), make_page(summary, contenders));
+  write_file(files.draft("summary.json"), to_text(summary, 2) + '\n');
+  files.publish();
+  if (!settings.save_masks) fs::remove(out / masks_name);
+  warn_of_gaps(summary, reporter);
+  return summary;
+}
+
+}  // namespace editgauge::grading
