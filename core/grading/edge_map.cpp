@@ -21,6 +21,12 @@ cv::Mat1f derivative(const cv::Mat1f& map, int in_x, int in_y) {
   return result;
 }
 
+cv::Mat blurred(const cv::Mat& map) {
+  cv::Mat result;
+  cv::GaussianBlur(map, result, {}, direction_blur);
+  return result;
+}
+
 /// Whether a pass of the thinning takes the pixel away. The second pass is the first one turned by half.
 bool is_worn_away(const cv::Mat1b& marks, cv::Point pixel, int turn) {
   // Anticlockwise from the east.
@@ -63,11 +69,11 @@ void add_edges_of_mask(const cv::Mat1f& logits, cv::Mat1f& strengths) {
 }
 
 cv::Mat1f ridges_of(const cv::Mat1f& strengths) {
-  cv::Mat1f blurred;
-  cv::GaussianBlur(strengths, blurred, {}, direction_blur);
-  // Across a ridge is where the blurred map curves down most.
+  // Across a ridge is the way that the slopes around it point, whether up or down: that of their structure tensor.
+  const cv::Mat1f in_x = derivative(strengths, 1, 0);
+  const cv::Mat1f in_y = derivative(strengths, 0, 1);
   cv::Mat angle;
-  cv::phase(derivative(blurred, 0, 2) - derivative(blurred, 2, 0), -2 * derivative(blurred, 1, 1), angle);
+  cv::phase(blurred(in_x.mul(in_x) - in_y.mul(in_y)), blurred(in_x.mul(in_y, 2)), angle);
   std::array<cv::Mat, 2> across;
   cv::polarToCart(cv::noArray(), angle / 2, across[0], across[1]);
   cv::Mat2f steps;

@@ -29,7 +29,7 @@ void require_masks(const TruthSet& set, const Settings& settings) {
 
 std::vector<TruthSet> read_sets(std::span<const TruthFiles> data, const Settings& settings, Reporter& reporter) {
   std::vector<fs::path> paths;
-  for (const TruthFiles& files : data) paths.push_back(files.truth);
+  for (const TruthFiles& files : data) paths.push_back(fs::path(files.truth).replace_extension());
   const std::vector<std::string> names = short_names(paths);
   std::vector<TruthSet> sets;
   for (const TruthFiles& files : data) {

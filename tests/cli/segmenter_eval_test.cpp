@@ -172,7 +172,7 @@ TEST_CASE_FIXTURE(Grader, "objects are sampled by area and by a seed") {
   for (int seed = 0; seed < 6; ++seed) {
     const Json object = draw(seed);
     ids.insert(object["id"]);
-    CHECK(cv::Rect(object["id"] == 1 ? 10 : 60, 10, 20, 20).contains({object["click"][0], object["click"][1]}));
+    CHECK(cv::Rect(object["id"] == 1 ? 10 : 60, 10, 20, 20).contains(cv::Point(object["click"][0], object["click"][1])));
   }
   CHECK(ids.size() == 2);
   CHECK(draw(3) == draw(3));

@@ -46,7 +46,7 @@ TEST_CASE("polygons fill the pixels that pycocotools fills") {
       polygons.emplace_back();
       for (std::size_t i = 0; i < numbers.size(); i += 2) polygons.back().push_back({numbers[i], numbers[i + 1]});
     }
-    CHECK(encode(fill(polygons, {31, 24})).counts == expected["mask"]["counts"]);
+    CHECK(encode(fill(polygons, {31, 24})).counts == encode(mask_in(expected["mask"])).counts);
   }
 }
 
@@ -73,7 +73,7 @@ TEST_CASE("the deepest pixel is SciPy's and thinning is scikit-image's") {
     const auto [pixel, depth] = deepest_pixel(Patch(mask));
     CHECK(Json{pixel.x, pixel.y} == expected["deepest"]);
     CHECK(depth == Approx(expected["depth"].get<double>()));
-    CHECK(encode(Mask(thinned(mask.pixels()))).counts == expected["thinned"]["counts"]);
+    CHECK(encode(Mask(thinned(mask.pixels()))).counts == encode(mask_in(expected["thinned"])).counts);
   }
 }
 

@@ -27,7 +27,7 @@ TEST_CASE_FIXTURE(Sam1Miniature, "SAM 1 finishes a mask without the padding for 
   for (const cv::Size size : {cv::Size(160, 120), {41, 700}, {2000, 1}}) {
     INFO(size);
     const Box box{0, 0, 0.7 * size.width, 1.0 * size.height};
-    const std::vector<Prompt> prompts{{.box = box}, {.box = box, .masks_within = 1}};
+    const std::vector<Prompt> prompts{{.box = box}, {.box = box, .masks_within = 9}};
     const std::vector<Segmentation> answers = segmenter->segment(scene.resized(size), prompts);
     for (std::size_t k = 0; k < 3; ++k) {
       CHECK(answers[0].mask(k).size() == size);

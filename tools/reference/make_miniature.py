@@ -57,9 +57,9 @@ PROMPTS: list[dict[str, Any]] = [
 ]
 
 
-def seeded_tensors(model: torch.nn.Module) -> dict[str, torch.Tensor]:
+def seeded_tensors(model: torch.nn.Module, seed: int = 2) -> dict[str, torch.Tensor]:
     """Large enough that every layer matters, which the library's own initialisation is not. Stored as fp16."""
-    generator = torch.Generator().manual_seed(2)
+    generator = torch.Generator().manual_seed(seed)
     tensors = {}
     for name, tensor in sorted(model.state_dict().items()):
         noise = torch.randn(tensor.shape, generator=generator)

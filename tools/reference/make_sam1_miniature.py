@@ -40,7 +40,7 @@ CONFIG: dict[str, Any] = {
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     model = SamModel(SamConfig(**CONFIG)).eval()
-    tensors = seeded_tensors(model)
+    tensors = seeded_tensors(model, seed=4)  # With it, no mask of the first box is empty or full.
     model.load_state_dict(tensors)
     save_file(tensors, FOLDER / "model.safetensors")
     save_sam1_as_meta(tensors, FOLDER / "meta.pth")
