@@ -13,6 +13,10 @@ metric_configs:
     pipe_name: sam-pipe
     metric: iou
     init_config: {model_path: facebook/sam2.1-hiera-base-plus}
+  large:
+    pipe_name: sam-pipe
+    metric: iou
+    init_config: {model_path: facebook/sam2.1-hiera-large}
   sam_vit_b:
     pipe_name: sam-pipe
     metric: iou
