@@ -69,6 +69,7 @@ add_library(editgauge_core SHARED
   export/geditbench.cpp
   export/leaderboard.cpp
   export/pie_bench.cpp
+  grading/boundaries.cpp
   grading/clicks.cpp
   grading/contender.cpp
   grading/edge_map.cpp
@@ -151,6 +152,7 @@ add_library(editgauge_core SHARED
   support/files.cpp
   support/hash.cpp
   support/installation.cpp
+  support/json_text.cpp
   support/limits.cpp
   support/profile.cpp
   support/system.cpp

@@ -35,9 +35,10 @@ def grade(program: Path, truth: Path, images: Path, options: str) -> Grades:
             "--images",
             str(images),
         ]
-        peak_gib = peak_gib_of([*command, "--out", ".", "--save-masks", *options.split()], work)
+        peak_gib = peak_gib_of([*command, "--out", ".", *options.split()], work)
         summary = json.loads((work / "summary.json").read_text())
-        return Grades(summary, read_lines(work / "objects.jsonl"), read_lines(work / "masks.jsonl"), peak_gib)
+        masks = read_lines(work / "masks.jsonl") if "--save-masks" in options else []
+        return Grades(summary, read_lines(work / "objects.jsonl"), masks, peak_gib)
 
 
 def coco_files() -> tuple[Path, Path]:

@@ -4,6 +4,7 @@
 
 #include "dataset/fields.hpp"
 #include "dataset/rows.hpp"
+#include "support/json_text.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 
@@ -51,19 +52,12 @@ std::string with_null_for_nan(std::string_view text) {
 }
 
 Row parse_row(std::string_view text, std::size_t line) {
-  // Copying and printing JSON recurse, so a row without a limit could overflow the stack.
-  const std::uint64_t deepest = limits::nesting.value();
   std::set<std::string> names;
   std::string repeated;
-  const auto inspect = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (event == Json::parse_event_t::key && depth == 1 && !names.insert(plain_text(value)).second) {
-      repeated = fmt::format("it has '{}' twice; remove one", plain_text(value));
-    }
-    if (std::cmp_greater(depth, deepest)) limits::nesting.enforce(static_cast<std::uint64_t>(depth));
-    return true;
-  };
   try {
-    Json fields = Json::parse(with_null_for_nan(text), inspect, true, true);
+    Json fields = parse_json(with_null_for_nan(text), [&](const std::string& name) {
+      if (!names.insert(name).second) repeated = fmt::format("it has '{}' twice; remove one", name);
+    });
     return {line, std::move(fields), repeated};
   } catch (const Json::parse_error& fault) {
     const std::string_view hint = trim(text).starts_with("{'") ? "; write it with json.dumps, not str" : "";

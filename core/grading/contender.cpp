@@ -78,7 +78,7 @@ std::vector<Contender> contenders_in(Pipeline& pipeline) {
   for (const Entry& entry : pipeline.entries()) {
     for (int segmenters = 0; const auto& model : entry.instance->models()) {
       if (model->interface() != Segmenter::interface_name) continue;
-      entry.on_its_behalf([&] { model->identity(); });
+      entry.on_its_behalf([&] { model->model(); });
       auto same = std::ranges::find(contenders, model->identity().key(),
                                     [](const Contender& other) { return other.model->identity().key(); });
       if (same == contenders.end()) same = contenders.insert(same, {.model = model});

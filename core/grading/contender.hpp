@@ -24,13 +24,14 @@ struct Contender {
   [[nodiscard]] const std::string& name() const { return names.front(); }
 };
 
-/// Each distinct segmenter, in the config's order, checked but not loaded.
+/// Each distinct segmenter, in the config's order, loaded: a faulty one must not show only after hours of grading
+/// others.
 std::vector<Contender> contenders_in(Pipeline& pipeline);
 
 /// Takes the lines of masks.jsonl, an image's at a time and from one thread at a time.
 using MaskSink = std::function<void(std::string_view)>;
 
-/// Throws only if the model cannot be loaded, or `save` throws.
+/// Throws only if `save` does.
 void grade(Contender& contender, std::span<const TruthSet> sets, const Settings& settings, const MaskSink& save,
            Reporter& reporter);
 

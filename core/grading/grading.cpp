@@ -1,6 +1,7 @@
 #include "grading/grading.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "grading/page.hpp"
 #include "grading/summary.hpp"
@@ -14,17 +15,24 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* masks_name = "masks.jsonl";
+constexpr const char* objects_name = "objects.jsonl";
+constexpr const char* page_name = "report.html";
+constexpr const char* summary_name = "summary.json";
+constexpr std::array file_names{masks_name, objects_name, page_name, summary_name};
 
 void require_masks(const TruthSet& set, const Settings& settings) {
   const auto needs_them = [&](const std::string& protocol) {
     return protocol != "edges" || set.files.boundaries.empty();
   };
-  const auto has_one = [](const TruthImage& image) {
-    return std::ranges::any_of(image.annotations, &Annotation::has_shape);
+  const auto has_object = [](const TruthImage& image) {
+    return !std::ranges::all_of(image.annotations, &Annotation::is_crowd);
   };
-  if (std::ranges::any_of(settings.protocols, needs_them) && std::ranges::none_of(set.images, has_one))
-    throw Error("{}: no annotation has a mask; export it with segmentations, and not with boxes alone",
-                set.files.truth.string());
+  if (std::ranges::any_of(settings.protocols, needs_them) && std::ranges::none_of(set.images, has_object)) {
+    throw Error(
+        "{}: no annotation has a mask and is no crowd; export it with segmentations, and with iscrowd 0 for single "
+        "objects",
+        set.files.truth.string());
+  }
 }
 
 std::vector<TruthSet> read_sets(std::span<const TruthFiles> data, const Settings& settings, Reporter& reporter) {
@@ -45,11 +53,20 @@ std::vector<TruthSet> read_sets(std::span<const TruthFiles> data, const Settings
 }
 
 void require_own_folder(const fs::path& out) {
-  if (!is_present(out / "summary.json")) return;
-  const Json earlier = Json::parse(read_file(out / "summary.json"), nullptr, false);
-  if (!earlier.contains("kind") || earlier.at("kind") != summary_kind)
-    throw Error("{}: its summary.json is not from segmenter-eval, and would be overwritten; choose another --out",
-                out.string());
+  const fs::path summary = out / summary_name;
+  const Json earlier = is_present(summary) ? Json::parse(read_file(summary), nullptr, false) : Json();
+  if (earlier.contains("kind") && earlier.at("kind") == summary_kind) return;
+  for (const char* name : file_names) {
+    if (is_present(out / name))
+      throw Error("{}: its {} is not from segmenter-eval, and would be overwritten; choose another --out", out.string(),
+                  name);
+  }
+}
+
+/// So that an earlier result is not replaced by an empty one.
+void require_prompts(const Json& summary) {
+  if (std::ranges::any_of(summary.at("entries"), [](const Json& entry) { return entry.at("prompts") != 0; })) return;
+  throw Error("there was nothing to ask a segmenter; check the warnings, --limit and --min-area");
 }
 
 void warn_of_gaps(const Json& summary, Reporter& reporter) {
@@ -58,6 +75,8 @@ void warn_of_gaps(const Json& summary, Reporter& reporter) {
       reporter.warn(fmt::format("{}: left out {}, such as {}", name, counted(left_out.size(), "image"),
                                 plain_text(left_out.front().at("reason"))));
     }
+    if (set.at("sampled") == 0 && set.at("objects") != 0)
+      reporter.warn(fmt::format("{}: no object is in the sample", name));
   }
   for (const auto& [name, entry] : summary.at("entries").items()) {
     if (entry.contains("same_model_as")) continue;
@@ -85,9 +104,9 @@ Json grade_segmenters(Pipeline& pipeline, std::span<const TruthFiles> data, cons
   FileLock lock(out);
   if (!lock.try_lock())
     throw Error("{}: another run is writing this folder; wait for it, or choose another --out", out.string());
-  const FileSet files(out, {masks_name, "objects.jsonl", "report.html", "summary.json"});
+  const FileSet files(out, {file_names.begin(), file_names.end()});
   OutputFile masks(files.draft(masks_name));
-  OutputFile objects(files.draft("objects.jsonl"));
+  OutputFile objects(files.draft(objects_name));
   for (Contender& contender : contenders) {
     grade(contender, sets, settings, [&](std::string_view lines) { masks.append(lines); }, reporter);
     objects.append(object_lines(contender, sets));
@@ -96,11 +115,12 @@ Json grade_segmenters(Pipeline& pipeline, std::span<const TruthFiles> data, cons
   objects.flush();
 
   Json summary = summary_of(contenders, sets, settings, pipeline.threads());
-  write_file(files.draft("report.html"), make_page(summary, contenders));
-  write_file(files.draft("summary.json"), to_text(summary, 2) + '\n');
+  warn_of_gaps(summary, reporter);
+  require_prompts(summary);
+  write_file(files.draft(page_name), make_page(summary, contenders));
+  write_file(files.draft(summary_name), to_text(summary, 2) + '\n');
   files.publish();
   if (!settings.save_masks) fs::remove(out / masks_name);
-  warn_of_gaps(summary, reporter);
   return summary;
 }
 

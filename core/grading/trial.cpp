@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <editgauge/error.hpp>
 #include <opencv2/core.hpp>
 
+#include "grading/boundaries.hpp"
 #include "grading/clicks.hpp"
 #include "image/decode.hpp"
 #include "support/hash.hpp"
@@ -12,20 +14,6 @@
 #include "support/text.hpp"
 
 namespace editgauge::grading {
-namespace {
-
-/// Its lines may be light on dark or dark on light, so they are the fewer pixels.
-cv::Mat1b read_boundaries(const std::filesystem::path& path, cv::Size size) {
-  const ImageFile file(path, path.string());
-  if (const cv::Size found = decode_image(file).image.size(); found != size) {
-    throw Error("{}: it has {}x{} pixels, and its image {}x{}; give it that size", file.name, found.width, found.height,
-                size.width, size.height);
-  }
-  const Mask marked = decode_mask(file, size);
-  return 2 * marked.area() > size.area() ? cv::Mat1b(~marked.pixels()) : marked.pixels();
-}
-
-}  // namespace
 
 Image read_image_of(const TruthImage& truth) {
   const DecodedImage decoded = decode_image(ImageFile(truth.file, truth.name));
@@ -52,7 +40,6 @@ Trial::Trial(const TruthImage& source, const SamSegmentationMixin& segmenter, co
     }
   }
   if (truth.boundaries) {
-    if (truth.boundaries->empty()) throw Error("{}: it has no boundary image; add one to --boundaries", truth.name);
     for (const std::filesystem::path& file : *truth.boundaries) boundaries.push_back(read_boundaries(file, truth.size));
   }
   sample_objects();
@@ -106,8 +93,13 @@ const Patch& Trial::mask_of(const Annotation& annotation) const {
 
 Box Trial::box_of(const Annotation& annotation) const {
   const cv::Rect2d bounds = mask_of(annotation).bounds();
-  return annotation.box && !annotation.box->defect(truth.size) ? *annotation.box
-                                                               : Box{bounds.x, bounds.y, bounds.br().x, bounds.br().y};
+  const Box tight{bounds.x, bounds.y, bounds.br().x, bounds.br().y};
+  if (!annotation.box || annotation.box->defect(truth.size)) return tight;
+  // One that is far from the mask's is in another convention, such as two corners.
+  const auto [x1, y1, x2, y2] = *annotation.box;
+  const double off =
+      std::max({std::abs(x1 - tight.x1), std::abs(y1 - tight.y1), std::abs(x2 - tight.x2), std::abs(y2 - tight.y2)});
+  return off > 2 + std::max(bounds.width, bounds.height) / 4 ? tight : *annotation.box;
 }
 
 Mask Trial::best_mask(const Segmentation& answer) const {

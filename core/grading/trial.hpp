@@ -24,6 +24,7 @@ class Trial {
   std::vector<Segmentation> ask(std::span<const Prompt> prompts);
 
   [[nodiscard]] const Patch& mask_of(const Annotation& annotation) const;
+  /// The file's, or else the mask's.
   [[nodiscard]] Box box_of(const Annotation& annotation) const;
 
   /// The top-scored candidate's mask, or an empty one.

@@ -6,12 +6,11 @@
 #include <map>
 #include <set>
 
-#include "dataset/image_folder.hpp"
+#include "grading/boundaries.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
-#include "support/limits.hpp"
+#include "support/json_text.hpp"
 #include "support/text.hpp"
-#include "support/unicode.hpp"
 
 namespace editgauge::grading {
 namespace {
@@ -34,18 +33,59 @@ auto at_place(const std::string& place, std::string_view cure, Work work) {
   }
 }
 
-Json parse(std::string_view text) {
-  const auto deepest = limits::nesting.value();
-  return Json::parse(text, [&](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-    if (std::cmp_greater(depth, deepest)) limits::nesting.enforce(static_cast<std::uint64_t>(depth));
-    return true;
-  });
+/// Null counts as missing.
+template <class Value>
+std::optional<Value> field(const Json& record, const char* name, std::string_view form) {
+  if (!record.contains(name) || record.at(name).is_null()) return std::nullopt;
+  try {
+    return record.at(name).get<Value>();
+  } catch (const Json::exception&) {
+    throw Error("its {} is {}; write it as {}", name, shortened(to_text(record.at(name)), 60), form);
+  }
 }
 
-Box box_from(const Json& bbox) {
-  if (bbox.size() != 4) throw Error("its bbox is {}; write it as [x, y, width, height]", shortened(to_text(bbox), 60));
-  const auto [x, y, width, height] = bbox.get<std::array<double, 4>>();
-  return {x, y, x + width, y + height};
+template <class Value>
+Value required(const Json& record, const char* name, std::string_view form) {
+  if (auto value = field<Value>(record, name, form)) return std::move(*value);
+  throw Error("it has no {}; add it, as {}", name, form);
+}
+
+constexpr std::string_view a_number = "a number";
+constexpr std::string_view a_box = "[x, y, width, height]";
+
+Box box_from(const std::vector<double>& bbox) {
+  if (bbox.size() != 4) throw Error("its bbox has {}; write it as {}", counted(bbox.size(), "number"), a_box);
+  return {bbox[0], bbox[1], bbox[0] + bbox[2], bbox[1] + bbox[3]};
+}
+
+bool is_crowd(const Json& record) {
+  const Json mark = record.value("iscrowd", Json());
+  if (mark == 1 || mark == true) return true;
+  if (mark == 0 || mark == false || mark.is_null()) return false;
+  throw Error("its iscrowd is {}; write it as 0 or 1", shortened(to_text(mark), 60));
+}
+
+/// LVIS has only an address.
+std::string name_of(const Json& image) {
+  const auto address = field<std::string>(image, "coco_url", "text");
+  if (address && !image.contains("file_name")) return address->substr(address->rfind('/') + 1);
+  return required<std::string>(image, "file_name", "text");
+}
+
+/// Some tools write the path that an image had on their machine. Its last part serves, unless another has the same.
+void find_files(TruthSet& set) {
+  const auto last_part = [](const TruthImage& image) { return image.name.substr(image.name.find_last_of("/\\") + 1); };
+  std::multiset<std::string> parts;
+  for (const TruthImage& image : set.images) parts.insert(last_part(image));
+  for (TruthImage& image : set.images) {
+    image.file = set.files.images / image.name;
+    const fs::path flat = set.files.images / last_part(image);
+    if (!is_present(image.file) && is_present(flat) && parts.count(last_part(image)) == 1) image.file = flat;
+  }
+  if (std::ranges::none_of(set.images, is_present, &TruthImage::file)) {
+    throw Error("{}: it has none of the images of {}, such as {}; check --images", set.files.images.string(),
+                set.files.truth.string(), set.images.front().name);
+  }
 }
 
 Polygon polygon_from(const Json& numbers, cv::Size size) {
@@ -60,12 +100,15 @@ Polygon polygon_from(const Json& numbers, cv::Size size) {
   return polygon;
 }
 
-void read_shape(const Json& segmentation, cv::Size size, Annotation& annotation) {
+/// False if it has none. Corners that all lie in the first pixel are shares of the image, and make no shape.
+bool read_shape(const Json& segmentation, cv::Size size, Annotation& annotation) {
   if (!segmentation.is_object()) {
     std::vector<Polygon> polygons;
     for (const Json& numbers : segmentation) polygons.push_back(polygon_from(numbers, size));
-    annotation.shape = std::move(polygons);
-    return;
+    annotation.shape = polygons;
+    return std::ranges::any_of(polygons, [](const Polygon& corners) {
+      return corners.size() > 2 && std::ranges::any_of(corners, [](Point one) { return one.x > 1 || one.y > 1; });
+    });
   }
   if (segmentation.at("size") != Json{size.height, size.width}) {
     throw Error("its mask's size is {}, and its image's [{},{}]; give it as [height, width]",
@@ -76,6 +119,7 @@ void read_shape(const Json& segmentation, cv::Size size, Annotation& annotation)
   } else {
     annotation.shape = counts.get<Annotation::Runs>();
   }
+  return true;
 }
 
 class TruthReader {
@@ -85,14 +129,10 @@ class TruthReader {
   void read_images(const Json& images) {
     for (const Json& image : images) {
       const auto read = [&] {
-        const cv::Size size(image.at("width"), image.at("height"));
+        const cv::Size size(required<int>(image, "width", a_number), required<int>(image, "height", a_number));
         if (size.empty())
           throw Error("its size is {}x{}; give its width and height in pixels", size.width, size.height);
-        const std::string name = image.at("file_name");
-        // Some tools write the path that the image had on their machine.
-        const fs::path file = set_.files.images / name;
-        const fs::path flat = set_.files.images / file.filename();
-        return TruthImage{image.at("id"), name, !is_present(file) && is_present(flat) ? flat : file, size};
+        return TruthImage{.id = image.at("id"), .name = name_of(image), .size = size};
       };
       set_.images.push_back(at_place(fmt::format("images[{}]", set_.images.size()),
                                      "each image needs id, file_name, width and height", read));
@@ -106,7 +146,12 @@ class TruthReader {
   }
 
   void read_categories(const Json& categories) {
-    for (const Json& category : categories) names_[category.at("id")] = plain_text(category.value("name", Json("")));
+    for (std::size_t i = 0; i < categories.size(); ++i) {
+      at_place(fmt::format("categories[{}]", i), "each category needs an id", [&] {
+        const Json& category = categories.at(i);
+        categories_[required<std::int64_t>(category, "id", a_number)] = plain_text(category.value("name", Json("")));
+      });
+    }
   }
 
   void read_annotations(const Json& annotations) {
@@ -114,83 +159,75 @@ class TruthReader {
       at_place(fmt::format("annotations[{}]", i), "each annotation needs image_id and segmentation, as COCO has them",
                [&] { read_annotation(annotations.at(i), i); });
     }
+    for (TruthImage& image : set_.images) image.any_category = categories_.empty() ? 0 : categories_.begin()->first;
+    if (shapeless_ > 0) {
+      reporter_.warn(fmt::format("{}: left out {} without a mask, which is RLE or [[x1, y1, x2, y2, x3, y3]] in pixels",
+                                 set_.files.truth.string(), counted(shapeless_, "annotation")));
+    }
   }
 
   void read_detections(const Json& results) {
     for (TruthImage& image : set_.images) image.detections.emplace();
-    std::size_t astray = 0;
+    std::map<std::string, std::size_t> astray;
     for (std::size_t i = 0; i < results.size(); ++i) {
       at_place(fmt::format("[{}]", i), "each detection needs image_id, category_id, bbox and score", [&] {
         const Json& result = results.at(i);
-        const Detection found{box_from(result.at("bbox")), result.value("category_id", 0), result.at("score")};
+        const Detection found{box_from(required<std::vector<double>>(result, "bbox", a_box)), category_of(result),
+                              required<double>(result, "score", a_number)};
         const auto image = by_id_.find(plain_text(result.at("image_id")));
         if (image == by_id_.end()) {
-          ++astray;
-        } else if (categories_.contains(found.category)) {
+          ++astray["image_id"];
+        } else if (!categories_.contains(found.category)) {
+          ++astray["category_id"];
+        } else {
           image->second->detections->push_back(found);
         }
       });
     }
     if (std::ranges::all_of(set_.images, [](const TruthImage& image) { return image.detections->empty(); }))
       throw Error("no detection has an image_id and a category_id of {}; give them its ids", set_.files.truth.string());
-    if (astray > 0) {
-      reporter_.warn(fmt::format("{}: left out {} of images that {} does not list", set_.files.detections.string(),
-                                 counted(astray, "detection"), set_.files.truth.string()));
+    for (const auto& [id, count] : astray) {
+      reporter_.warn(fmt::format("{}: left out {} whose {} is not in {}", set_.files.detections.string(),
+                                 counted(count, "detection"), id, set_.files.truth.string()));
     }
   }
 
  private:
+  static std::int64_t category_of(const Json& record) {
+    return field<std::int64_t>(record, "category_id", a_number).value_or(0);
+  }
+
   void read_annotation(const Json& record, std::size_t index) {
     const auto image = by_id_.find(plain_text(record.at("image_id")));
     if (image == by_id_.end())
       throw Error("it is of the image {}, which is not listed; add that, or remove this",
                   to_text(record.at("image_id")));
-    const Json crowd = record.value("iscrowd", Json());
+    const cv::Size size = image->second->size;
     Annotation annotation{.id = record.value("id", Json(index)),
-                          .category = record.value("category_id", 0),
-                          .is_crowd = crowd == 1 || crowd == true};
-    if (const Json box = record.value("bbox", Json()); !box.empty()) annotation.box = box_from(box);
-    if (const Json area = record.value("area", Json()); !area.is_null()) annotation.area = area;
-    read_shape(record.at("segmentation"), image->second->size, annotation);
-    annotation.category_name = names_[annotation.category];
-    categories_.insert(annotation.category);
+                          .category = category_of(record),
+                          .is_crowd = is_crowd(record),
+                          .area = field<double>(record, "area", a_number)};
+    annotation.category_name = categories_[annotation.category];
+    if (const auto bbox = field<std::vector<double>>(record, "bbox", a_box); bbox && !bbox->empty())
+      annotation.box = box_from(*bbox);
+    if (!read_shape(record.value("segmentation", Json()), size, annotation)) {
+      ++shapeless_;
+      if (!annotation.box || annotation.box->defect(size)) return;
+      const cv::Rect2d pixels = annotation.box->pixels(size);
+      const auto [right, bottom] = pixels.br();
+      annotation.shape =
+          std::vector<Polygon>{{{pixels.x, pixels.y}, {right, pixels.y}, {right, bottom}, {pixels.x, bottom}}};
+      annotation.is_crowd = true;
+    }
     image->second->annotations.push_back(std::move(annotation));
   }
 
   TruthSet& set_;
   Reporter& reporter_;
   std::map<std::string, TruthImage*> by_id_;
-  std::map<std::int64_t, std::string> names_;
-  std::set<std::int64_t> categories_;  ///< that have an annotation
+  std::map<std::int64_t, std::string> categories_;  ///< that are listed or used, with their names
+  std::size_t shapeless_ = 0;
 };
-
-/// For NAME.jpg: NAME.png, NAME_1.png and so on, or all in the folder NAME.
-void find_boundaries(TruthSet& set) {
-  const fs::path& folder = set.files.boundaries;
-  if (!fs::is_directory(folder)) throw Error("{}: there is no such folder; check --boundaries", folder.string());
-  std::map<std::string, TruthImage*> by_stem;
-  for (TruthImage& image : set.images) {
-    image.boundaries.emplace();
-    if (const auto [other, is_new] = by_stem.emplace(composed(fs::path(image.name).stem()), &image); !is_new) {
-      throw Error("{}: the boundaries of {} and {} would have the same name; rename one", folder.string(), image.name,
-                  other->second->name);
-    }
-  }
-  ImageFolder drawn(folder);
-  std::string fault;
-  for (const fs::path path : drawn.stems()) {
-    const std::string stem = path.filename();
-    const std::array<std::string, 3> names{path.parent_path().filename(), stem,
-                                           stem.substr(0, stem.find_last_of("_-"))};
-    const auto* name = std::ranges::find_if(names, [&](const std::string& one) { return by_stem.contains(one); });
-    if (name != names.end()) by_stem.at(*name)->boundaries->push_back(folder / drawn.take(path, fault));
-  }
-  if (!fault.empty()) throw Error("{}", fault);
-  if (std::ranges::all_of(set.images, [](const TruthImage& image) { return image.boundaries->empty(); })) {
-    throw Error("{0}: it has boundaries for no image; name them as {1}.png, {1}_1.png or {1}/1.png", folder.string(),
-                by_stem.begin()->first);
-  }
-}
 
 }  // namespace
 
@@ -200,34 +237,26 @@ Mask Annotation::mask(cv::Size image) const {
   return decode(std::get<EncodedMask>(shape));
 }
 
-bool Annotation::has_shape() const {
-  const auto* polygons = std::get_if<std::vector<Polygon>>(&shape);
-  return polygons == nullptr || !polygons->empty();
-}
-
 TruthSet read_truth(const TruthFiles& files, Reporter& reporter) {
   const std::string text = read_file(files.truth);
   TruthSet set{.sha256 = sha256(text), .files = files};
   TruthReader reader(set, reporter);
   at_place(files.truth.string(), "--truth takes a COCO file, with images and annotations", [&] {
-    Json coco = parse(text);
+    Json coco = parse_json(text);
     reader.read_images(coco.at("images"));
     reader.read_categories(coco["categories"]);
     reader.read_annotations(coco["annotations"]);
     if (set.images.empty()) throw Error("it lists no image; check --truth");
   });
-  if (std::ranges::none_of(set.images, is_present, &TruthImage::file)) {
-    throw Error("{}: it has none of the images of {}, such as {}; check --images", files.images.string(),
-                files.truth.string(), set.images.front().name);
-  }
+  find_files(set);
   if (!files.detections.empty()) {
     const std::string results = read_file(files.detections);
     at_place(files.detections.string(), "--detections takes a list of COCO results", [&] {
-      const Json found = parse(results);
+      const Json found = parse_json(results);
       reader.read_detections(found.is_object() ? found.at("annotations") : found);
     });
   }
-  if (!files.boundaries.empty()) find_boundaries(set);
+  if (!files.boundaries.empty()) find_boundaries(set, reporter);
   return set;
 }
 

@@ -20,12 +20,10 @@ struct Annotation {
   /// Throws if its runs do not add up to the size.
   [[nodiscard]] Mask mask(cv::Size image) const;
 
-  [[nodiscard]] bool has_shape() const;
-
   Json id;
   std::int64_t category = 0;
   std::string category_name;
-  bool is_crowd = false;
+  bool is_crowd = false;       ///< so is an object that has only a box: a mask there is neither right nor wrong
   std::optional<Box> box;      ///< as the file has it
   std::optional<double> area;  ///< likewise. COCO's sizes go by it, and not by the mask's pixels
   std::variant<std::vector<Polygon>, Runs, EncodedMask> shape;
@@ -43,6 +41,7 @@ struct TruthImage {
   std::filesystem::path file;
   cv::Size size;
   std::vector<Annotation> annotations;
+  std::int64_t any_category = 0;  ///< one of its data set's, for masks of none: pycocotools passes over any other
   std::optional<std::vector<Detection>> detections;
   std::optional<std::vector<std::filesystem::path>> boundaries;  ///< one image for each annotator
 };

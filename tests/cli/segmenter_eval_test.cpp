@@ -144,6 +144,7 @@ TEST_CASE_FIXTURE(Grader, "proposals keeps one of each mask and ranks it by its 
   CHECK(mean_of(summary["proposals"]["ar1000_small"]) == Approx(4.0 / 20));
   std::vector<double> scores;
   for (const Json& mask : read_json_lines(folder / "grades/masks.jsonl")) scores.push_back(mask["score"]);
+  CHECK(read_json_lines(folder / "grades/masks.jsonl").at(0)["category_id"] == 7);
   CHECK(scores == std::vector{0.375, 0.125, 0.375, 0.125});
 }
 
@@ -158,6 +159,17 @@ TEST_CASE_FIXTURE(Grader, "edges goes by the truth's outlines or by each annotat
   const Json summary = grade("--protocol edges --boundaries drawn");
   CHECK(summary["curves"]["edges"]["recall"].back() == 0.5);
   CHECK(summary["sobel"].contains("ods"));
+
+  // Red lines serve as well. A picture of another name is nobody's, and an image without boundaries still has objects.
+  const cv::Mat3b red(size, cv::Vec3b::all(255));
+  red(cv::Rect(10, 5, 50, 1)).setTo(cv::Scalar(255, 0, 0));
+  folder.write("drawn/one_2.png", Image::from_rgb(red));
+  folder.write("drawn/one-night.png", Image::from_rgb(red));
+  truth["images"].push_back({{"id", 1}, {"file_name", "two.png"}, {"width", 100}, {"height", 60}});
+  truth["annotations"].push_back(annotation(2, 1, polygon_of({10, 10, 20, 20})));
+  CHECK(grade("--protocol edges box --boundaries drawn")["curves"]["edges"] == summary["curves"]["edges"]);
+  CHECK(objects().size() == 2);
+  CHECK(last.errors == Has("edges leaves out 1 image", "two.png"));
 }
 
 TEST_CASE_FIXTURE(Grader, "objects are sampled by area and by a seed") {
@@ -172,7 +184,8 @@ TEST_CASE_FIXTURE(Grader, "objects are sampled by area and by a seed") {
   for (int seed = 0; seed < 6; ++seed) {
     const Json object = draw(seed);
     ids.insert(object["id"]);
-    CHECK(cv::Rect(object["id"] == 1 ? 10 : 60, 10, 20, 20).contains(cv::Point(object["click"][0], object["click"][1])));
+    CHECK(
+        cv::Rect(object["id"] == 1 ? 10 : 60, 10, 20, 20).contains(cv::Point(object["click"][0], object["click"][1])));
   }
   CHECK(ids.size() == 2);
   CHECK(draw(3) == draw(3));
@@ -205,13 +218,48 @@ TEST_CASE_FIXTURE(Grader, "an image that cannot be read is left out and a prompt
   CHECK(mean_of(summary["miou"]["box"]) == Approx(0.5));
   CHECK(objects().at(2).contains("failure"));
   CHECK(last.errors == Has("2 prompts got no mask"));
-  CHECK(editgauge(command("--protocol box --min-area 9999")).status == 3);
+  CHECK(refusal(command("--protocol box --min-area 9999")) == Has("no object is in the sample", "--min-area"));
+  CHECK(read_json(folder / "grades/summary.json") == summary);
+
+  keep_only({20, 20, 30, 30});
+  CHECK(editgauge(command("--protocol box")).status == 3);
+}
+
+TEST_CASE_FIXTURE(Grader, "an annotation without a mask is neither a hit nor a miss") {
+  keep_only({20, 20, 30, 30});
+  folder.write("photos/one.png", picture(size, {{20, 20, 30, 30}, {70, 20, 10, 10}}));
+  for (const char* shape : {"[]", "[[]]", "null", "[[1, 2], [9, 2], [9, 9]]", "[[0.1, 0.1, 0.9, 0.1, 0.9, 0.9]]"})
+    truth["annotations"].push_back(annotation(2, 2, Json::parse(shape)));
+  truth["annotations"].push_back({{"image_id", 2}, {"category_id", 7}, {"bbox", {70, 20, 10, 10}}});
+  folder.write("found.json", R"([{"image_id": 2, "category_id": 7, "bbox": [65, 15, 20, 20], "score": 0.9},
+                                 {"image_id": 2, "category_id": 7, "bbox": [15, 15, 40, 40], "score": 0.8},
+                                 {"image_id": 2, "category_id": 6, "bbox": [15, 15, 40, 40], "score": 0.7}])");
+  CHECK(mean_of(grade("--protocol instances --detections found.json")["instances"]["ap"]) == Approx(1));
+  CHECK(last.errors == Has("6 annotations without a mask", "1 detection whose category_id is not in truth.json"));
+}
+
+TEST_CASE_FIXTURE(Grader, "the file's box is the prompt unless it is far from the mask's") {
+  truth["annotations"][0]["bbox"] = {10, 10, 20, 15};
+  truth["annotations"][3]["bbox"] = {0, 0, 1, 1};
+  grade("--protocol box");
+  CHECK(objects().at(0)["box"] == 0.75);
+  CHECK(objects().at(2)["box"] == 0.15);
+}
+
+TEST_CASE_FIXTURE(Grader, "an image is found by the last part of its path or address unless two have the same") {
+  truth["images"][0]["file_name"] = R"(C:\exports\two.png)";
+  truth["images"][1].erase("file_name");
+  truth["images"][1]["coco_url"] = "http://images.invalid/val/one.png";
+  CHECK(grade("--protocol box")["data_sets"]["truth"]["images"] == 2);
+  truth["images"][1]["file_name"] = "other/two.png";
+  CHECK(refusal(command("--protocol box")) == Has("photos", "none of the images"));
 }
 
 TEST_CASE_FIXTURE(Grader, "segmenter-eval refuses bad input by name and keeps the earlier grades") {
   const Json before = grade("--protocol box");
   CHECK(refusal(command("--protocol boxes")) == Has("'boxes' is no protocol", "box"));
   CHECK(refusal(command("--protocol box", "pixel")) == Has("no entry of the config has a segmenter"));
+  CHECK(refusal(command("--protocol box --grid 8")) == Has("only for the protocol proposals"));
   CHECK(refusal(command("--protocol box --detections truth.json")) == Has("only for the protocol instances"));
   CHECK(refusal(command("--protocol instances --detections truth.json")) == Has("truth.json: [0]", "bbox"));
   CHECK(refusal(command("--protocol edges --boundaries configs")) == Has("configs", "one_1.png"));
@@ -226,7 +274,12 @@ TEST_CASE_FIXTURE(Grader, "segmenter-eval refuses bad input by name and keeps th
     return refusal(command("--protocol box"));
   };
   CHECK(refusal_with("/images/1/id", 1) == Has("truth.json", "two images have the id 1"));
-  CHECK(refusal_with("/images/1/width", "wide") == Has("images[1]", "width and height"));
+  CHECK(refusal_with("/images/1/width", "wide") == Has("images[1]", "its width is \"wide\""));
+  CHECK(refusal_with("/annotations/1/category_id", "7") == Has("annotations[1]", "its category_id", "a number"));
+  CHECK(refusal_with("/annotations/1/iscrowd", "1") == Has("its iscrowd", "0 or 1"));
+  CHECK(refusal_with("/annotations/1/bbox", {1, 2}) == Has("[x, y, width, height]"));
+  CHECK(refusal_with("/categories/0/id", "seven") == Has("categories[0]", "its id"));
+  CHECK(refusal_with("/info", Json::parse(std::string(500, '[') + std::string(500, ']'))) == Has("nest"));
   CHECK(refusal_with("/annotations/3/image_id", 9) == Has("annotations[3]", "image 9"));
   CHECK(refusal_with("/annotations/0/segmentation", {1, 2, 3, 4, 5, 6}) == Has("annotations[0]", "[[x1, y1"));
   CHECK(refusal_with("/annotations/0/segmentation/0/0", 1e12) == Has("far outside"));
@@ -238,6 +291,9 @@ TEST_CASE_FIXTURE(Grader, "segmenter-eval refuses bad input by name and keeps th
   fs::remove_all(folder / "grades");
   REQUIRE(editgauge("run configs/pixel.yaml --out grades").status == 0);
   CHECK(refusal(command("--protocol box")) == Has("not from segmenter-eval"));
+  fs::remove_all(folder / "grades");
+  folder.write("grades/masks.jsonl", "mine");
+  CHECK(refusal(command("--protocol box")) == Has("masks.jsonl is not from segmenter-eval"));
 }
 
 TEST_CASE_FIXTURE(Grader, "a damaged COCO file gives masks or an error and nothing else") {

@@ -51,12 +51,14 @@ grading::Settings settings_of(const EvalArguments& arguments) {
   for (const std::string& name : protocol_names()) {
     if (is_named(name) || is_named("all")) settings.protocols.push_back(name);
   }
-  const auto require_use = [&](const Paths& paths, std::string_view option, const std::string& protocol) {
-    if (!paths.empty() && std::ranges::count(settings.protocols, protocol) == 0)
-      throw Error("{} is only for the protocol {}; add that to --protocol", option, protocol);
+  const auto require_use = [&](bool is_given, std::string_view option, const std::vector<std::string>& users) {
+    if (is_given && std::ranges::find_first_of(users, settings.protocols) == users.end())
+      throw Error("{} is only for the protocol {}; add that to --protocol", option, fmt::join(users, " or "));
   };
-  require_use(arguments.detections, "--detections", "instances");
-  require_use(arguments.boundaries, "--boundaries", "edges");
+  require_use(!arguments.detections.empty(), "--detections", {"instances"});
+  require_use(!arguments.boundaries.empty(), "--boundaries", {"edges"});
+  require_use(settings.grid != grading::Settings().grid, "--grid", {"proposals"});
+  require_use(settings.save_masks, "--save-masks", {"instances", "proposals"});
   return settings;
 }
 
@@ -72,9 +74,7 @@ ExitStatus execute(const EvalArguments& arguments, Terminal& terminal) {
   ExitStatus status = ExitStatus::done;
   for (const auto& [name, entry] : summary.at("entries").items()) {
     if (entry.at("prompts") != entry.at("unanswered")) continue;
-    terminal.error(fmt::format(
-        "{} gave no mask at all{}", name,
-        entry.at("prompts") == 0 ? ", as there was nothing to ask it; check the sample and --min-area" : ""));
+    terminal.error(fmt::format("{} gave no mask at all", name));
     status = ExitStatus::incomplete;
   }
   return status;

@@ -108,7 +108,7 @@ def main() -> int:
     file, images = coco_files()
     truth = COCO(file)
     verdicts = Verdicts()
-    grades = grade(program, file, images, f"--protocol clicks instances proposals --grid {GRID}")
+    grades = grade(program, file, images, f"--protocol clicks instances proposals --grid {GRID} --save-masks")
     compare_figures(grades, truth, verdicts)
     compare_protocols(grades, truth, images, verdicts)
     check_memory(program, verdicts)

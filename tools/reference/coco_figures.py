@@ -41,8 +41,6 @@ def instance_figures(truth: Record, masks: list[Record]) -> Record:
 
 
 def proposal_figures(truth: Record, masks: list[Record]) -> Record:
-    # Even without categories, it passes over a mask of one that the truth does not list.
-    masks = [{**mask, "category_id": truth["categories"][0]["id"]} for mask in masks]
     recall = evaluate(truth, masks, False, [100, 1000])["recall"]  # by threshold, category, size and limit
     return {
         "ar100": mean(recall[..., 0, 0]),

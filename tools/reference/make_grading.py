@@ -97,7 +97,7 @@ def detections() -> Record:
         "targets": [[one[key] for key in ("image_id", "category_id", "rectangle", "iscrowd")] for one in targets],
         "guesses": [[one[key] for key in ("image_id", "category_id", "rectangle", "score")] for one in guesses],
         "instances": instance_figures(truth, guesses),
-        "proposals": proposal_figures(truth, guesses),
+        "proposals": proposal_figures(truth, [{**guess, "category_id": 1} for guess in guesses]),
     }
 
 

@@ -38,6 +38,7 @@ cv::Mat1f edges_of_photograph(const Image& image) {
 }
 
 void grade(Trial& trial) {
+  if (trial.truth.boundaries && trial.boundaries.empty()) return;
   std::vector<cv::Mat1b> truths = trial.boundaries;
   cv::Mat1b crowds(trial.image.size(), 0);
   if (truths.empty()) {

@@ -23,7 +23,7 @@ void grade(Trial& trial) {
         const Mask mask(logits > 0);
         const Patch patch(mask);
         boxes.push_back({patch.bounds(), std::midpoint<double>(answer.candidates[k].score, stability(logits))});
-        candidates.push_back(trial.guess(patch, 0, boxes.back().score));
+        candidates.push_back(trial.guess(patch, trial.truth.any_category, boxes.back().score));
         if (trial.settings.save_masks) to_save.push_back(encode(mask));
       }
     }
@@ -42,7 +42,7 @@ void grade(Trial& trial) {
       object.best_proposal = std::max(*object.best_proposal, proposal.overlaps[place]);
   }
   std::vector<Target> targets = trial.targets();
-  for (Target& target : targets) target.category = 0;
+  for (Target& target : targets) target.category = trial.truth.any_category;
   trial.grades.proposals = match(targets, std::move(proposals), most_proposals);
 }
 
