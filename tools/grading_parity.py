@@ -1,4 +1,4 @@
-"""Runs segmenter-eval with SAM 2.1 tiny on COCO's images, and compares it with Meta's predictor. Exits 1 if they differ."""
+"""Compares segmenter-eval with Meta's predictor, for SAM 2.1 tiny on COCO's images. Exits 1 if they differ."""
 
 import argparse
 import json

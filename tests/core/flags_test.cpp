@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -18,6 +19,7 @@ std::string flags_of(const fs::path& ref, const fs::path& edited, std::vector<Wr
   PairResult result{.pair = &dataset.pairs.front()};
   Loader loader(dataset);
   note_flags(loader.decode(loader.read(result), result), result.facts);
+  std::ranges::sort(result.facts.flags);  // as a run's results list them
   const auto& shift = result.facts.shift;
   return fmt::format("{}{}", fmt::join(result.facts.flags, " "),
                      shift ? fmt::format(" {},{}", shift->x, shift->y) : "");
@@ -83,9 +85,9 @@ TEST_CASE_FIXTURE(Planted, "a shift of the whole picture is found and recorded f
 TEST_CASE_FIXTURE(Planted, "the other flags say what they are named after") {
   CHECK(flags(flat({512, 512}, {0, 0, 0}).rgb()) == "blank");
   CHECK(flags(read_image(demo("ref/dog.jpg")).resized({512, 510}).rgb()) == "resized");
-  CHECK(flags(read_image(demo("ref/dog.jpg")).resized({512, 384}).rgb()) == "resized aspect_changed");
+  CHECK(flags(read_image(demo("ref/dog.jpg")).resized({512, 384}).rgb()) == "aspect_changed resized");
   CHECK(flags_of(ref, ref, {{0, 0, 513, 100}}) == Has("box_outside"));
-  CHECK(flags_of(data_file("images/small.bmp"), data_file("images/alpha.png")) == "identical unchanged transparent");
+  CHECK(flags_of(data_file("images/small.bmp"), data_file("images/alpha.png")) == "identical transparent unchanged");
   CHECK(flags_of(data_file("images/small.bmp"), data_file("images/rotated_3.png")) == "exif_rotated");
 }
 
