@@ -1,14 +1,14 @@
 #include "grading/precision_curve.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace editgauge::grading {
 
 PrecisionCurve::PrecisionCurve(std::vector<Step> steps) : steps_(std::move(steps)) {
   double best = 0;
-  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step)
-    step->precision = best = std::max(best, step->precision);
+  for (Step& step : std::views::reverse(steps_)) step.precision = best = std::max(best, step.precision);
 }
 
 double PrecisionCurve::area() const {

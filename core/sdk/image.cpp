@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <editgauge/error.hpp>
 #include <editgauge/image.hpp>
 #include <mutex>
@@ -29,7 +30,7 @@ class Spares {
 
   void offer(cv::Mat3b& pixels) {
     // A copy of the matrix may outlive its image.
-    if (pixels.empty() || pixels.total() > most_pixels || CV_XADD(&pixels.u->refcount, 0) > 1) return;
+    if (pixels.empty() || pixels.total() > most_pixels || std::atomic_ref(pixels.u->refcount).load() > 1) return;
     const std::scoped_lock lock(mutex_);
     const auto gap = std::ranges::find_if(spares_, &cv::Mat3b::empty);
     std::swap(pixels, gap != spares_.end() ? *gap : spares_.at(turn_++ % spares_.size()));

@@ -48,7 +48,7 @@ void grade(Trial& trial) {
       const cv::Mat1b mask = trial.mask_of(annotation).whole(trial.image.size()).pixels();
       (annotation.is_crowd ? crowds : outlines) |= annotation.is_crowd ? mask : outline_of(mask);
     }
-    truths.push_back(outlines.setTo(0, crowds));
+    truths.emplace_back(outlines.setTo(0, crowds));
   }
   for (cv::Mat1b& truth : truths) truth = thinned(truth);
   trial.grades.edges = count_edges(ridges_of(edges_of_masks(trial)).setTo(0, crowds), truths);
