@@ -162,8 +162,10 @@ $(cpu_ENVIRONMENT)/.complete:
 	@tools/environment.sh environment.yml $(cpu_ENVIRONMENT)
 
 # The same but for LibTorch. The driver decides on CUDA's release; where there is none, the solver is told one.
+# It must solve wherever there is a GPU, so it has no PyTorch, and takes Ray from pip, free of LibTorch's Abseil.
 $(cuda_ENVIRONMENT)/.complete:
-	@mkdir -p $(CACHE) && sed 's/=cpu_mkl\*/=cuda*/' environment.yml > $(cuda_ENVIRONMENT).yml
+	@mkdir -p $(CACHE)
+	@sed '/- pytorch=/d; s/=cpu_mkl\*/=cuda*/; s/ray-core=\(.*\)/pip: ["ray==\1"]/' environment.yml > $(cuda_ENVIRONMENT).yml
 	@$(if $(filter 0,$(GPUS)),CONDA_OVERRIDE_CUDA=$${CONDA_OVERRIDE_CUDA:-13.0}) \
 	  tools/environment.sh $(cuda_ENVIRONMENT).yml $(cuda_ENVIRONMENT)
 

@@ -122,7 +122,9 @@ endif()
 if(EDITGAUGE_BUILD_PYTHON AND EDITGAUGE_BUILD_BACKENDS)
   foreach(subject pipe pipeline commands process cluster)
     add_test(NAME "Python: ${subject}" COMMAND Python::Interpreter -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${subject}.py)
-    set_tests_properties("Python: ${subject}" PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+    # A skip outranks a failure in CTest, so this matches only a summary without failures.
+    set_tests_properties("Python: ${subject}" PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
+      SKIP_REGULAR_EXPRESSION "\n[0-9]+ passed, [0-9]+ skipped(, [0-9]+ warnings?)? in ")
   endforeach()
 endif()
 

@@ -24,6 +24,17 @@ get_micromamba() {
   mv "$home/micromamba.part" "$home/micromamba"
 }
 
+# Without --quiet, which also hides why micromamba fails.
+install() {
+  if command -v micromamba > /dev/null; then
+    MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$home/mamba} micromamba create --yes --prefix "$prefix" --file "$file"
+  elif command -v mamba > /dev/null; then
+    mamba env create --yes --prefix "$prefix" --file "$file"
+  else
+    conda env create --prefix "$prefix" --file "$file"
+  fi
+}
+
 mkdir -p "$home"
 # Two checkouts may ask for the same environment at once.
 exec 9> "$prefix.lock"
@@ -35,11 +46,9 @@ rm -rf "$prefix"
 echo "Installing $file into $prefix (once; a few minutes)" >&2
 PATH=$PATH:$home
 if ! command -v micromamba mamba conda > /dev/null; then get_micromamba; fi
-if command -v micromamba > /dev/null; then
-  MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$home/mamba} micromamba create --yes --quiet --prefix "$prefix" --file "$file" >&2
-elif command -v mamba > /dev/null; then
-  mamba env create --yes --quiet --prefix "$prefix" --file "$file" >&2
-else
-  conda env create --quiet --prefix "$prefix" --file "$file" >&2
+if ! install > "$prefix.log" 2>&1; then
+  tail -n 60 "$prefix.log" >&2
+  echo "environment.sh: could not install $file. The installer's whole output is in $prefix.log" >&2
+  exit 1
 fi
 touch "$prefix/.complete"

@@ -5,3 +5,8 @@ import pytest
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("EDITGAUGE_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def torch():
+    return pytest.importorskip("torch", reason="the environment for CUDA has no PyTorch")

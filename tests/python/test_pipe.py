@@ -3,7 +3,6 @@ import pickle
 
 import numpy as np
 import pytest
-import torch
 from PIL import Image
 
 import editgauge
@@ -23,7 +22,7 @@ def pixel():
     return editgauge.load_pipe("pixel-pipe")
 
 
-def test_sam_pipe_gives_the_command_lines_score_and_masks():
+def test_sam_pipe_gives_the_command_lines_score_and_masks(torch):
     boxes = [f"--box={','.join(map(str, box))}" for box in BOXES]
     model = f"--set=metric_configs.region_iou.init_config.model_path={MINIATURE}"
     expected = json.loads(program("score", *DOG, *boxes, model, "--json"))["evidence"][0]
@@ -95,7 +94,7 @@ def test_an_outside_plugin_loads_by_key(caplog):
         editgauge.load_pipe("scripted-pipe", plugin_dirs=SCRIPTED, constructor="throw")
 
 
-def test_every_form_of_an_image_is_the_same_picture(pixel):
+def test_every_form_of_an_image_is_the_same_picture(pixel, torch):
     rgb = np.random.default_rng(1).integers(0, 256, (30, 40, 3), np.uint8)
     planes = torch.from_numpy(rgb).permute(2, 0, 1)
     forms = [

@@ -23,12 +23,14 @@ def expected():
 
 
 @pytest.mark.parametrize("steps", [(THEIRS, OURS, SCORE), (OURS, SCORE, THEIRS, SCORE)], ids=["before", "after"])
+@pytest.mark.usefixtures("torch")
 def test_torch_and_cv2_may_come_before_or_after(steps, expected):
     outcome = python("\n".join(steps))
     assert outcome.returncode == 0, outcome.stderr
     assert outcome.stdout.split() == [str(expected)] * steps.count(SCORE)
 
 
+@pytest.mark.usefixtures("torch")
 def test_it_neither_changes_nor_minds_torchs_settings(expected):
     outcome = python(f"""
 import threading, torch
