@@ -31,7 +31,7 @@ REFERENCE_PYTHON := PYTHONPATH=tools $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
 .PHONY: build demo test install package packages docs lint format parity bench cuda-check gpu-bundle gpu-verify
-.PHONY: wheel cluster meaning scale simulate sanitize fuzz verify test-data print-env
+.PHONY: wheel cluster meaning scale objects simulate sanitize fuzz verify test-data print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge editgauge_python
@@ -129,8 +129,14 @@ fuzz: $(ENVIRONMENT)/.complete
 	tools/fuzz.sh build/fuzz $(FUZZ_SECONDS)
 
 scale: build
-	$(BIN)/cmake --build --preset default --target scripted_pipe
+	$(BIN)/cmake --build --preset default --target scripted_pipe blobs
 	$(BIN)/python tools/scale.py build/bin/editgauge build/tests/fixtures/scripted_pipe
+	$(BIN)/python tools/scale_objects.py build/bin/editgauge build/tests/fixtures/blobs
+
+objects: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
+objects: build $(REFERENCE)/.complete
+	$(BIN)/python tools/count_coins.py build/bin/editgauge
+	$(REFERENCE_PYTHON) tools/reference/check_nuclei.py build/bin/editgauge
 
 cluster: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 cluster: build
@@ -143,7 +149,7 @@ simulate: build/build.ninja
 	build/tests/simulate_gate
 
 verify: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
-verify: parity scale cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
+verify: parity scale objects cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/reference/check_meta_checkpoint.py build/bin/editgauge
 	$(REFERENCE_PYTHON) tools/reference/check_suite_models.py build/bin/editgauge

@@ -78,7 +78,6 @@ add_library(editgauge_core SHARED
   grading/grid.cpp
   grading/matching.cpp
   grading/page.cpp
-  grading/patch.cpp
   grading/polygon.cpp
   grading/precision_curve.cpp
   grading/protocols/edges.cpp
@@ -95,6 +94,22 @@ add_library(editgauge_core SHARED
   image/jpeg.cpp
   image/png.cpp
   models/model_pool.cpp
+  objects/answer_store.cpp
+  objects/config.cpp
+  objects/decisions.cpp
+  objects/forecast.cpp
+  objects/lazy_segmenter.cpp
+  objects/observations.cpp
+  objects/pictures.cpp
+  objects/plan.cpp
+  objects/propose.cpp
+  objects/query.cpp
+  objects/record.cpp
+  objects/refinement.cpp
+  objects/results.cpp
+  objects/search.cpp
+  objects/selection.cpp
+  objects/workspace.cpp
   registry/code_digest.cpp
   registry/declaration.cpp
   registry/library.cpp
@@ -139,7 +154,9 @@ add_library(editgauge_core SHARED
   sdk/image.cpp
   sdk/mask.cpp
   sdk/mask_processor.cpp
+  sdk/object_finder.cpp
   sdk/options.cpp
+  sdk/patch.cpp
   sdk/resize.cpp
   sdk/sam_segmentation_mixin.cpp
   sdk/score.cpp

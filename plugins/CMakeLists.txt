@@ -10,7 +10,10 @@ endfunction()
 
 editgauge_ship_plugin(pixel_pipe plugins SOURCES pixel/pixel_pipe.cpp)
 editgauge_ship_plugin(sam_pipe plugins
-  SOURCES sam/aggregate.cpp sam/measures.cpp sam/metrics.cpp sam/presence.cpp sam/sam_pipe.cpp sam/zoom.cpp)
+  SOURCES common/presence.cpp sam/aggregate.cpp sam/measures.cpp sam/metrics.cpp sam/sam_pipe.cpp sam/zoom.cpp)
+editgauge_ship_plugin(objects_pipe plugins
+  SOURCES common/presence.cpp objects/census.cpp objects/objects_pipe.cpp objects/second_look.cpp objects/tally.cpp
+          objects/traces.cpp)
 editgauge_ship_plugin(ssim_pipe plugins SOURCES ssim/lightness.cpp ssim/ssim.cpp ssim/ssim_pipe.cpp)
 # Whatever the build type: its loops are left to the compiler to vectorise.
 set_source_files_properties(ssim/ssim.cpp PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
@@ -22,7 +25,7 @@ editgauge_ship_plugin(fake_backend testing SOURCES backends/fake/backend.cpp)
 
 add_library(editgauge_plugin_common INTERFACE)
 target_include_directories(editgauge_plugin_common INTERFACE .)
-foreach(plugin pixel_pipe ssim_pipe lpips_pipe fake_backend)
+foreach(plugin pixel_pipe sam_pipe objects_pipe ssim_pipe lpips_pipe fake_backend)
   target_link_libraries(${plugin} PRIVATE editgauge_plugin_common)
 endforeach()
 

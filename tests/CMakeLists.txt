@@ -34,6 +34,8 @@ add_executable(editgauge_tests
   core/image_test.cpp
   core/mixin_test.cpp
   core/nulls_test.cpp
+  core/objects_plan_test.cpp
+  core/objects_selection_test.cpp
   core/options_test.cpp
   core/pairs_formats_test.cpp
   core/registry_test.cpp
@@ -42,6 +44,7 @@ add_executable(editgauge_tests
   core/statistics_test.cpp
   core/threads_test.cpp
   plugins/grabcut_test.cpp
+  plugins/objects_pipe_test.cpp
   plugins/pixel_pipe_test.cpp
   plugins/sam_choices_test.cpp
   plugins/sam_pipe_test.cpp
@@ -55,6 +58,8 @@ add_executable(editgauge_tests
   cli/contract_test.cpp
   cli/manual_test.cpp
   cli/merge_test.cpp
+  cli/objects_test.cpp
+  cli/objects_review_test.cpp
   cli/outsider_test.cpp
   cli/report_test.cpp
   cli/segmenter_eval_test.cpp
@@ -67,7 +72,7 @@ target_precompile_headers(editgauge_tests PRIVATE support/helpers.hpp <rapidchec
 add_dependencies(editgauge_tests editgauge)
 
 # Each in a folder of its own, so that a test sees only the plugins that it asks for.
-foreach(fixture brush contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe three_colours
+foreach(fixture blobs brush contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe three_colours
                 throwing_declaration unresolved_symbol)
   editgauge_add_plugin(${fixture} SOURCES fixtures/${fixture}.cpp FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/${fixture})
   target_compile_options(${fixture} PRIVATE -O0)
@@ -95,7 +100,10 @@ if(EDITGAUGE_BUILD_BACKENDS)
     COMMAND ${parity} --sizes tiny --keys parrot_add_bowl_2 puppy_dalmatian_klein bus_to_car)
   add_test(NAME "grades on COCO agree with Meta's predictor"
     COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/grading_parity.py $<TARGET_FILE:editgauge> --limit 1)
-  set_tests_properties("real edits agree with the Python pipe" "grades on COCO agree with Meta's predictor" PROPERTIES SKIP_RETURN_CODE 77)
+  add_test(NAME "every coin is found, and one that is painted out is missed"
+    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/count_coins.py $<TARGET_FILE:editgauge> --quick)
+  set_tests_properties("real edits agree with the Python pipe" "grades on COCO agree with Meta's predictor"
+    "every coin is found, and one that is painted out is missed" PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
 # The project that `editgauge new-plugin` copies, and the manual's program. Here they meet our warnings and lint.

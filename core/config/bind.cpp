@@ -37,6 +37,17 @@ std::string read_path_or_name(const Setting& setting) {
   return is_name && !is_present(path) ? text : path.string();
 }
 
+std::string read_text(const Option& option, const Setting& setting) {
+  return option.choices.empty() ? setting.text() : option.choices[setting.choice(option.choices)];
+}
+
+template <class Read>
+Json read_list(const Setting& setting, Read read_item) {
+  Json list = Json::array();
+  for (const Setting& item : setting.items()) list.push_back(read_item(item));
+  return list;
+}
+
 Json read_value(const Option& option, const Setting& setting) {
   switch (option.type) {
     case OptionType::boolean:
@@ -45,18 +56,19 @@ Json read_value(const Option& option, const Setting& setting) {
       return read_number<std::int64_t>(setting, option.range, "a whole number");
     case OptionType::number:
       return read_number<double>(setting, option.range, "a number");
-    case OptionType::numbers: {
-      Json numbers = Json::array();
-      for (const Setting& item : setting.items())
-        numbers.push_back(read_number<double>(item, option.range, "a number"));
-      return numbers;
-    }
+    case OptionType::numbers:
+      return read_list(setting,
+                       [&](const Setting& item) { return read_number<double>(item, option.range, "a number"); });
+    case OptionType::texts:
+      return read_list(setting, [&](const Setting& item) { return read_text(option, item); });
+    case OptionType::groups:
+      return read_list(setting, [&](const Setting& item) { return bind_options(option.members, {&item, 1}).json(); });
     case OptionType::path:
       return setting.path().string();
     case OptionType::path_or_name:
       return read_path_or_name(setting);
     default:
-      return option.choices.empty() ? setting.text() : option.choices[setting.choice(option.choices)];
+      return read_text(option, setting);
   }
 }
 

@@ -21,6 +21,13 @@ Json number_in(const Range& range, const char* type) {
   return schema;
 }
 
+// YAML takes a revision such as 2024 for a number.
+Json text_among(const std::vector<std::string>& choices) {
+  return choices.empty() ? Json{{"type", Json::array({"string", "number"})}} : Json{{"enum", choices}};
+}
+
+Json list_of(Json item) { return {{"type", "array"}, {"items", or_reference(std::move(item))}}; }
+
 Json value_of(const Option& option) {
   switch (option.type) {
     case OptionType::boolean:
@@ -30,13 +37,15 @@ Json value_of(const Option& option) {
     case OptionType::number:
       return number_in(option.range, "number");
     case OptionType::numbers:
-      return {{"type", "array"}, {"items", or_reference(number_in(option.range, "number"))}};
+      return list_of(number_in(option.range, "number"));
+    case OptionType::texts:
+      return list_of(text_among(option.choices));
+    case OptionType::groups:
+      return list_of(mapping_of(option.members));
     case OptionType::group:
       return option.members.empty() ? Json{{"type", "object"}} : mapping_of(option.members);
     default:
-      // YAML takes a revision such as 2024 for a number.
-      return option.choices.empty() ? Json{{"type", Json::array({"string", "number"})}}
-                                    : Json{{"enum", option.choices}};
+      return text_among(option.choices);
   }
 }
 

@@ -15,9 +15,9 @@ namespace fs = std::filesystem;
 std::map<std::string, fs::path> shipped_configs() {
   std::map<std::string, fs::path> configs;
   std::error_code absent;
-  for (const fs::path& file : fs::directory_iterator(installation_folder() / "share/editgauge/configs", absent)) {
+  for (const fs::path& file :
+       fs::recursive_directory_iterator(installation_folder() / "share/editgauge/configs", absent)) {
     if (file.extension() == ".yaml") configs[file.stem()] = file;
-    if (const fs::path inner = file / (file.filename() += ".yaml"); is_present(inner)) configs[file.filename()] = inner;
   }
   return configs;
 }

@@ -1,19 +1,8 @@
 #include "grading/clicks.hpp"
 
-#include <algorithm>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
 namespace editgauge::grading {
-
-DeepestPixel deepest_pixel(const Patch& mask) {
-  if (mask.area() == 0) return {};
-  cv::Mat1b framed;
-  cv::copyMakeBorder(mask.pixels(), framed, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
-  cv::Mat1f depths;
-  cv::distanceTransform(framed, depths, cv::DIST_L2, cv::DIST_MASK_PRECISE);
-  const auto deepest = std::max_element(depths.begin(), depths.end());
-  return {mask.bounds().tl() + deepest.pos() - cv::Point(1, 1), *deepest};
-}
 
 std::optional<Click> correction(const Mask& truth, const Mask& found) {
   const DeepestPixel missed = deepest_pixel(Patch(Mask(truth.pixels() & ~found.pixels())));

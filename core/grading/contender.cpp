@@ -11,19 +11,6 @@ namespace {
 
 constexpr std::size_t timed_images = 3;
 
-/// Gives a mixin the model that an entry's pipe has asked for.
-class OneModel final : public Context {
- public:
-  explicit OneModel(std::shared_ptr<PooledModel> model) : model_(std::move(model)) {}
-
- private:
-  std::shared_ptr<ModelSlot> request_model(std::string_view /*interface*/, const Options& /*options*/) override {
-    return model_;
-  }
-
-  std::shared_ptr<PooledModel> model_;
-};
-
 class Examiner {
  public:
   Examiner(Contender& contender, const Settings& settings, const MaskSink& save)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <opencv2/core.hpp>
 
 namespace editgauge::grading {
 
@@ -13,10 +12,6 @@ std::vector<Prompt> grid_of_clicks(int side, cv::Size image) {
       prompts.push_back({.clicks = {{{(column + 0.5) / side * image.width, (row + 0.5) / side * image.height}}}});
   }
   return prompts;
-}
-
-double stability(const cv::Mat1f& logits) {
-  return 1.0 * cv::countNonZero(logits > 1) / std::max(cv::countNonZero(logits > -1), 1);
 }
 
 std::vector<std::size_t> suppress_overlaps(std::span<const RankedBox> boxes, double most_overlap) {

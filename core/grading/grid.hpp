@@ -9,9 +9,6 @@ namespace editgauge::grading {
 /// A click in the middle of each of `side` by `side` cells, row by row.
 std::vector<Prompt> grid_of_clicks(int side, cv::Size image);
 
-/// How little a mask changes with its threshold: its area above a logit of 1, over that above -1.
-double stability(const cv::Mat1f& logits);
-
 struct RankedBox {
   cv::Rect box;
   double score = 0;

@@ -116,7 +116,7 @@ std::vector<Target> Trial::targets() const {
 Guess Trial::guess(const Patch& found, std::int64_t category, double score) const {
   Guess guess{category, static_cast<double>(found.area()), score};
   for (const Annotation& annotation : truth.annotations)
-    guess.overlaps.push_back(overlap(found, mask_of(annotation), annotation.is_crowd));
+    guess.overlaps.push_back((annotation.is_crowd ? share_within : overlap)(found, mask_of(annotation)));
   return guess;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <editgauge/patch.hpp>
 #include <editgauge/sam_segmentation_mixin.hpp>
 #include <functional>
 #include <span>
@@ -7,7 +8,6 @@
 #include <vector>
 
 #include "grading/grades.hpp"
-#include "grading/patch.hpp"
 #include "grading/settings.hpp"
 
 namespace editgauge::grading {

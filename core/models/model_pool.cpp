@@ -107,6 +107,11 @@ const std::string& PooledModel::backend_key() {
   return identity_.backend;
 }
 
+const std::string& PooledModel::weights_sha256() {
+  backend_key();
+  return identity_.weights_sha256;
+}
+
 const ModelIdentity& PooledModel::identity() {
   const std::scoped_lock lock(pool_.mutex_);
   if (!is_planned_) identity_.plan = pool_.registry_.backend(identity_.interface, backend_key()).plan(request_);

@@ -74,6 +74,8 @@ class PooledModel final : public ModelSlot {
   const std::optional<ModelFiles>& files();
   /// Opens and hashes the weights, and chooses a back end without opening it.
   const std::string& backend_key();
+  /// Empty for a back end without weights.
+  const std::string& weights_sha256();
   /// Has the back end check the request.
   const ModelIdentity& identity();
   /// How many threads should score with it.
@@ -92,6 +94,19 @@ class PooledModel final : public ModelSlot {
   ModelIdentity identity_;
   bool is_planned_ = false;
   std::atomic<const Model*> model_ = nullptr;
+};
+
+/// Gives a mixin a model that was asked for elsewhere.
+class OneModel final : public Context {
+ public:
+  explicit OneModel(std::shared_ptr<PooledModel> model) : model_(std::move(model)) {}
+
+ private:
+  std::shared_ptr<ModelSlot> request_model(std::string_view /*interface*/, const Options& /*options*/) override {
+    return model_;
+  }
+
+  std::shared_ptr<PooledModel> model_;
 };
 
 /// Owns a run's models and the embeddings that they have made.

@@ -22,6 +22,10 @@ bool default_fits(const Option& option) {
     return number.is_number() && number.get<double>() >= option.range.lowest &&
            number.get<double>() <= option.range.highest;
   };
+  const auto is_a_choice = [&](const Json& text) {
+    return text.is_string() &&
+           (option.choices.empty() || std::ranges::count(option.choices, text.get<std::string>()) > 0);
+  };
   switch (option.type) {
     case OptionType::boolean:
       return value.is_boolean();
@@ -33,11 +37,13 @@ bool default_fits(const Option& option) {
       return value.is_array() && std::all_of(value.begin(), value.end(), in_range);
     case OptionType::path:
       return value.is_string() && value.get<std::string>().starts_with('/');
+    case OptionType::texts:
+      return value.is_array() && std::all_of(value.begin(), value.end(), is_a_choice);
     case OptionType::group:
+    case OptionType::groups:
       return false;
     default:
-      return value.is_string() &&
-             (option.choices.empty() || std::ranges::count(option.choices, value.get<std::string>()) > 0);
+      return is_a_choice(value);
   }
 }
 
@@ -66,7 +72,8 @@ Json options_json(const std::vector<Option>& options) {
                {"required", option.required}};
     if (!describe(option.range).empty()) entry["range"] = range_json(option.range);
     if (!option.choices.empty()) entry["choices"] = option.choices;
-    if (option.type == OptionType::group) entry["members"] = options_json(option.members);
+    if (option.type == OptionType::group || option.type == OptionType::groups)
+      entry["members"] = options_json(option.members);
     list.push_back(std::move(entry));
   }
   return list;

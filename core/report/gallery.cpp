@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 #include <unordered_map>
 
 #include "report/exhibit.hpp"
@@ -22,7 +21,6 @@ constexpr std::size_t text_bytes = 3'000'000;
 constexpr std::size_t bytes_for_a_pair = 70'000;
 constexpr std::size_t least_picture_bytes = 14'000'000;
 constexpr std::size_t longest_text = 300;
-constexpr std::size_t most_boxes = 20;
 constexpr std::size_t most_facts = 6;
 constexpr std::size_t longest_fact = 60;
 
@@ -110,8 +108,8 @@ void add_baseline(const StoredPair& before, const StoredRun& baseline, std::span
   }
 }
 
-Json box_json(const Json& box) {
-  Json record{{"value", box.value("value", Json())}};
+Json box_json(const Json& box, std::size_t number) {
+  Json record{{"number", number}, {"value", box.value("value", Json())}};
   if (box.contains("skipped")) record["skipped"] = shortened(plain_text(box.at("skipped")), longest_text);
   const auto chosen_in = [&](const char* image) { return box.value(image, Json::object()).value("chosen", Json()); };
   const bool both_chose = !chosen_in("ref").is_null() && !chosen_in("edited").is_null();
@@ -137,8 +135,11 @@ void add_pictures(const Exhibit& exhibit, std::span<const Json> evidence, Album&
       Json& score = card["scores"][entry];
       score["view"] = view;
       if (!scene.has_masks()) continue;
-      for (const Json& box : evidence[entry].at("boxes") | std::views::take(most_boxes))
-        score["boxes"].push_back(box_json(box));
+      score["boxes"] = Json::array();
+      for (std::size_t i = 0; i < std::min(scene.objects.size(), most_boxes); ++i) {
+        if (scene.singles_out(i)) score["boxes"].push_back(box_json(evidence[entry].at("boxes").at(i), i + 1));
+      }
+      score["unlisted"] = scene.objects.size() - score["boxes"].size();
     }
   }
 }

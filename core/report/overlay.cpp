@@ -118,14 +118,13 @@ void hatch_outside_scope(const Sample& sample, const View& view, cv::Mat3b& pane
   hatching.copyTo(panel, outside);
 }
 
-void draw_boxes(std::span<const Box> boxes, cv::Size size, cv::Mat3b& panel) {
-  constexpr std::size_t most_numbers = 20;
+void draw_boxes(std::span<const Box> boxes, const Scene& scene, cv::Size size, cv::Mat3b& panel) {
   for (std::size_t i = 0; i < boxes.size(); ++i) {
-    if (boxes[i].defect(size)) continue;
+    if (boxes[i].defect(size) || (i < scene.objects.size() && !scene.singles_out(i))) continue;
     const cv::Rect box = boxes[i].rescaled(size, panel.size()).pixels(panel.size());
     cv::rectangle(panel, box, paper, 2);
     cv::rectangle(panel, box, ink);
-    if (boxes.size() < 2 || i >= most_numbers) continue;
+    if (boxes.size() < 2 || i >= most_boxes) continue;
     const std::string number = std::to_string(i + 1);
     cv::rectangle(panel, {box.tl(), cv::Size(7 + 10 * static_cast<int>(number.size()), 18)}, ink, cv::FILLED);
     cv::putText(panel, number, box.tl() + cv::Point(3, 14), font, 0.5, paper, 1, cv::LINE_AA);
@@ -156,6 +155,10 @@ cv::Point write(cv::Mat3b& strip, const std::string& text, cv::Point place) {
 
 bool Scene::has_masks() const {
   return std::ranges::any_of(objects, [](const Object& object) { return object.ref || object.edited; });
+}
+
+bool Scene::singles_out(std::size_t object) const {
+  return objects.size() <= most_boxes || !objects[object].ref || !objects[object].edited;
 }
 
 std::vector<Scene> scenes_of(std::span<const Json> evidence, const Sample& sample, const Json& fingerprints) {
@@ -213,9 +216,9 @@ Panels draw_panels(const Scene& scene, const Sample& sample, int side) {
     boxes.push_back(object.box);
     if (object.crop) draw_dashed(object.crop->rescaled(size, small).pixels(small), panels.difference);
   }
-  draw_boxes(boxes, size, panels.ref);
-  draw_boxes(scene.edited_boxes.empty() ? boxes : scene.edited_boxes, size, panels.edited);
-  draw_boxes(boxes, size, panels.difference);
+  draw_boxes(boxes, scene, size, panels.ref);
+  draw_boxes(scene.edited_boxes.empty() ? boxes : scene.edited_boxes, scene, size, panels.edited);
+  draw_boxes(boxes, scene, size, panels.difference);
   return panels;
 }
 

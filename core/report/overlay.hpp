@@ -13,6 +13,9 @@
 
 namespace editgauge {
 
+/// As many as are numbered in a picture, and listed under it.
+constexpr std::size_t most_boxes = 20;
+
 /// What to draw for the entries of a pair whose evidence looks alike.
 struct Scene {
   struct Object {
@@ -23,6 +26,8 @@ struct Scene {
   };
 
   [[nodiscard]] bool has_masks() const;
+  /// Whether it gets a frame. In a crowd, frames about those that have a mask in both images would hide the others.
+  [[nodiscard]] bool singles_out(std::size_t object) const;
 
   std::vector<Object> objects;
   std::vector<Box> edited_boxes;     ///< for the edit's panel, unless there are none

@@ -16,7 +16,7 @@ void require_picture_path(const std::filesystem::path& file, std::span<const std
     throw Error("{}: the picture's name must end in .png, .jpg or .webp", file.string());
   for (const std::string& input : inputs) {
     if (std::error_code absent; std::filesystem::equivalent(file, input, absent))
-      throw Error("{}: the picture would overwrite one of the pair's images; choose another name", file.string());
+      throw Error("{}: the picture would overwrite an image that it is drawn from; choose another name", file.string());
   }
 }
 

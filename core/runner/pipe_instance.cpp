@@ -36,6 +36,9 @@ Json by_content(const std::string& prefix, const std::vector<Option>& declared, 
     const std::string name = prefix + "." + option.name;
     if (option.type == OptionType::group) {
       values.update(by_content(name, option.members, options.group(option.name), names_models));
+    } else if (option.type == OptionType::groups) {
+      for (int place = 0; const Options& group : options.groups(option.name))
+        values.update(by_content(fmt::format("{}.{}", name, place++), option.members, group, names_models));
     } else if (option.type == OptionType::path || option.type == OptionType::path_or_name) {
       values[name] = digest_of(options.get<std::string>(option.name));
     } else {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <editgauge/error.hpp>
 #include <editgauge/mask.hpp>
+#include <editgauge/patch.hpp>
 #include <opencv2/imgproc.hpp>
 #include <span>
 #include <vector>
@@ -8,17 +9,26 @@
 namespace editgauge {
 namespace {
 
-/// The lengths of alternating runs down the columns, starting with pixels outside the mask.
-std::vector<std::int64_t> run_lengths(const Mask& mask) {
-  const cv::Mat columns = mask.pixels().t();
-  const std::span<const uchar> pixels(columns.data, columns.total());
+/// The lengths of alternating runs down the image's columns, starting with pixels outside the mask. `part` holds all of
+/// the mask, and has its corner at `origin`.
+std::vector<std::int64_t> run_lengths(const cv::Mat1b& part, cv::Point origin, cv::Size image) {
+  const cv::Mat1b columns = part.empty() ? part : cv::Mat1b(part.t());
   std::vector<std::int64_t> runs;
-  uchar next = 255;
-  for (auto start = pixels.begin(); start != pixels.end(); next = static_cast<uchar>(~next)) {
-    const auto end = std::find(start, pixels.end(), next);
-    runs.push_back(end - start);
-    start = end;
+  std::int64_t covered = 0;
+  for (int x = 0; x < columns.rows; ++x) {
+    const std::span column(columns[x], static_cast<std::size_t>(columns.cols));
+    const std::int64_t top = std::int64_t{origin.x + x} * image.height + origin.y;
+    for (auto start = std::ranges::find(column, 255); start != column.end();) {
+      const auto end = std::find(start, column.end(), 0);
+      const std::int64_t gap = top + (start - column.begin()) - covered;
+      // Without a gap, it goes on from the foot of the last column.
+      if (gap > 0 || runs.empty()) runs.insert(runs.end(), {gap, 0});
+      runs.back() += end - start;
+      covered += gap + (end - start);
+      start = std::find(end, column.end(), 255);
+    }
   }
+  if (const std::int64_t rest = std::int64_t{image.width} * image.height - covered; rest > 0) runs.push_back(rest);
   return runs;
 }
 
@@ -31,6 +41,13 @@ void append_number(std::string& text, std::int64_t number) {
     more = number != (looks_negative ? -1 : 0);
     text += static_cast<char>('0' + bits + (more ? 0x20 : 0));
   }
+}
+
+std::string write_runs(const std::vector<std::int64_t>& runs) {
+  std::string counts;
+  // From the fourth run on, COCO stores the difference from the last run of the same kind.
+  for (std::size_t i = 0; i < runs.size(); ++i) append_number(counts, i > 2 ? runs[i] - runs[i - 2] : runs[i]);
+  return counts;
 }
 
 std::vector<std::int64_t> read_runs(std::string_view counts) {
@@ -81,13 +98,13 @@ double iou(const Mask& first, const Mask& second) {
 }
 
 EncodedMask encode(const Mask& mask) {
-  EncodedMask encoded{.size = mask.size(), .area = mask.area()};
-  const std::vector<std::int64_t> runs = run_lengths(mask);
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    // From the fourth run on, COCO stores the difference from the last run of the same kind.
-    append_number(encoded.counts, i > 2 ? runs[i] - runs[i - 2] : runs[i]);
-  }
-  return encoded;
+  return {mask.size(), mask.area(), write_runs(run_lengths(mask.pixels(), {}, mask.size()))};
+}
+
+EncodedMask encode(const Patch& patch, cv::Size image) {
+  if ((patch.bounds() & cv::Rect({}, image)) != patch.bounds())
+    throw Error("a patch reaches past its image of {}x{} pixels", image.width, image.height);
+  return {image, patch.area(), write_runs(run_lengths(patch.pixels(), patch.bounds().tl(), image))};
 }
 
 Mask decode(const EncodedMask& encoded) { return decode(encoded.size, read_runs(encoded.counts)); }

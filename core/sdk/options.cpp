@@ -13,6 +13,10 @@ bool Options::has(std::string_view name) const {
 
 Options Options::group(std::string_view name) const { return Options(value(name)); }
 
+std::vector<Options> Options::groups(std::string_view name) const {
+  return has(name) ? std::vector<Options>(value(name).begin(), value(name).end()) : std::vector<Options>();
+}
+
 const Json& Options::value(std::string_view name, bool as_integer) const {
   if (!has(name)) throw Error("the option '{}' has no default; set it in the config", name);
   if (as_integer && values_.at(name).is_number_float())

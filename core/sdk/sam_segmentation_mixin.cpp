@@ -26,13 +26,13 @@ std::optional<std::string> defect_of(const Prompt& prompt, cv::Size image, const
 }
 
 /// NaN is not above zero, so unchecked it would pass for an empty mask, and two of those for a perfect match.
-Segmentation checked(Segmentation answer, cv::Size image) {
+Segmentation checked(Segmentation answer, const Prompt& prompt, cv::Size image) {
   answer.image_size = image;
   const bool finite = std::ranges::all_of(answer.candidates, [](const Candidate& candidate) {
     return std::isfinite(candidate.score) && cv::checkRange(candidate.logits);
   });
   if (!finite) return {.failure = "the model's output is not finite"};
-  if (!answer && answer.failure.empty()) answer.failure = "the segmenter gave no mask";
+  if (!answer && answer.failure.empty() && prompt.text.empty()) answer.failure = "the segmenter gave no mask";
   return answer;
 }
 
@@ -118,7 +118,8 @@ std::vector<Segmentation> SamSegmentationMixin::segment(const Image& image, std:
   if (found.size() != sound.size()) {
     throw Error("the segmenter gave {} answers to {} prompts", found.size(), sound.size());
   }
-  for (std::size_t i = 0; i < found.size(); ++i) answers[places[i]] = checked(std::move(found[i]), image.size());
+  for (std::size_t i = 0; i < found.size(); ++i)
+    answers[places[i]] = checked(std::move(found[i]), sound[i], image.size());
   return answers;
 }
 

@@ -11,6 +11,10 @@ cv::Mat1f stretch_bilinear(const cv::Mat1f& logits, cv::Size size) {
   return stretched;
 }
 
+double stability(const cv::Mat1f& logits) {
+  return 1.0 * cv::countNonZero(logits > 1) / std::max(cv::countNonZero(logits > -1), 1);
+}
+
 std::size_t Segmentation::best() const {
   if (candidates.empty()) throw Error("there is no mask to choose: {}", failure);
   return static_cast<std::size_t>(std::ranges::max_element(candidates, {}, &Candidate::score) - candidates.begin());

@@ -6,8 +6,8 @@
 #include <editgauge/sam_segmentation_mixin.hpp>
 
 #include "aggregate.hpp"
+#include "common/presence.hpp"
 #include "metrics.hpp"
-#include "presence.hpp"
 #include "zoom.hpp"
 
 namespace editgauge::sam {
@@ -140,7 +140,7 @@ class SamPipe final : public Pipe, private SamSegmentationMixin {
       const Mask mask = decode(ref.found->mask);
       const Json likeness = memory_.memo(fmt::format("likeness {} {}", scene.ref.digest(), ref.found->mask.counts),
                                          [&] { return likeness_of(mask, map_of(before, scene.ref)); });
-      const Presence presence = find_likeness(likeness, mask, object, map_of(after, scene.edited));
+      const Presence presence = find_likeness(likeness, mask, object.ref, object.edited, map_of(after, scene.edited));
       box.value = presence.value;
       box.edited = MaskEvidence{.mask = encode(presence.still_there)};
       box.facts = presence.facts;

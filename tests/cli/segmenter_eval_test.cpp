@@ -145,7 +145,7 @@ TEST_CASE_FIXTURE(Grader, "proposals keeps one of each mask and ranks it by its 
   std::vector<double> scores;
   for (const Json& mask : read_json_lines(folder / "grades/masks.jsonl")) scores.push_back(mask["score"]);
   CHECK(read_json_lines(folder / "grades/masks.jsonl").at(0)["category_id"] == 7);
-  CHECK(scores == std::vector{0.375, 0.125, 0.375, 0.125});
+  CHECK(scores == std::vector{0.875, 0.625, 0.875, 0.625});
 }
 
 TEST_CASE_FIXTURE(Grader, "edges goes by the truth's outlines or by each annotator's boundary image") {

@@ -155,7 +155,7 @@ TEST_CASE("AP and AR are those of pycocotools with crowds and ties and every siz
       const Patch found = patch_of(one);
       guesses.push_back({category_of(one), static_cast<double>(found.area()), one[3]});
       for (std::size_t i = 0; i < truths.size(); ++i)
-        guesses.back().overlaps.push_back(overlap(found, truths[i], targets[i].is_crowd));
+        guesses.back().overlaps.push_back((targets[i].is_crowd ? share_within : overlap)(found, truths[i]));
     }
     return match(targets, guesses, most);
   };

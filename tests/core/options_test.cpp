@@ -3,6 +3,7 @@
 #include "helpers.hpp"
 #include "registry/declaration.hpp"
 #include "support/system.hpp"
+#include "support/text.hpp"
 
 namespace editgauge::test {
 namespace {
@@ -14,6 +15,10 @@ std::vector<Option> every_type() {
           {.name = "colour", .type = OptionType::numbers, .range = {0, 255}},
           {.name = "net", .choices = {"alex", "vgg"}},
           {.name = "table", .type = OptionType::path},
+          {.name = "nets", .type = OptionType::texts, .choices = {"alex", "vgg"}},
+          {.name = "steps",
+           .type = OptionType::groups,
+           .members = {{.name = "side", .type = OptionType::integer, .default_value = 3}, {"file", OptionType::path}}},
           {.name = "sam", .type = OptionType::group, .members = model_options()}};
 }
 
@@ -49,6 +54,22 @@ TEST_CASE("init_config lies over default_config at every depth and the declared 
   CHECK(options.group("sam").get<std::string>("model_path") == "/defaults/m.pt");
   CHECK(options.group("sam").get<std::string>("precision") == "auto");
   CHECK_FALSE(options.has("table"));
+}
+
+TEST_CASE("a list of groups has each one checked and filled in, and is known by its files' content") {
+  const Folder folder;
+  folder.write("a.txt", "abc");
+  const Options options =
+      bound("{nets: [VGG], steps: [{side: 5}, {file: a.txt}]}", "steps: [{side: 9}]", folder.path());
+  CHECK(options.get<std::vector<std::string>>("nets") == std::vector<std::string>{"vgg"});
+  REQUIRE(options.groups("steps").size() == 2);
+  CHECK(options.groups("steps")[0].get<int>("side") == 5);
+  CHECK(options.groups("steps")[1].get<int>("side") == 3);
+  CHECK(plain_text(by_content("x", every_type(), options, true).at("x.steps.1.file")).starts_with("ba7816bf"));
+  CHECK(bound("{}").groups("steps").empty());
+  CHECK(error_binding("steps: [{}, {sid: 1}]") == Has("unknown key 'sid' in steps[1]", "'side'"));
+  CHECK(error_binding("steps: {side: 1}") == Has("steps must be a list"));
+  CHECK(error_binding("nets: [alex, lenet]") == Has("nets[1] cannot be 'lenet'"));
 }
 
 TEST_CASE("a value that does not fit its option says what would") {

@@ -34,6 +34,7 @@ Command add_merge(CLI::App& app);
 Command add_batches(CLI::App& app);
 Command add_export(CLI::App& app);
 Command add_segmenter_eval(CLI::App& app);
+Command add_objects(CLI::App& app);
 Command add_pipes(CLI::App& app);
 Command add_fetch(CLI::App& app);
 Command add_cache(CLI::App& app);
@@ -51,6 +52,8 @@ struct PipelineArguments {
 
 /// All but `config`, which is required by some commands and optional in others.
 void add_pipeline_options(CLI::App& command, PipelineArguments& arguments);
+/// Those without `--set`.
+void add_work_options(CLI::App& command, PipelineArguments& arguments);
 void add_dataset_options(CLI::App& command, DatasetArguments& arguments);
 CLI::Option* add_cache_option(CLI::App& command, std::string& folder);
 void add_coverage_option(CLI::App& command, double& share);

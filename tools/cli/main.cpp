@@ -17,10 +17,10 @@ ExitStatus parse_and_execute(int count, char** words, Terminal& terminal) {
 #if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206
   app.get_formatter()->enable_footer_formatting(false);  // It would reflow the examples.
 #endif
-  const std::vector commands{add_run(app),    add_score(app),      add_check(app),  add_compare(app),
-                             add_report(app), add_merge(app),      add_export(app), add_segmenter_eval(app),
-                             add_pipes(app),  add_fetch(app),      add_cache(app),  add_new_plugin(app),
-                             add_schema(app), add_completion(app), add_batches(app)};
+  const std::vector commands{add_run(app),        add_score(app),  add_check(app),      add_compare(app),
+                             add_report(app),     add_merge(app),  add_export(app),     add_segmenter_eval(app),
+                             add_objects(app),    add_pipes(app),  add_fetch(app),      add_cache(app),
+                             add_new_plugin(app), add_schema(app), add_completion(app), add_batches(app)};
   app.footer("Example:\n  editgauge run sam-iou --pairs pairs.jsonl --out runs/tonight");
 
   try {
@@ -29,7 +29,9 @@ ExitStatus parse_and_execute(int count, char** words, Terminal& terminal) {
     app.exit(help_or_version);
     return ExitStatus::done;
   } catch (const CLI::ParseError& fault) {
-    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
+    std::string command;
+    for (const CLI::App* outer = &app; !outer->get_subcommands().empty(); command += outer->get_name() + " ")
+      outer = outer->get_subcommands().front();
     throw Error("{}; see `editgauge {}--help`", fault.what(), command);
   }
   // Now, or a misspelt limit would fail every pair.

@@ -1,5 +1,10 @@
+#include <fmt/ranges.h>
+
+#include <ranges>
+
 #include "commands.hpp"
 #include "dataset/fields.hpp"
+#include "report/overlay.hpp"
 #include "report/sheet.hpp"
 #include "results/table.hpp"
 #include "runner/flags.hpp"
@@ -38,6 +43,16 @@ Pair pair_of(const ScoreArguments& arguments) {
   return pair;
 }
 
+/// Why it was skipped, or else the facts that are true of it, such as "lost".
+std::string remark_on(const BoxEvidence& box) {
+  if (!box.skipped.empty() || !box.facts.is_object()) return box.skipped;
+  std::vector<std::string> names;
+  for (const auto& [name, fact] : box.facts.items()) {
+    if (fact == true) names.push_back(name);
+  }
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
 std::string as_table(const std::vector<Score>& scores, std::span<const Column> columns) {
   Table table;
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -47,11 +62,14 @@ std::string as_table(const std::vector<Score>& scores, std::span<const Column> c
     } else {
       table.push_back({columns[i].name, format_score(*score.value())});
     }
-    for (const BoxEvidence& evidence : score.evidence.boxes) {
+    for (const BoxEvidence& evidence : score.evidence.boxes | std::views::take(most_boxes)) {
       const auto& [x1, y1, x2, y2] = evidence.box;
       table.push_back({fmt::format("  box {},{},{},{}", x1, y1, x2, y2),
-                       evidence.value ? format_score(*evidence.value) : "skipped", evidence.skipped});
+                       evidence.value ? format_score(*evidence.value) : "skipped", remark_on(evidence)});
     }
+    if (score.evidence.boxes.size() > most_boxes)
+      table.push_back(
+          {fmt::format("  and {} more", score.evidence.boxes.size() - most_boxes), "", "--json has them all"});
   }
   return align(table, "lll");
 }

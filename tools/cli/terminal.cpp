@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <editgauge/error.hpp>
 
@@ -27,7 +28,7 @@ std::string clock_time(double seconds) {
 std::string figures(const Progress& progress, double rate) {
   const bool in_bytes = progress.unit == Progress::Unit::bytes;
   const std::uint64_t scale = in_bytes ? 1'000'000 : 1;
-  const std::string item = progress.unit == Progress::Unit::images ? "image" : "pair";
+  const std::string item = std::array{"pair", "byte", "image", "request"}.at(static_cast<std::size_t>(progress.unit));
   const std::string unit = in_bytes ? "MB" : item + "s";
   std::string text = progress.total > 0 ? fmt::format("{}/{} {}", progress.done / scale, progress.total / scale, unit)
                                         : fmt::format("{} {}", progress.done / scale, unit);

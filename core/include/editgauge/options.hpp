@@ -26,6 +26,8 @@ enum class OptionType : std::uint8_t {
   path,          ///< arrives absolute, so a default must be so too
   path_or_name,  ///< arrives absolute if it is a path, and as written if it is a name such as a Hub id or a URL
   group,         ///< a mapping of further options
+  texts,         ///< a list of texts
+  groups,        ///< a list of mappings, each with the same members
 };
 
 /// One key that a config may set. Validation and `editgauge pipes` both come from this.
@@ -36,8 +38,8 @@ struct Option {
   Json default_value{};  ///< null: there is none, and the option may stay unset
   bool required = false;
   Range range{};                       ///< for numbers
-  std::vector<std::string> choices{};  ///< for text; empty allows any
-  std::vector<Option> members{};       ///< for a group
+  std::vector<std::string> choices{};  ///< for text and texts; empty allows any
+  std::vector<Option> members{};       ///< for a group or groups
 };
 
 /// Checked values for a list of declared options, with the defaults filled in.
@@ -62,6 +64,8 @@ class Options {
   }
 
   [[nodiscard]] Options group(std::string_view name) const;
+  /// None if the list is unset.
+  [[nodiscard]] std::vector<Options> groups(std::string_view name) const;
   [[nodiscard]] const Json& json() const { return values_; }
 
  private:

@@ -6,7 +6,7 @@
 namespace editgauge {
 
 struct Progress {
-  enum class Unit : std::uint8_t { pairs, bytes, images };
+  enum class Unit : std::uint8_t { pairs, bytes, images, requests };
 
   std::string_view task{};
   Unit unit = Unit::pairs;

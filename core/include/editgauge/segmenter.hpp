@@ -24,8 +24,8 @@ struct Prompt {
   std::optional<Box> box{};
   std::vector<Click> clicks{};
   cv::Mat1f earlier_logits{};  ///< a candidate's, to refine it
-  std::string text{};
-  bool one_mask = false;  ///< the prompt is not ambiguous, so one candidate will do
+  std::string text{};          ///< by itself it asks for every such object, a candidate each, and there may be none
+  bool one_mask = false;       ///< the prompt is not ambiguous, so one candidate will do
 
   /// Says that no logits are wanted, only the masks of the candidates whose score is within this of the best one's.
   /// A back end may then finish those on its device, and leave the logits there.
@@ -40,6 +40,9 @@ struct Candidate {
 
 /// About the pixels' centres, and without antialiasing.
 cv::Mat1f stretch_bilinear(const cv::Mat1f& logits, cv::Size size);
+
+/// How little a mask changes with its threshold: its area above a logit of 1, over that above -1.
+double stability(const cv::Mat1f& logits);
 
 /// The answer to one prompt. Masks are made on demand: at full size they are many times larger than their logits.
 struct Segmentation {

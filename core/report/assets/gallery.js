@@ -21,7 +21,7 @@ function panelsOf(view, pictures) {
   return panels(view.panels.map((place) => pictures[place]), [first, "edit", legend]);
 }
 
-function boxFact(box, index) {
+function boxFact(box) {
   const value = box.value === null ? `skipped: ${box.skipped}` : formatScore(box.value);
   const said = ([name, fact]) => (fact === true ? inWords(name) : `${inWords(name)} ${typeof fact === "number" ? Number(fact.toPrecision(3)) : fact}`);
   const notes = [
@@ -29,7 +29,7 @@ function boxFact(box, index) {
     box.cropped && "seen in the dashed crop",
     ...(box.facts ?? []).map(said),
   ].filter(Boolean);
-  return html("span", {}, `box ${index + 1} `, html("b", {}, value), notes.length > 0 && ` (${notes.join("; ")})`);
+  return html("span", {}, `box ${box.number} `, html("b", {}, value), notes.length > 0 && ` (${notes.join("; ")})`);
 }
 
 function cardOf(card, shown, { metrics, gallery }) {
@@ -50,7 +50,7 @@ function cardOf(card, shown, { metrics, gallery }) {
     score.view && panelsOf(score.view, gallery.pictures),
     card.caveat && soft(`Not shown: ${card.caveat}`),
     card.caveat === undefined && soft("Not pictured."),
-    score.boxes && html("p", { class: "soft facts" }, score.boxes.map(boxFact)),
+    score.boxes && html("p", { class: "soft facts" }, score.boxes.map(boxFact), score.unlisted > 0 && html("span", {}, `${counted(score.unlisted, "object")} not listed`)),
     html("p", { class: "soft facts" }, others, card.flags.map((flag) => html("span", { class: "flag" }, flag))),
   );
 }

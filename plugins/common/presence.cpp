@@ -1,4 +1,4 @@
-#include "presence.hpp"
+#include "common/presence.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <editgauge/error.hpp>
 #include <opencv2/imgproc.hpp>
 
-namespace editgauge::sam {
+namespace editgauge {
 namespace {
 
 constexpr int places_in_a_likeness = 128;
@@ -56,8 +56,7 @@ std::vector<Spot> spots_of(const Json& likeness, const cv::Mat1f& own_to_common)
 }
 
 /// From the reference's pixels to the edit's, so that one box becomes the other.
-cv::Matx23d motion_of(const Object& object) {
-  const auto& [from, to] = object;
+cv::Matx23d motion_of(const Box& from, const Box& to) {
   const double wider = (to.x2 - to.x1) / (from.x2 - from.x1);
   const double taller = (to.y2 - to.y1) / (from.y2 - from.y1);
   return {wider, 0, to.x1 - wider * from.x1, 0, taller, to.y1 - taller * from.y1};
@@ -128,11 +127,12 @@ Json likeness_of(const Mask& mask, const FeatureMap& ref) {
   return {{"mean", std::vector<float>(ref.mean())}, {"spots", spots}};
 }
 
-Presence find_likeness(const Json& likeness, const Mask& mask, const Object& object, const FeatureMap& edited) {
+Presence find_likeness(const Json& likeness, const Mask& mask, const Box& from, const Box& to,
+                       const FeatureMap& edited) {
   const cv::Mat1f ref_mean = cv::Mat1f(likeness.at("mean").get<std::vector<float>>(), true).reshape(1, 1);
   const cv::Mat common_mean = (ref_mean + edited.mean()) / 2;
   const std::vector<Spot> spots = spots_of(likeness, cv::Mat(ref_mean - common_mean));
-  const cv::Matx23d motion = motion_of(object);
+  const cv::Matx23d motion = motion_of(from, to);
   const cv::Size2d cell(1.0 * mask.size().width / edited.grid().width, 1.0 * mask.size().height / edited.grid().height);
 
   struct Match {
@@ -164,4 +164,4 @@ Presence find_likeness(const Json& likeness, const Mask& mask, const Object& obj
       presence_for(best.mean), kept_part(mask, spots, best.cosines, edited.grid(), motion), {{"cosine", best.mean}}};
 }
 
-}  // namespace editgauge::sam
+}  // namespace editgauge

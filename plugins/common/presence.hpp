@@ -1,11 +1,10 @@
 #pragma once
 
+#include <editgauge/geometry.hpp>
 #include <editgauge/json.hpp>
 #include <editgauge/mask.hpp>
 
-#include "zoom.hpp"
-
-namespace editgauge::sam {
+namespace editgauge {
 
 /// An image's features, on a grid that is stretched over all of it.
 class FeatureMap {
@@ -35,6 +34,8 @@ struct Presence {
   Json facts;
 };
 
-Presence find_likeness(const Json& likeness, const Mask& mask, const Object& object, const FeatureMap& edited);
+/// The object has gone from one box to the other, which may be the same.
+Presence find_likeness(const Json& likeness, const Mask& mask, const Box& from, const Box& to,
+                       const FeatureMap& edited);
 
-}  // namespace editgauge::sam
+}  // namespace editgauge

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <editgauge/patch.hpp>
+#include <editgauge/sam_segmentation_mixin.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace editgauge {
+
+/// model_options(), and those that say how to look for objects: `passes`, `gates`, `budget` and the rest.
+std::vector<Option> search_options();
+
+/// What may be an object. Nobody has checked it.
+struct Proposal {
+  Patch mask{};
+  std::string label{};
+  double score = 0;  ///< the model's own
+  cv::Rect tile{};   ///< the part of the image that the model saw
+  std::vector<std::string> flags{};
+};
+
+/// Proposes an image's objects without any box, as `editgauge objects find` does.
+class ObjectFinder {
+ public:
+  /// `options` were declared with search_options(). Throws for a search that cannot be made. The segmenter must outlive
+  /// the finder.
+  ObjectFinder(const Options& options, const SamSegmentationMixin& segmenter, Context& context);
+
+  /// Why an image of this size would cost more than the budget, if it would.
+  [[nodiscard]] std::optional<std::string> refusal(cv::Size image) const;
+
+  /// Best first. Throws if the budget is exceeded, or if the model fails on any prompt: a count would then be wrong.
+  /// The latest answers are kept in memory, so a pipe's metrics may each ask for them.
+  [[nodiscard]] std::vector<Proposal> proposals(const Image& image) const;
+
+  /// The same, kept from one run to the next. It is for references.
+  [[nodiscard]] std::vector<Proposal> remembered_proposals(const Image& image) const;
+
+ private:
+  struct State;
+
+  const SamSegmentationMixin& segmenter_;
+  Context& context_;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace editgauge

@@ -1,0 +1,38 @@
+#include "objects/config.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <editgauge/object_finder.hpp>
+
+#include "objects/search.hpp"
+#include "runner/entry.hpp"
+#include "support/text.hpp"
+
+namespace editgauge::objects {
+
+Options search_in(const Config& config, const std::string& name,
+                  const std::vector<std::filesystem::path>& plugin_folders) {
+  const Registry registry(plugin_folders);
+  std::vector<std::string> names;
+  std::vector<Options> searches;
+  for (const EntryConfig& written : config.entries) {
+    const Entry entry(written, registry);
+    const auto is_declared = [&](const Option& option) { return entry.pipe_options.json().contains(option.name); };
+    if (!std::ranges::all_of(search_options(), is_declared)) continue;
+    entry.on_its_behalf([&] { read_search(entry.pipe_options); });
+    names.push_back(entry.name);
+    if (name.empty() || name == entry.name) searches.push_back(entry.pipe_options);
+  }
+  if (names.empty())
+    throw Error("{}: no entry searches for objects; add one with pipe_name: objects-pipe, or take the config objects",
+                config.name);
+  if (searches.empty())
+    throw Error("{}: no entry '{}' searches for objects. {}", config.name, name, suggest(name, names));
+  if (std::ranges::count(searches, searches.front().json(), &Options::json) != std::ssize(searches))
+    throw Error("{}: its entries search in different ways; choose one with --entry: {}", config.name,
+                fmt::join(names, ", "));
+  return searches.front();
+}
+
+}  // namespace editgauge::objects

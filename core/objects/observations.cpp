@@ -1,0 +1,180 @@
+#include "objects/observations.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "objects/answer_store.hpp"
+#include "objects/plan.hpp"
+#include "support/files.hpp"
+#include "support/json_text.hpp"
+#include "support/system.hpp"
+#include "support/text.hpp"
+#include "support/text_file.hpp"
+
+namespace editgauge::objects {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr std::size_t most_on_a_sheet = 10;
+constexpr std::size_t longest_quote = 80;
+
+std::string shown(const Json& value) { return shortened(to_text(value), longest_quote); }
+
+Json member(const Json& object, const char* key) { return object.contains(key) ? object.at(key) : Json(); }
+
+class FormReader {
+ public:
+  explicit FormReader(std::span<const Sheet> sheets) : sheets_(sheets) {}
+
+  void read(const Json& form, const std::string& image_sha256) {
+    if (!is_object_of(form, "the file", {"format_version", "image_sha256", "sheets"})) return;
+    if (const Json version = member(form, "format_version"); !version.is_null() && version != format_version)
+      reject("format_version is {}, and this editgauge reads {}", shown(version), format_version);
+    if (const Json hash = member(form, "image_sha256"); lower_case(plain_text(hash)) != image_sha256) {
+      reject("image_sha256 is {}, but the folder's image has {}; review that image's sheets", shown(hash),
+             image_sha256);
+    }
+    for (std::size_t i = 0; const Json& sheet : list_in(form, "sheets", "the file"))
+      read_sheet(sheet, fmt::format("sheets[{}]", i++));
+    for (const auto& [sheet, count] : counts_) {
+      if (count > most_on_a_sheet)
+        reject("the sheet {} has {} observations; give at most {} at a time", sheet, count, most_on_a_sheet);
+    }
+  }
+
+  std::vector<Observation> observations;
+  Names faults;
+
+ private:
+  template <class... Arguments>
+  void reject(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    faults.push_back(fmt::format(format, std::forward<Arguments>(arguments)...));
+  }
+
+  bool is_object_of(const Json& value, const std::string& place, const Names& keys) {
+    if (!value.is_object()) {
+      reject("{} must be an object of {}, but is {}", place, fmt::join(keys, ", "), shown(value));
+      return false;
+    }
+    for (const auto& [key, ignored] : value.items()) {
+      if (std::ranges::count(keys, key) == 0)
+        reject("{} has the unknown key {}. {}", place, shown(key), suggest(key, keys));
+    }
+    return true;
+  }
+
+  Json list_in(const Json& object, const char* key, const std::string& place) {
+    Json list = member(object, key);
+    if (list.is_array()) return list;
+    reject("{} must have a list of {}, but has {}", place, key, shown(list));
+    return Json::array();
+  }
+
+  void read_sheet(const Json& record, const std::string& place) {
+    if (!is_object_of(record, place, {"sheet", "region", "observations"})) return;
+    const Json name = member(record, "sheet");
+    const auto sheet = std::ranges::find(sheets_, plain_text(name), &Sheet::name);
+    if (sheet == sheets_.end()) {
+      reject("{}: there is no sheet {}; give a picture's name without .png, such as {}", place, shown(name),
+             sheets_.back().name);
+      return;
+    }
+    for (std::size_t i = 0; const Json& observation : list_in(record, "observations", place)) {
+      ++counts_[sheet->name];
+      read_observation(observation, *sheet, fmt::format("{}.observations[{}]", place, i++));
+    }
+  }
+
+  void read_observation(const Json& record, const Sheet& sheet, const std::string& place) {
+    if (!is_object_of(record, place, {"kind", "point", "note"})) return;
+    const Names kinds{"missing", "merged", "fragmented", "leakage", "uncertain"};
+    const Json kind = member(record, "kind");
+    if (std::ranges::count(kinds, plain_text(kind)) == 0)
+      reject("{}: the kind cannot be {}. {}", place, shown(kind), suggest(plain_text(kind), kinds));
+    const Json point = member(record, "point");
+    if (!point.is_array() || point.size() != 2 || !point[0].is_number() || !point[1].is_number()) {
+      reject("{}: the point must be [x, y] in the image's pixels, but is {}", place, shown(point));
+      return;
+    }
+    const cv::Point2d spot(point[0].get<double>(), point[1].get<double>());
+    const cv::Rect image = sheets_.front().region;
+    if (!cv::Rect2d(image).contains(spot)) {
+      reject("{}: the point {} is outside the {}x{} image; give it in the image's pixels, as the rulers count them",
+             place, shown(point), image.width, image.height);
+    } else if (!cv::Rect2d(sheet.region).contains(spot)) {
+      reject("{}: the point {} is not on the sheet {}; give it in the image's pixels, as the rulers count them", place,
+             shown(point), sheet.name);
+    }
+    const Json note = member(record, "note");
+    observations.push_back({sheet.name, plain_text(kind), spot.x, spot.y, note.is_null() ? "" : plain_text(note)});
+  }
+
+  std::span<const Sheet> sheets_;
+  std::map<std::string, std::size_t> counts_;
+};
+
+}  // namespace
+
+std::vector<Sheet> sheets_of(cv::Size image, int crop) {
+  const std::vector<cv::Rect> crops = Tiling(image, crop, crop / 4).tiles();
+  const std::size_t digits = std::max<std::size_t>(2, std::to_string(crops.size()).size());
+  std::vector<Sheet> sheets{{fmt::format("{:0{}}-inventory", 0, digits), {{}, image}}};
+  for (const cv::Rect& region : crops)
+    sheets.push_back({fmt::format("{:0{}}-x{}-y{}", sheets.size(), digits, region.x, region.y), region});
+  return sheets;
+}
+
+std::string blank_form(const std::string& image_sha256, std::span<const Sheet> sheets) {
+  // A line for each sheet, to be filled in by hand.
+  std::vector<std::string> lines;
+  for (const auto& [name, region] : sheets)
+    lines.push_back(
+        fmt::format(R"(    {{"sheet": "{}", "region": {}, "observations": []}})", name, to_text(to_json(region))));
+  return fmt::format("{{\n  \"format_version\": {},\n  \"image_sha256\": \"{}\",\n  \"sheets\": [\n{}\n  ]\n}}\n",
+                     format_version, image_sha256, fmt::join(lines, ",\n"));
+}
+
+bool is_blank_form(const std::filesystem::path& file) {
+  const Json sheets = member(Json::parse(read_file(file), nullptr, false), "sheets");
+  const auto is_blank = [](const Json& sheet) { return member(sheet, "observations") == Json::array(); };
+  return sheets.is_array() && std::all_of(sheets.begin(), sheets.end(), is_blank);
+}
+
+std::vector<Observation> read_observations(const std::filesystem::path& file, const std::string& image_sha256,
+                                           std::span<const Sheet> sheets) {
+  const std::string text = read_text(file).text;
+  Json form;
+  try {
+    form = parse_json(text);
+  } catch (...) {
+    throw Error("{}: it is not JSON: {}; start from the form among the sheets", file.string(),
+                describe_current_exception());
+  }
+  FormReader reader(sheets);
+  reader.read(form, image_sha256);
+  if (reader.faults.empty()) return reader.observations;
+  throw Error("{}: it is rejected, and nothing has changed\n  {}", file.string(), fmt::join(reader.faults, "\n  "));
+}
+
+std::vector<Query> queries_for(std::span<const Observation> observations, const Search& search, cv::Size image) {
+  std::vector<Query> queries;
+  std::set<std::pair<double, double>> points;
+  for (const Observation& observation : observations) {
+    const Point point{observation.x, observation.y};
+    if (!points.emplace(point.x, point.y).second) continue;
+    Query query{.source = Source::clicks,
+                .tile = square_about({cvFloor(point.x), cvFloor(point.y)}, search.refining.crop, image),
+                .clicks = {{point}},
+                .label = search.label};
+    if (query.tile.size() != image) queries.push_back(query);
+    query.tile = {{}, image};
+    queries.push_back(query);
+  }
+  return queries;
+}
+
+}  // namespace editgauge::objects

@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <editgauge/object_finder.hpp>
+#include <editgauge/plugin.hpp>
+#include <mutex>
+
+#include "second_look.hpp"
+#include "tally.hpp"
+#include "traces.hpp"
+
+namespace editgauge::objects_pipe {
+namespace {
+
+/// A pair's entries follow each other, so this is more than the pairs that a run has in flight.
+constexpr std::size_t recent_pairs = 32;
+
+class ObjectsPipe final : public Pipe, private SamSegmentationMixin {
+ public:
+  ObjectsPipe(const Options& options, Context& context)
+      : SamSegmentationMixin(options, context), finder_(options, *this, context), memory_(context) {}
+
+  [[nodiscard]] Score score(const Request& request) const override {
+    if (const auto refusal = finder_.refusal(request.ref.size())) return Score::failed(*refusal);
+    Score score = tally(recent_census(request), request);
+    if (!abilities().features) score.flags.emplace_back("no_second_look");
+    return score;
+  }
+
+ private:
+  [[nodiscard]] Census take_census(const Request& request) const {
+    const std::vector<Proposal> ref = finder_.remembered_proposals(request.ref);
+    const bool is_same = request.edited.digest() == request.ref.digest();
+    Census census =
+        match(ref, is_same ? ref : finder_.proposals(request.edited), request.options.get<double>("match_iou"));
+    if (abilities().features) {
+      doubt_faint_matches(census, request);
+      look_again(census, request, request.options.get<double>("presence"), *this, memory_);
+      mark_traces(census, request);
+    }
+    mark_parts(census);
+    return census;
+  }
+
+  /// One for all metrics and scopes, since the second look encodes tiles.
+  [[nodiscard]] Census recent_census(const Request& request) const {
+    const std::string key =
+        fmt::format("{} {} {}", request.ref.digest(), request.edited.digest(), request.options.json().dump());
+    std::unique_lock lock(mutex_);
+    if (const auto known = std::ranges::find(recent_, key, &Recent::key); known != recent_.end()) return known->census;
+    lock.unlock();
+    Census census = take_census(request);
+    lock.lock();
+    if (recent_.size() == recent_pairs) recent_.pop_front();
+    recent_.push_back({key, census});
+    return census;
+  }
+
+  struct Recent {
+    std::string key;
+    Census census;
+  };
+
+  ObjectFinder finder_;
+  Context& memory_;
+  mutable std::mutex mutex_;
+  mutable std::deque<Recent> recent_;
+};
+
+}  // namespace
+
+EDITGAUGE_PLUGIN(plugin) {
+  std::vector<Metric> metrics = declared_metrics();
+  for (Metric& metric : metrics) {
+    metric.options = {{.name = "match_iou",
+                       .type = OptionType::number,
+                       .help = "the least IoU at which two proposals match",
+                       .default_value = 0.5,
+                       .range = {0.01, 1}},
+                      {.name = "presence",
+                       .type = OptionType::number,
+                       .help = "the least presence at which a proposal without a match is found again",
+                       .default_value = 0.5,
+                       .range = {0, 1}}};
+  }
+  plugin.add_pipe<ObjectsPipe>(
+      {.key = "objects-pipe",
+       .help = "Proposes the objects of both images without boxes, and counts what is lost and new.",
+       .options = search_options(),
+       .metrics = metrics});
+}
+
+}  // namespace editgauge::objects_pipe
