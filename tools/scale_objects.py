@@ -18,7 +18,7 @@ from parity import Verdicts, peak_gib_of
 MOST_SECONDS = 10
 MOST_GIB = 1
 MOST_GROWTH = 1.3  # of the time for a candidate, from the fewest to the most
-OBJECT_SIDE = 16
+OBJECT_SIDE = 20
 SEARCH = {
     "backend": "blobs",
     "passes": [{"tile": 200, "overlap": 60, "grid": 6}],
@@ -29,8 +29,8 @@ SEARCH = {
 def measure(program: Path, plugins: Path, tiles_across: int) -> tuple[int, float, float]:
     """Candidates, seconds and GiB, from the stored answers to the written results."""
     side = 60 + 140 * tiles_across
-    cells = np.random.default_rng(1).integers(1, 255, (side // OBJECT_SIDE + 1,) * 2 + (3,), np.uint8)
-    pixels = cells.repeat(OBJECT_SIDE, 0).repeat(OBJECT_SIDE, 1)[:side, :side]
+    cells = np.random.default_rng(1).integers(1, 255, (side // OBJECT_SIDE,) * 2 + (3,), np.uint8)
+    pixels = cells.repeat(OBJECT_SIDE, 0).repeat(OBJECT_SIDE, 1)
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         Image.fromarray(pixels).save(work / "image.png")

@@ -11,7 +11,7 @@ namespace editgauge::objects {
 namespace {
 
 // As measured on two cores of an AMD EPYC. Every size has the same decoder.
-constexpr double seconds_for_a_point = 0.018;
+constexpr double seconds_for_a_point = 0.025;
 
 struct Pace {
   std::string_view in_its_name;

@@ -50,7 +50,9 @@ const std::vector<Row>& rows() {
 
 BoxEvidence evidence_of(const Object& object, cv::Size image) {
   const auto mask_of = [&](const Proposal& proposal) {
-    return MaskEvidence{.mask = encode(proposal.mask, image), .scores = {static_cast<float>(proposal.score)}};
+    return MaskEvidence{.mask = encode(proposal.mask, image),
+                        .scores = {static_cast<float>(proposal.score)},
+                        .facts = {{"label", proposal.label}}};
   };
   const cv::Rect2d bounds = object.proposal().mask.bounds();
   BoxEvidence box{.box = {bounds.x, bounds.y, bounds.br().x, bounds.br().y}, .value = object.iou};
@@ -62,7 +64,7 @@ BoxEvidence evidence_of(const Object& object, cv::Size image) {
     box.value = object.presence;
   }
   constexpr std::array names{"lost", "new", "found_again", "matched"};
-  box.facts = {{names.at(static_cast<std::size_t>(object.outcome)), true}, {"label", object.proposal().label}};
+  box.facts = {{names.at(static_cast<std::size_t>(object.outcome)), true}};
   if (object.presence) box.facts["presence"] = *object.presence;
   return box;
 }

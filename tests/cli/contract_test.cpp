@@ -6,8 +6,17 @@ namespace {
 TEST_CASE_FIXTURE(Shell, "every built-in pipe keeps the contract") {
   const Json pipes = Json::parse(editgauge("pipes --json").out)["pipes"];
   REQUIRE(pipes.size() >= 2);
+  // With its usual grid, this pipe alone would take minutes.
+  folder.write("coarse.yaml", R"(
+metric_configs:
+  count_change: &entry {pipe_name: objects-pipe, init_config: {backend: fake, passes: [{grid: 64}]}}
+  object_recall: {<<: *entry, scope: edit_area}
+  object_precision: {<<: *entry, scope: unedit_area}
+  matched_iou: *entry
+)");
   for (const Json& pipe : pipes) {
-    const Outcome outcome = editgauge("pipes --verify " + pipe["key"].get<std::string>());
+    const std::string key = pipe["key"];
+    const Outcome outcome = editgauge("pipes --verify " + key + (key == "objects-pipe" ? " --config coarse.yaml" : ""));
     CHECK_MESSAGE(outcome.status == 0, outcome.out, outcome.errors);
   }
 }
