@@ -5,6 +5,7 @@
 #include <editgauge/context.hpp>
 #include <editgauge/json.hpp>
 #include <editgauge/reporter.hpp>
+#include <editgauge/shared_cache.hpp>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -12,7 +13,6 @@
 #include <string>
 
 #include "registry/registry.hpp"
-#include "support/shared_cache.hpp"
 #include "weights/model_files.hpp"
 
 namespace editgauge {

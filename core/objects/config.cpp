@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <editgauge/object_finder.hpp>
 
+#include "config/bind.hpp"
+#include "config/override.hpp"
+#include "config/yaml.hpp"
 #include "objects/search.hpp"
 #include "runner/entry.hpp"
 #include "support/text.hpp"
@@ -22,7 +25,10 @@ Options search_in(const Config& config, const std::string& name,
     if (!std::ranges::all_of(search_options(), is_declared)) continue;
     entry.on_its_behalf([&] { read_search(entry.pipe_options); });
     names.push_back(entry.name);
-    if (name.empty() || name == entry.name) searches.push_back(entry.pipe_options);
+    if (!name.empty() && name != entry.name) continue;
+    Json search;
+    for (const Option& option : search_options()) search[option.name] = entry.pipe_options.json().at(option.name);
+    searches.emplace_back(std::move(search));
   }
   if (names.empty())
     throw Error("{}: no entry searches for objects; add one with pipe_name: objects-pipe, or take the config objects",
@@ -33,6 +39,14 @@ Options search_in(const Config& config, const std::string& name,
     throw Error("{}: its entries search in different ways; choose one with --entry: {}", config.name,
                 fmt::join(names, ", "));
   return searches.front();
+}
+
+Options stored_search(const Json& options, const std::filesystem::path& file, std::span<const std::string> overrides) {
+  NodePointer root = parse_yaml_value(to_text(Json{{"search", options}}), {file.string(), file.parent_path()}, false);
+  for (const std::string& assignment : overrides)
+    root = apply_override(root, assignment, {}, std::filesystem::current_path());
+  const Setting search = Setting(root)["search"];
+  return bind_options(search_options(), {&search, 1});
 }
 
 }  // namespace editgauge::objects

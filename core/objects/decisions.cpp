@@ -13,14 +13,16 @@ constexpr double least_likeness = 0.25;
 
 std::string sha256_of(const Patch& mask, cv::Size image) { return sha256(encode(mask, image).counts); }
 
-Standing standing_of(const Decision& decision, std::span<const Found> proposals, cv::Size image) {
+Standing standing_of(const Decision& decision, std::span<const Query> queries, std::span<const Found> proposals,
+                     cv::Size image) {
   const Patch mask = decision.mask.unpacked();
+  const bool is_renamed = std::ranges::count(queries, decision.label, &Query::label) == 0;
   Standing standing;
   double likeness = least_likeness;
   for (const Found& proposal : proposals) {
+    if (proposal.label != decision.label && !is_renamed) continue;
     const double iou = overlap(proposal.mask, mask);
-    const bool is_alike = proposal.label == decision.label;
-    if (is_alike && iou == 1 && sha256_of(proposal.mask, image) == decision.mask_sha256)
+    if (iou == 1 && sha256_of(proposal.mask, image) == decision.mask_sha256)
       return {Standing::State::applies, proposal.id};
     if (proposal.id == decision.proposal) return {Standing::State::stale, proposal.id};
     if (iou < likeness) continue;
@@ -37,11 +39,12 @@ Decision removal_of(const Found& proposal, std::string reason, cv::Size image) {
           PackedMask::of(proposal.mask)};
 }
 
-std::vector<Standing> apply_decisions(std::span<const Decision> decisions, Selection& selection, cv::Size image) {
+std::vector<Standing> apply_decisions(std::span<const Decision> decisions, std::span<const Query> queries,
+                                      Selection& selection, cv::Size image) {
   std::vector<Standing> standings;
   std::set<std::size_t> removed;
   for (const Decision& decision : decisions) {
-    const Standing& standing = standings.emplace_back(standing_of(decision, selection.proposals, image));
+    const Standing& standing = standings.emplace_back(standing_of(decision, queries, selection.proposals, image));
     if (standing.state == Standing::State::applies) removed.insert(standing.proposal);
   }
   std::set<std::size_t> in_doubt;

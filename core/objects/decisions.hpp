@@ -36,7 +36,9 @@ constexpr std::array<std::string_view, 3> spellings(Standing::State /*tag*/) {
   return {"applies", "stale", "superseded"};
 }
 
-/// Takes out the proposals whose masks were decided on, and flags those that stand where a changed mask stood.
-std::vector<Standing> apply_decisions(std::span<const Decision> decisions, Selection& selection, cv::Size image);
+/// Takes out the proposals whose masks were decided on, and flags those that stand where a changed mask stood. A
+/// decision keeps to its label for as long as a query has that.
+std::vector<Standing> apply_decisions(std::span<const Decision> decisions, std::span<const Query> queries,
+                                      Selection& selection, cv::Size image);
 
 }  // namespace editgauge::objects

@@ -2,7 +2,16 @@
 
 #include <editgauge/error.hpp>
 
+#include "support/hash.hpp"
+
 namespace editgauge::objects {
+namespace {
+
+std::string name_or_hash_of(const std::filesystem::path& model_cfg) {
+  return model_cfg.is_absolute() && is_regular_file(model_cfg) ? sha256(InputFile(model_cfg)) : model_cfg.string();
+}
+
+}  // namespace
 
 LazySegmenter::LazySegmenter(const Options& options, const PipelineSettings& settings, Reporter& reporter)
     : search_(read_search(options)),
@@ -13,18 +22,19 @@ LazySegmenter::LazySegmenter(const Options& options, const PipelineSettings& set
       segmenter_(options, context_) {}
 
 Json LazySegmenter::identity() {
-  const Json& options = model_->options().json();
+  const std::optional<ModelFiles>& files = model_->files();
+  const auto model_cfg = model_->options().get_or<std::string>("model_cfg", "");
   return {{"backend", model_->backend_key()},
           {"weights_sha256", model_->weights_sha256()},
-          {"model_cfg", options.at("model_cfg")},
-          {"precision", options.at("precision")}};
+          {"hub_config", files && files->hub_config ? sha256(InputFile(*files->hub_config)) : ""},
+          {"model_cfg", name_or_hash_of(model_cfg)},
+          {"precision", model_->options().get<std::string>("precision")}};
 }
 
 const SamSegmentationMixin& LazySegmenter::load(const Json& expected) {
   if (identity() != expected) {
-    throw Error(
-        "{}: these are not the weights that the search was made with; restore those, or run `objects find` again",
-        model_->options().get_or<std::string>("model_path", "the model"));
+    throw Error("{}: this is not the model that the search was made with; restore that, or run `objects find` again",
+                model_->options().get_or<std::string>("model_path", "the model"));
   }
   require_abilities(search_, segmenter_.abilities());
   return segmenter_;

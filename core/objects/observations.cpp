@@ -117,6 +117,19 @@ class FormReader {
   std::map<std::string, std::size_t> counts_;
 };
 
+/// Where the reviewer has marked other objects in what was one outline, the nearest first.
+std::vector<cv::Point2d> merged_with(const Observation& subject, std::span<const Observation> all) {
+  const cv::Point2d own(subject.x, subject.y);
+  std::vector<cv::Point2d> others;
+  for (const auto& [sheet, kind, x, y, note] : all) {
+    if (subject.kind == "merged" && kind == "merged" && sheet == subject.sheet && cv::Point2d(x, y) != own)
+      others.emplace_back(x, y);
+  }
+  std::ranges::stable_sort(others, {}, [&](const cv::Point2d& other) { return cv::norm(other - own); });
+  others.resize(std::min(others.size(), most_negatives));
+  return others;
+}
+
 }  // namespace
 
 std::vector<Sheet> sheets_of(cv::Size image, int crop) {
@@ -138,10 +151,15 @@ std::string blank_form(const std::string& image_sha256, std::span<const Sheet> s
                      format_version, image_sha256, fmt::join(lines, ",\n"));
 }
 
-bool is_blank_form(const std::filesystem::path& file) {
-  const Json sheets = member(Json::parse(read_file(file), nullptr, false), "sheets");
-  const auto is_blank = [](const Json& sheet) { return member(sheet, "observations") == Json::array(); };
-  return sheets.is_array() && std::all_of(sheets.begin(), sheets.end(), is_blank);
+bool is_written_in(const std::filesystem::path& file) try {
+  if (!is_present(file)) return false;
+  const std::string text = read_file(file);
+  const Json form = parse_json(text);
+  std::vector<Sheet> sheets;
+  for (const Json& sheet : form.at("sheets")) sheets.push_back({sheet.at("sheet"), rectangle_from(sheet.at("region"))});
+  return text != blank_form(form.at("image_sha256"), sheets);
+} catch (const std::exception&) {
+  return true;
 }
 
 std::vector<Observation> read_observations(const std::filesystem::path& file, const std::string& image_sha256,
@@ -166,13 +184,16 @@ std::vector<Query> queries_for(std::span<const Observation> observations, const 
   for (const Observation& observation : observations) {
     const Point point{observation.x, observation.y};
     if (!points.emplace(point.x, point.y).second) continue;
-    Query query{.source = Source::clicks,
-                .tile = square_about({cvFloor(point.x), cvFloor(point.y)}, search.refining.crop, image),
-                .clicks = {{point}},
-                .label = search.label};
-    if (query.tile.size() != image) queries.push_back(query);
-    query.tile = {{}, image};
-    queries.push_back(query);
+    const auto ask_in = [&](const cv::Rect& tile) {
+      Query query{.source = Source::clicks, .tile = tile, .clicks = {{point}}, .label = search.label};
+      for (const cv::Point2d& other : merged_with(observation, observations)) {
+        if (cv::Rect2d(tile).contains(other)) query.clicks.push_back({{other.x, other.y}, false});
+      }
+      queries.push_back(std::move(query));
+    };
+    const cv::Rect close_up = square_about({cvFloor(point.x), cvFloor(point.y)}, search.refining.crop, image);
+    if (close_up.size() != image) ask_in(close_up);
+    ask_in({{}, image});
   }
   return queries;
 }

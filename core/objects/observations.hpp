@@ -10,6 +10,10 @@
 
 namespace editgauge::objects {
 
+// Of a crop's side.
+constexpr int least_crop = 32;
+constexpr int greatest_crop = 4096;
+
 /// One picture for a reviewer.
 struct Sheet {
   std::string name;
@@ -33,14 +37,15 @@ struct Observation {
 /// A reviewer's file with no observation in it yet.
 std::string blank_form(const std::string& image_sha256, std::span<const Sheet> sheets);
 
-/// Whether nobody has written in the file.
-bool is_blank_form(const std::filesystem::path& file);
+/// Whether the file is there, and is anything but a blank form.
+bool is_written_in(const std::filesystem::path& file);
 
 /// Takes all of a reviewer's file or none of it: what it throws lists every fault.
 std::vector<Observation> read_observations(const std::filesystem::path& file, const std::string& image_sha256,
                                            std::span<const Sheet> sheets);
 
-/// Each point is asked about close up, and in the whole image in case its object is larger than that.
+/// Each point is asked about close up, and in the whole image in case its object is larger than that. The
+/// nearest other `merged` points of its sheet are negative for one of that kind.
 std::vector<Query> queries_for(std::span<const Observation> observations, const Search& search, cv::Size image);
 
 }  // namespace editgauge::objects

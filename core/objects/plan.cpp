@@ -20,10 +20,11 @@ int longer_side(cv::Size size) { return std::max(size.width, size.height); }
 int whole_pixels(double length) { return std::max(1, static_cast<int>(length)); }
 
 Pass derived_pass(const Search& search, cv::Size image) {
-  if (!search.object_size)
-    return {.grid = whole_pixels(1.0 * longer_side(image) / usual_points), .label = search.label};
+  // No wider than a strip of an image, or no point would fall in it.
+  const auto spacing = [&](double length) { return std::min({whole_pixels(length), image.width, image.height}); };
+  if (!search.object_size) return {.grid = spacing(1.0 * longer_side(image) / usual_points), .label = search.label};
   const double size = *search.object_size;
-  Pass pass{.grid = whole_pixels(derived_spacing * size), .label = search.label};
+  Pass pass{.grid = spacing(derived_spacing * size), .label = search.label};
   if (const int tile = whole_pixels(objects_across_a_tile * size); tile < longer_side(image)) {
     pass.tile = tile;
     pass.overlap = whole_pixels(derived_overlap * size);

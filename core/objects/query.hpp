@@ -14,6 +14,7 @@ namespace editgauge::objects {
 
 constexpr int candidates_for_a_text = 200;
 constexpr int candidates_for_a_point = 3;
+constexpr std::size_t most_negatives = 3;  ///< among a prompt's clicks
 
 /// In the order of rank.
 enum class Source : std::uint8_t { text, clicks, grid };

@@ -1,8 +1,10 @@
 #include "objects/record.hpp"
 
+#include <algorithm>
 #include <editgauge/error.hpp>
 
 #include "objects/answer_store.hpp"
+#include "objects/config.hpp"
 #include "support/files.hpp"
 #include "support/json_text.hpp"
 #include "support/system.hpp"
@@ -39,10 +41,13 @@ std::optional<Record> Record::read(const fs::path& folder) {
     record = {image.at("file"), image.at("sha256"), image.at("pixels_sha256"), search.at("model"),
               search.at("options")};
     for (const Json& id : search.at("ids")) record.ids.emplace(id, record.ids.size() + 1);
+    record.options = stored_search(record.options, folder / search_name).json();
     read_search(Options(record.options));
   });
+  if (!is_present(folder / review_name)) return record;
   read_part(folder / review_name, [&](const Json& review) {
-    if (const Json& crop = review.at("sheet_crop"); !crop.is_null()) record.sheet_crop = std::max(1, crop.get<int>());
+    if (const Json& crop = review.at("sheet_crop"); !crop.is_null())
+      record.sheet_crop = std::clamp(crop.get<int>(), least_crop, greatest_crop);
     for (const Json& seen : review.at("observations")) {
       const Json& point = seen.at("point");
       record.observations.push_back({seen.at("sheet"), seen.at("kind"), point.at(0), point.at(1), seen.at("note")});

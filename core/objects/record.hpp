@@ -25,7 +25,7 @@ struct Record {
   [[nodiscard]] bool is_under_review() const { return sheet_crop || !observations.empty() || !decisions.empty(); }
 
   std::string image_file;
-  std::string image_sha256;   ///< of that file
+  std::string image_sha256;   ///< of that file, or of the one that the review began with
   std::string pixels_sha256;  ///< whichever file they came from
   Json model;                 ///< what its answers depend on
   Json options;               ///< of search_options()

@@ -7,8 +7,6 @@
 namespace editgauge::objects {
 namespace {
 
-constexpr std::size_t most_negatives = 3;
-
 /// A neighbour that shares more of either mask may be the same object, or a part of it.
 constexpr double most_shared = 0.1;
 
@@ -80,6 +78,7 @@ class Refiner {
     if (candidate.stability < rule.stability) return "stability";
     if (overlap(mask, old.mask) < rule.iou) return "iou";
     if (growth < rule.min_area_ratio || growth > rule.max_area_ratio) return "area_ratio";
+    if (!search_.gates.admit_area(mask.area())) return "area";
     if (!candidate.holds_its_click) return "misses_click";
     if (is_cut_off(mask.bounds(), crop, image_)) return "tile_edge";
     const auto is_the_same = [&](std::size_t other) {

@@ -20,7 +20,7 @@ constexpr std::array<std::string_view, spellings(Fate{}).size()> meanings{
     "an answer to text with too low a score",
     "an answer to a point with too low a score",
     "an answer to a point that is too unstable",
-    "the mask misses its own click",
+    "the mask misses its own click, or holds a negative one",
     "it touches a tile's edge that is not the image's",
     "by a better candidate of its label",
     "a whole object, from a parent prompt",

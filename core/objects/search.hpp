@@ -23,6 +23,8 @@ struct Pass {
 };
 
 struct Gates {
+  [[nodiscard]] bool admit_area(std::int64_t area) const { return area >= min_area && area <= max_area; }
+
   std::int64_t min_area = 1;
   std::int64_t max_area = std::numeric_limits<std::int64_t>::max();
   double text_score = 0.2;

@@ -7,17 +7,23 @@
 namespace editgauge::objects {
 namespace {
 
+bool holds_a_negative_click(const RawCandidate& candidate, const Query& query) {
+  return std::ranges::any_of(query.clicks, [&](const Click& click) {
+    return !click.positive && candidate.mask.unpacked().contains({cvFloor(click.point.x), cvFloor(click.point.y)});
+  });
+}
+
 std::optional<Fate> gate_for(const RawCandidate& candidate, const Query& query, const Gates& gates, cv::Size image) {
   const std::int64_t area = candidate.mask.area;
   if (area == 0) return Fate::empty;
-  if (!query.is_parent && (area < gates.min_area || area > gates.max_area)) return Fate::area;
+  if (!query.is_parent && !gates.admit_area(area)) return Fate::area;
   if (query.source == Source::text) {
     if (candidate.score < gates.text_score) return Fate::text_score;
   } else {
     // SAM 1's scores can fall below 0, which a gate that is off must let through.
     if (gates.point_score > 0 && candidate.score < gates.point_score) return Fate::point_score;
     if (candidate.stability < gates.stability) return Fate::stability;
-    if (!candidate.holds_its_click) return Fate::misses_click;
+    if (!candidate.holds_its_click || holds_a_negative_click(candidate, query)) return Fate::misses_click;
   }
   if (is_cut_off(candidate.mask.bounds, query.tile, image)) return Fate::tile_edge;
   return std::nullopt;

@@ -6,6 +6,7 @@
 
 #include "image/decode.hpp"
 #include "objects/answer_store.hpp"
+#include "objects/config.hpp"
 #include "objects/pictures.hpp"
 #include "objects/propose.hpp"
 #include "report/overlay.hpp"
@@ -35,6 +36,12 @@ std::string sha256_of(const Image& image) {
   const cv::Mat3b& pixels = image.rgb();
   const std::string_view bytes(reinterpret_cast<const char*>(pixels.data), pixels.total() * pixels.elemSize());
   return sha256(fmt::format("{}x{} {}", pixels.cols, pixels.rows, sha256(bytes)));
+}
+
+fs::path place_for_a_taken_form(const fs::path& folder) {
+  for (int round = 1;; ++round) {
+    if (fs::path file = folder / fmt::format("observations-{}.json", round); !is_present(file)) return file;
+  }
 }
 
 /// In reading order, so that a number is easy to find in a picture.
@@ -73,7 +80,7 @@ Workspace::Workspace(fs::path folder, const fs::path& image, const Options& opti
   if (!record_.is_under_review()) record_.ids.clear();
   earlier_crop_ = record_.sheet_crop;
   record_.image_file = resolve_path({}, image.string());
-  record_.image_sha256 = file.sha256;
+  if (!record_.is_under_review()) record_.image_sha256 = file.sha256;
   record_.pixels_sha256 = sha256_of(*image_);
   record_.options = options.json();
   record_.model = identify_model(earlier);
@@ -81,13 +88,15 @@ Workspace::Workspace(fs::path folder, const fs::path& image, const Options& opti
     reporter.note("The config does not refine, so the earlier refinement is left out; `objects refine` brings it back");
 }
 
-Workspace::Workspace(fs::path folder, PipelineSettings settings, Reporter& reporter)
+Workspace::Workspace(fs::path folder, std::span<const std::string> overrides, PipelineSettings settings,
+                     Reporter& reporter)
     : folder_(std::move(folder)), settings_(std::move(settings)), reporter_(reporter) {
   if (!is_present(folder_ / Record::search_name)) {
     throw Error("{}: it holds no finished search; give the --out of `editgauge objects find`", folder_.string());
   }
   lock();
   record_ = Record::read(folder_).value();
+  record_.options = stored_search(record_.options, folder_ / Record::search_name, overrides).json();
   earlier_crop_ = record_.sheet_crop;
   const fs::path file = folder_ / image_name;
   image_ = decode_image(ImageFile(file, file.string())).image;
@@ -115,7 +124,7 @@ Json Workspace::identify_model(const std::optional<Record>& earlier) try {
   return segmenter_.emplace(Options(record_.options), settings_, reporter_).identity();
 } catch (const Error& fault) {
   const auto is_unchanged = [&](const Option& option) {
-    return earlier->options.at(option.name) == record_.options.at(option.name);
+    return option.name == "device" || earlier->options.at(option.name) == record_.options.at(option.name);
   };
   if (!earlier || !std::ranges::all_of(model_options(), is_unchanged)) throw;
   reporter_.warn(fmt::format("the stored answers are used without a look at the weights: {}", fault.what()));
@@ -123,6 +132,10 @@ Json Workspace::identify_model(const std::optional<Record>& earlier) try {
 }
 
 void Workspace::keep_sheets(std::optional<int> crop) {
+  if (crop && earlier_crop_ && crop != earlier_crop_ && !is_form_taken_ && is_written_in(form())) {
+    throw Error("{}: it is filled in for sheets of {} pixels; give it to --observations, or move it away",
+                form().string(), *earlier_crop_);
+  }
   record_.sheet_crop = crop.value_or(record_.sheet_crop.value_or(usual_sheet_crop));
 }
 
@@ -133,6 +146,7 @@ std::size_t Workspace::observe(const fs::path& file) {
   for (const Observation& observation : read_observations(file, record_.image_sha256, sheets)) {
     if (std::ranges::count(known, observation) == 0) known.push_back(observation);
   }
+  is_form_taken_ = is_written_in(form()) && fs::equivalent(file, form());
   return known.size() - before;
 }
 
@@ -152,7 +166,8 @@ void Workspace::restore(std::span<const std::size_t> ids) {
   std::set<std::size_t> unknown(ids.begin(), ids.end());
   std::vector<Decision> kept;
   for (std::size_t i = 0; const Decision& decision : record_.decisions) {
-    const std::array names{decision.proposal, results.standings[i++].proposal};
+    const auto [state, now] = results.standings[i++];
+    const std::array names{decision.proposal, state == Standing::State::applies ? now : decision.proposal};
     if (std::ranges::find_first_of(names, ids) == names.end()) kept.push_back(decision);
     for (const std::size_t name : names) unknown.erase(name);
   }
@@ -172,6 +187,11 @@ Results Workspace::work_out() {
   const Search search = read_search(options);
   const cv::Size size = image_->size();
   const Plan plan(search, size);
+  for (const Observation& seen : record_.observations) {
+    if (cv::Rect2d({}, cv::Size2d(size)).contains(cv::Point2d(seen.x, seen.y))) continue;
+    throw Error("{}: the point [{}, {}] is outside the {}x{} image; correct it, or delete it",
+                (folder_ / Record::review_name).string(), seen.x, seen.y, size.width, size.height);
+  }
   const std::vector<Query> reviewers = queries_for(record_.observations, search, size);
   Cost cost = plan.cost();
   cost.requests += std::ssize(reviewers);
@@ -194,7 +214,7 @@ Results Workspace::work_out() {
                       progress};
   results.selection = propose(search, size, results.queries, oracle);
   give_ids(results, record_.ids);
-  results.standings = apply_decisions(record_.decisions, results.selection, size);
+  results.standings = apply_decisions(record_.decisions, results.queries, results.selection, size);
   add_flags(results.selection, search);
   results.asked = store.asked();
   results.reused = store.reused();
@@ -236,8 +256,8 @@ void Workspace::write_sheets(const Selection& selection) const {
   write_file(file_of(sheets.front()), encode_picture(draw_bare(*image_), ".png"));
   for (const Sheet& sheet : std::span(sheets).subspan(1))
     write_file(file_of(sheet), encode_picture(draw_sheet(*image_, selection, sheet), ".png"));
-  if (const fs::path form = folder / form_name; !is_present(form) || is_blank_form(form))
-    write_file(form, blank_form(record_.image_sha256, sheets));
+  if (is_form_taken_) fs::rename(form(), place_for_a_taken_form(folder));
+  if (!is_written_in(form())) write_file(form(), blank_form(record_.image_sha256, sheets));
 }
 
 }  // namespace editgauge::objects

@@ -23,13 +23,15 @@ class Workspace {
   Workspace(std::filesystem::path folder, const std::filesystem::path& image, const Options& options,
             PipelineSettings settings, Reporter& reporter);
 
-  /// Opens a folder that holds a search.
-  Workspace(std::filesystem::path folder, PipelineSettings settings, Reporter& reporter);
+  /// Opens a folder that holds a search. `overrides` are `search.KEY=VALUE`, and change it for good.
+  Workspace(std::filesystem::path folder, std::span<const std::string> overrides, PipelineSettings settings,
+            Reporter& reporter);
 
-  /// From now on the folder has sheets. Without a crop, they stay as they were or get the usual one.
+  /// From now on the folder has sheets. Without a crop, they stay as they were or get the usual one. Throws
+  /// if another crop would take away the sheets of a form that waits to be observed.
   void keep_sheets(std::optional<int> crop);
 
-  /// Returns how many of the file's observations are new.
+  /// Returns how many of the file's observations are new. The folder's own form is then set aside for a blank one.
   std::size_t observe(const std::filesystem::path& file);
 
   void remove(std::span<const std::size_t> ids, const std::string& reason);
@@ -43,6 +45,7 @@ class Workspace {
   void lock();
   void require_room_for(const std::optional<Record>& earlier) const;
   [[nodiscard]] Json identify_model(const std::optional<Record>& earlier);
+  [[nodiscard]] std::filesystem::path form() const { return folder_ / sheets_name / form_name; }
   [[nodiscard]] Results work_out();
   void write_sheets(const Selection& selection) const;
 
@@ -52,6 +55,7 @@ class Workspace {
   std::optional<FileLock> lock_;
   Record record_;
   std::optional<int> earlier_crop_;
+  bool is_form_taken_ = false;
   std::optional<Image> image_;
   std::optional<LazySegmenter> segmenter_;
 };

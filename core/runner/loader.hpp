@@ -1,5 +1,6 @@
 #pragma once
 
+#include <editgauge/shared_cache.hpp>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,7 +9,6 @@
 #include "image/decode.hpp"
 #include "results/pair_result.hpp"
 #include "runner/sample.hpp"
-#include "support/shared_cache.hpp"
 
 namespace editgauge {
 

@@ -1,8 +1,8 @@
 #include <editgauge/object_finder.hpp>
+#include <editgauge/shared_cache.hpp>
 
 #include "objects/plan.hpp"
 #include "objects/propose.hpp"
-#include "support/shared_cache.hpp"
 
 namespace editgauge {
 namespace {
@@ -17,6 +17,7 @@ struct Proposals {
   }
 
   std::vector<Proposal> all;
+  std::optional<std::string> refusal;  ///< kept too, since it takes a whole search to count the close-ups
 };
 
 Json memo_of(const std::vector<Proposal>& proposals) {
@@ -35,10 +36,31 @@ std::vector<Proposal> proposals_from(const Json& memo) {
   return proposals;
 }
 
+Proposals search_for(const Search& search, const Image& image, const SamSegmentationMixin& segmenter) try {
+  const Plan plan(search, image.size());
+  require_budget(plan.cost(), search.budget);
+  require_abilities(search, segmenter.abilities());
+  const Oracle model{[&](const Query& query) { return ask(segmenter, image, query); }};
+  Selection selection = propose(search, image.size(), plan.queries(), model);
+  add_flags(selection, search);
+
+  Proposals found;
+  for (const Found& one : selection.proposals)
+    found.all.push_back({one.mask, one.label, one.score, one.tile, one.flags});
+  return found;
+} catch (const OverBudget& refusal) {
+  return {.refusal = refusal.what()};
+}
+
 }  // namespace
 
 struct ObjectFinder::State {
   explicit State(const Options& options) : search(read_search(options)) {}
+
+  std::shared_ptr<const Proposals> proposals(const Image& image, const SamSegmentationMixin& segmenter) {
+    return recent.get(image.digest(),
+                      [&] { return std::make_shared<Proposals>(search_for(search, image, segmenter)); });
+  }
 
   Search search;
   SharedCache<Proposals> recent{std::size_t{64} << 20};
@@ -50,29 +72,26 @@ ObjectFinder::ObjectFinder(const Options& options, const SamSegmentationMixin& s
 }
 
 std::optional<std::string> ObjectFinder::refusal(cv::Size image) const {
-  return objects::refusal(Plan(state_->search, image).cost(), state_->search.budget);
+  const Cost cost = Plan(state_->search, image).cost();
+  if (cost.candidates == 0) return "no point of the search falls in the image; make the grid's spacing smaller";
+  return objects::refusal(cost, state_->search.budget);
 }
 
-std::vector<Proposal> ObjectFinder::proposals(const Image& image) const {
-  const auto find = [&] {
-    const Search& search = state_->search;
-    const Plan plan(search, image.size());
-    require_budget(plan.cost(), search.budget);
-    require_abilities(search, segmenter_.abilities());
-    const Oracle model{[&](const Query& query) { return ask(segmenter_, image, query); }};
-    Selection selection = propose(search, image.size(), plan.queries(), model);
-    add_flags(selection, search);
+std::vector<std::string> ObjectFinder::warnings(cv::Size image) const { return Plan(state_->search, image).warnings; }
 
-    auto found = std::make_shared<Proposals>();
-    for (const Found& one : selection.proposals)
-      found->all.push_back({one.mask, one.label, one.score, one.tile, one.flags});
-    return found;
-  };
-  return state_->recent.get(image.digest(), find)->all;
+std::vector<Proposal> ObjectFinder::proposals(const Image& image) const {
+  const std::shared_ptr<const Proposals> found = state_->proposals(image, segmenter_);
+  if (found->refusal) throw OverBudget(*found->refusal);
+  return found->all;
 }
 
 std::vector<Proposal> ObjectFinder::remembered_proposals(const Image& image) const {
-  return proposals_from(context_.memo("proposals " + image.digest(), [&] { return memo_of(proposals(image)); }));
+  const Json memo = context_.memo("proposals " + image.digest(), [&] {
+    const std::shared_ptr<const Proposals> found = state_->proposals(image, segmenter_);
+    return found->refusal ? Json(*found->refusal) : memo_of(found->all);
+  });
+  if (memo.is_string()) throw OverBudget(memo.get<std::string>());
+  return proposals_from(memo);
 }
 
 }  // namespace editgauge

@@ -2,10 +2,9 @@
 #include <cmath>
 #include <editgauge/error.hpp>
 #include <editgauge/sam_segmentation_mixin.hpp>
+#include <editgauge/shared_cache.hpp>
 #include <editgauge/stage.hpp>
 #include <opencv2/core.hpp>
-
-#include "support/shared_cache.hpp"
 
 namespace editgauge {
 namespace {

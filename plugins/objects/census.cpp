@@ -40,7 +40,6 @@ Census match(std::span<const Proposal> ref, std::span<const Proposal> edited, do
 }
 
 void mark_parts(Census& census) {
-  const Census before = census;
   for (Object& object : census) {
     if (object.outcome != Outcome::lost && object.outcome != Outcome::gained) continue;
     const Proposal& part = object.proposal();
@@ -49,7 +48,7 @@ void mark_parts(Census& census) {
       return other.outcome == object.outcome && whole.label == part.label && whole.mask.area() > part.mask.area() &&
              share_within(part.mask, whole.mask) >= least_share_of_a_part;
     };
-    if (std::ranges::any_of(before, is_its_whole)) object.outcome = Outcome::part;
+    object.is_part = std::ranges::any_of(census, is_its_whole);
   }
 }
 

@@ -8,13 +8,12 @@
 
 namespace editgauge::objects_pipe {
 
-/// In the order in which the evidence lists them. Those after `matched` count as nothing.
+/// In the order in which the evidence lists them. A trace counts as nothing.
 enum class Outcome : std::uint8_t {
   lost,
   gained,
   found_again,  ///< it was proposed in one image alone, but is present in the other
   matched,
-  part,   ///< of something larger that was lost or gained, and is counted in its place
   trace,  ///< of an object that the other image has
 };
 
@@ -29,6 +28,7 @@ struct Object {
   std::optional<Proposal> edited;
   double iou = 0;
   std::optional<double> presence;  ///< in the other image, if it was looked for there
+  bool is_part = false;            ///< of something larger that was lost or gained with it
 };
 
 using Census = std::vector<Object>;

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <deque>
 #include <editgauge/object_finder.hpp>
 #include <editgauge/plugin.hpp>
-#include <mutex>
+#include <editgauge/shared_cache.hpp>
 
 #include "second_look.hpp"
 #include "tally.hpp"
@@ -13,8 +11,17 @@
 namespace editgauge::objects_pipe {
 namespace {
 
-/// A pair's entries follow each other, so this is more than the pairs that a run has in flight.
-constexpr std::size_t recent_pairs = 32;
+struct KeptCensus {
+  explicit KeptCensus(Census taken) : census(std::move(taken)) {}
+
+  [[nodiscard]] std::size_t bytes() const {
+    std::size_t total = 1024;  // For its key and its bookkeeping.
+    for (const Object& object : census) total += sizeof object + 2 * object.proposal().mask.pixels().total();
+    return total;
+  }
+
+  Census census;
+};
 
 class ObjectsPipe final : public Pipe, private SamSegmentationMixin {
  public:
@@ -23,7 +30,8 @@ class ObjectsPipe final : public Pipe, private SamSegmentationMixin {
 
   [[nodiscard]] Score score(const Request& request) const override {
     if (const auto refusal = finder_.refusal(request.ref.size())) return Score::failed(*refusal);
-    Score score = tally(recent_census(request), request);
+    Score score = tally(recent_census(request)->census, request);
+    if (!finder_.warnings(request.ref.size()).empty()) score.flags.emplace_back("search_may_miss_objects");
     if (!abilities().features) score.flags.emplace_back("no_second_look");
     return score;
   }
@@ -44,28 +52,15 @@ class ObjectsPipe final : public Pipe, private SamSegmentationMixin {
   }
 
   /// One for all metrics and scopes, since the second look encodes tiles.
-  [[nodiscard]] Census recent_census(const Request& request) const {
+  [[nodiscard]] std::shared_ptr<const KeptCensus> recent_census(const Request& request) const {
     const std::string key =
         fmt::format("{} {} {}", request.ref.digest(), request.edited.digest(), request.options.json().dump());
-    std::unique_lock lock(mutex_);
-    if (const auto known = std::ranges::find(recent_, key, &Recent::key); known != recent_.end()) return known->census;
-    lock.unlock();
-    Census census = take_census(request);
-    lock.lock();
-    if (recent_.size() == recent_pairs) recent_.pop_front();
-    recent_.push_back({key, census});
-    return census;
+    return recent_.get(key, [&] { return std::make_shared<KeptCensus>(take_census(request)); });
   }
-
-  struct Recent {
-    std::string key;
-    Census census;
-  };
 
   ObjectFinder finder_;
   Context& memory_;
-  mutable std::mutex mutex_;
-  mutable std::deque<Recent> recent_;
+  mutable SharedCache<KeptCensus> recent_{std::size_t{128} << 20};
 };
 
 }  // namespace

@@ -12,6 +12,8 @@ struct Counts {
   int in_edit = 0;
   int lost = 0;
   int gained = 0;
+  int lost_parts = 0;  ///< among the lost
+  int gained_parts = 0;
   int matched = 0;
   double sum_of_ious = 0;
 };
@@ -41,7 +43,8 @@ const std::vector<Row>& rows() {
        }},
       {{.name = "count_change", .help = "new objects less lost ones", .direction = Direction::none},
        [](const Counts& counts) {
-         return counts.in_ref + counts.in_edit > 0 ? Score(counts.gained - counts.lost)
+         const int change = (counts.gained - counts.gained_parts) - (counts.lost - counts.lost_parts);
+         return counts.in_ref + counts.in_edit > 0 ? Score(change)
                                                    : Score::not_applicable("neither image has a proposal in the scope");
        }},
   };
@@ -83,7 +86,7 @@ Score tally(const Census& census, const Request& request) {
   std::ranges::copy_if(census, std::back_inserter(seen), [&](const Object& object) {
     // An object that the edit area just halves belongs to that, so that each is in one of the two scopes.
     const double share = share_within(object.proposal().mask, scope);
-    return object.outcome <= Outcome::matched && (request.scope == Scope::edit_area ? share >= 0.5 : share > 0.5);
+    return object.outcome != Outcome::trace && (request.scope == Scope::edit_area ? share >= 0.5 : share > 0.5);
   });
   std::ranges::stable_sort(seen, {}, [](const Object& object) { return std::pair(object.outcome, object.iou); });
 
@@ -96,13 +99,19 @@ Score tally(const Census& census, const Request& request) {
     counts.gained += object.outcome == Outcome::gained ? 1 : 0;
     counts.matched += object.outcome == Outcome::matched ? 1 : 0;
     counts.sum_of_ious += object.iou;
-    evidence.boxes.push_back(evidence_of(object, request.ref.size()));
+    if (object.is_part) {
+      ++(object.outcome == Outcome::lost ? counts.lost_parts : counts.gained_parts);
+    } else {
+      evidence.boxes.push_back(evidence_of(object, request.ref.size()));
+    }
   }
   evidence.facts = {{"ref_proposals", counts.in_ref},
                     {"edited_proposals", counts.in_edit},
                     {"matched", counts.matched},
                     {"lost", counts.lost},
-                    {"new", counts.gained}};
+                    {"new", counts.gained},
+                    {"lost_parts", counts.lost_parts},
+                    {"new_parts", counts.gained_parts}};
 
   Score score =
       std::ranges::find(rows(), request.metric, [](const Row& row) { return row.metric.name; })->value(counts);

@@ -58,11 +58,57 @@ TEST_CASE_FIXTURE(Reviewer,
 }
 
 TEST_CASE_FIXTURE(Reviewer, "a form that someone has written in is never replaced") {
-  for (const char* written : {R"({"sheets": [{"observations": [{"kind": "missing"}]}]})", "{half a thought"}) {
+  Json with_a_note = read_json(folder / "out/sheets/observations.json");
+  with_a_note["sheets"][0]["note"] = "I count 5";
+  for (const std::string& written : {to_text(with_a_note), std::string("{half a thought")}) {
     folder.write("out/sheets/observations.json", written);
     objects("review out");
+    CHECK(refusal("objects review out --crop 120") == Has("observations.json", "sheets of 80"));
     CHECK(read_file(folder / "out/sheets/observations.json") == written);
   }
+}
+
+TEST_CASE_FIXTURE(Reviewer,
+                  "the folder's form outlasts a search from another file, and is set aside once it is taken") {
+  const fs::path form = folder / "out/sheets/observations.json";
+  const std::string blank = read_file(form);
+  cv::imwrite(folder / "field.bmp", cv::imread(folder / "field.png"));
+  for (const char* taken : {"observations-1.json", "observations-2.json"}) {
+    std::ignore = with_form(R"({"kind": "missing", "point": [90, 10]})");
+    fs::copy_file(folder / "seen.json", form, fs::copy_options::overwrite_existing);
+    objects("find blobs.yaml field.bmp --out out");
+    CHECK(objects("review out --observations out/sheets/observations.json").at("observations") == 1);
+    CHECK(read_file(folder / "out/sheets" / taken) == read_file(folder / "seen.json"));
+    CHECK(read_file(form) == blank);
+  }
+}
+
+TEST_CASE_FIXTURE(Reviewer, "the points of a merged outline are each other's negatives") {
+  // The first two are on one square, which this segmenter cannot part.
+  const Json summary =
+      objects(with_form(R"({"kind": "merged", "point": [56, 15]}, {"kind": "merged", "point": [63, 15]},
+                                            {"kind": "missing", "point": [90, 10]})"));
+  const Json& requests = summary.at("requests");
+  CHECK(requests.at(6).at("clicks") == Json::parse("[[56, 15, true], [63, 15, false]]"));
+  CHECK(requests.at(7).at("clicks") == Json::parse("[[63, 15, true], [56, 15, false]]"));
+  CHECK(requests.at(8).at("clicks") == Json::parse("[[90, 10, true]]"));
+  CHECK(summary.at("fates").at("misses_click") >= 6);
+  CHECK(annotations().at(1).at("attributes").at("source") == "grid");
+}
+
+TEST_CASE_FIXTURE(Reviewer, "what is changed by hand in a folder is checked, and a review can be deleted") {
+  objects(with_form(R"({"kind": "missing", "point": [90, 10]})"));
+  const auto change = [&](const char* name, const char* pointer, int value) {
+    Json content = read_json(folder / name);
+    content[Json::json_pointer(pointer)] = value;
+    folder.write(name, to_text(content));
+  };
+  change("out/review.json", "/observations/0/point/1", 80);
+  CHECK(refusal("objects decide out") == Has("review.json", "[90, 80] is outside"));
+  fs::remove(folder / "out/review.json");
+  CHECK(objects("decide out").at("proposals") == 4);
+  change("out/search.json", "/options/passes/0/grid", 0);
+  CHECK(refusal("objects decide out") == Has("search.json", "grid must be a whole number from 1"));
 }
 
 TEST_CASE_FIXTURE(Reviewer, "a reviewer's point becomes a prompt, and the ids that they have read stay") {
@@ -123,6 +169,9 @@ TEST_CASE_FIXTURE(Reviewer, "a reviewer's points count against the budget") {
   CHECK(outcome.status == 1);
   CHECK(outcome.errors == Has("7 requests"));
   CHECK(objects("decide out").at("observations") == 0);
+  CHECK(objects("review out --observations seen.json --set search.budget.requests=7").at("observations") == 1);
+  CHECK(objects("decide out").at("proposals") == 5);
+  CHECK(refusal("objects decide out --set search.budget.request=7") == Has("Did you mean 'requests'"));
 }
 
 TEST_CASE_FIXTURE(Reviewer, "a removal is kept with its reason and its mask's hash, and can be taken back") {
@@ -140,7 +189,14 @@ TEST_CASE_FIXTURE(Reviewer, "a removal is kept with its reason and its mask's ha
 
   CHECK(find("--set search.gates.max_area=300").at("proposals") == 3);
   CHECK(editgauge("objects decide out").out == Has("applies", "a shadow"));
+  CHECK(find("--set search.label=square").at("proposals") == 3);
+  find();
   CHECK(objects("decide out --restore 2").at("decisions").empty());
+  CHECK(boxes() == squares);
+}
+
+TEST_CASE_FIXTURE(Reviewer, "a refined mask stays in the area range") {
+  CHECK(objects("refine out --set search.gates.max_area=150").at("refinement") == Json{{"refined", 4}});
   CHECK(boxes() == squares);
 }
 
@@ -164,6 +220,9 @@ TEST_CASE_FIXTURE(Reviewer, "a decision goes stale when its mask changes, and ap
     CHECK(state_after(summary) == "stale");
     CHECK(summary.at("decisions").at(0).at("now") == annotations().at(1).at("id"));
     CHECK(flags_of(1) == Has("review_decision_stale"));
+    const std::string successor = to_text(annotations().at(1).at("id"));
+    objects("decide out --reason 'that too' --remove " + successor);
+    CHECK(objects("decide out --restore " + successor).at("decisions").size() == 1);
   }
   SUBCASE("by one that leaves nothing in its place") {
     CHECK(state_after(find("--set search.gates.max_area=50")) == "stale");

@@ -125,7 +125,34 @@ TEST_CASE_FIXTURE(BlobShell, "find asks the model only for what is not stored") 
   CHECK(asked("--set search.backend=fake" + with_fake()) == 6);
 }
 
-TEST_CASE_FIXTURE(BlobShell, "new thresholds need no model even when it is gone") {
+TEST_CASE_FIXTURE(BlobShell, "stored answers go with the content of the weights and of the model's config") {
+  const auto asked = [&](const std::string& config = "a.yaml", const std::string& device = "auto") {
+    return find(fmt::format("--set search.model_path=./w.pt --set search.model_cfg=./{} --set search.device={}", config,
+                            device))
+        .at("work")
+        .at("requests_asked");
+  };
+  const auto use_weights = [&](const std::string& name) {
+    folder.write("w.pt", read_file(data_file("checkpoints/" + name)));
+  };
+  use_weights("plain.pt");
+  folder.write("a.yaml", "first");
+  folder.write("b.yaml", "first");
+  CHECK(asked() == 6);
+  CHECK(asked("b.yaml") == 0);
+  folder.write("a.yaml", "second");
+  CHECK(asked() == 6);
+
+  use_weights("training.pt");
+  CHECK(refusal("objects refine out") == Has("w.pt", "not the model"));
+  CHECK(asked() == 6);
+  fs::rename(folder / "w.pt", folder / "moved.pt");
+  CHECK(asked("a.yaml", "cpu") == 0);
+  CHECK(said == Has("without a look at the weights"));
+  CHECK(objects("refine out --set search.model_path=./moved.pt").at("work").at("requests_asked") == 4);
+}
+
+TEST_CASE_FIXTURE(BlobShell, "new thresholds need no back end even when it is gone") {
   find();
   const Variable none("EDITGAUGE_PLUGIN_PATH", "");
   CHECK(find("--set search.gates.max_area=99").at("proposals") == 0);

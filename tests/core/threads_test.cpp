@@ -1,7 +1,7 @@
+#include <editgauge/shared_cache.hpp>
 #include <future>
 
 #include "helpers.hpp"
-#include "support/shared_cache.hpp"
 #include "support/stages.hpp"
 
 namespace editgauge::test {

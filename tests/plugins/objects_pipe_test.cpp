@@ -112,6 +112,7 @@ TEST_CASE_FIXTURE(Counter, "an object goes as one with its parts") {
   search["refine"] = {{"enabled", true}};
   CHECK(score("count_change", ref).evidence.facts.at("ref_proposals") == 6);
   CHECK(value("count_change", without) == -1);
+  CHECK(value("object_recall", without) == Approx(4.0 / 6));
 }
 
 TEST_CASE_FIXTURE(Counter, "objects-pipe gives nulls where it sees nothing, and where the budget is exceeded") {
@@ -122,14 +123,28 @@ TEST_CASE_FIXTURE(Counter, "objects-pipe gives nulls where it sees nothing, and 
   CHECK(null_of(score("count_change", ref)) == Has("failed", "6 requests", "216 points"));
 }
 
+TEST_CASE_FIXTURE(Counter, "objects-pipe says when its search cannot see the objects") {
+  CHECK(score("count_change", ref).flags.empty());
+  search["object_size"] = 8;
+  CHECK(score("count_change", ref).flags == std::vector<std::string>{"search_may_miss_objects"});
+  search["passes"] = Json::parse(R"([{"grid": 200}])");
+  CHECK(null_of(score("count_change", ref)) == Has("failed", "no point"));
+
+  search = {{"passes", nullptr}};
+  ref = picture({2000, 50});
+  CHECK(value("matched_iou", ref) == 1);
+}
+
 struct Nights : BlobShell {
-  Json run(const std::vector<cv::Rect>& edited) {
+  Json run(const std::vector<cv::Rect>& edited, const std::string& options = "") {
     folder.write("edit.png", picture(size, edited));
     folder.write("field.jsonl", R"({"ref": "field.png", "edited": "edit.png"})");
-    const Outcome outcome = editgauge("run blobs.yaml --pairs field.jsonl --out run");
-    REQUIRE_MESSAGE(outcome.status == 0, outcome.errors);
+    const Outcome outcome = editgauge("run blobs.yaml --pairs field.jsonl --out run " + options);
+    REQUIRE_MESSAGE(outcome.status == status, outcome.errors);
     return read_json(folder / "run/summary.json");
   }
+
+  int status = 0;
 };
 
 TEST_CASE_FIXTURE(Nights, "a reference's proposals are kept across nights, and a pair's entries share one search") {
@@ -142,6 +157,14 @@ TEST_CASE_FIXTURE(Nights, "a reference's proposals are kept across nights, and a
   const Json second = run(moved_by(2));
   CHECK(second.at("work").at("images_encoded") == 6);
   CHECK(second.at("metrics").at("count_change").at("mean") == 0);
+}
+
+TEST_CASE_FIXTURE(Nights, "a reference with too many close-ups is searched once, and then refused from memory") {
+  const std::string options = "--set 'search.refine={enabled: true}' --set 'search.budget={refinements: 3}'";
+  status = 3;
+  CHECK(run(squares, options).at("work").at("images_encoded") == 6);
+  CHECK(read_file(folder / "run/results.jsonl") == Has("budget.refinements is 3"));
+  CHECK(run({}, options).at("work").at("images_encoded") == 0);
 }
 
 TEST_CASE_FIXTURE(Nights, "in Chromium the report singles out the lost and the new among many objects") {

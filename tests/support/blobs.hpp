@@ -12,6 +12,10 @@ struct BlobShell : Shell {
     folder.write("blobs.yaml", R"(
 search:
   backend: blobs
+  model_path:
+  model_cfg:
+  device:
+  label:
   passes: [{tile: 60, overlap: 20, grid: 10}]
   parents:
   gates: {min_area: 30, max_area: 400}

@@ -52,8 +52,6 @@ struct PipelineArguments {
 
 /// All but `config`, which is required by some commands and optional in others.
 void add_pipeline_options(CLI::App& command, PipelineArguments& arguments);
-/// Those without `--set`.
-void add_work_options(CLI::App& command, PipelineArguments& arguments);
 void add_dataset_options(CLI::App& command, DatasetArguments& arguments);
 CLI::Option* add_cache_option(CLI::App& command, std::string& folder);
 void add_coverage_option(CLI::App& command, double& share);

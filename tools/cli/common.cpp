@@ -48,10 +48,6 @@ void add_pipeline_options(CLI::App& command, PipelineArguments& arguments) {
   command.add_option("--set", arguments.overrides, "Replace a value of the config")
       ->type_name("a.b.c=VALUE")
       ->allow_extra_args(false);
-  add_work_options(command, arguments);
-}
-
-void add_work_options(CLI::App& command, PipelineArguments& arguments) {
   command.add_option("--threads", arguments.settings.threads, "Threads to use (default: every core)")
       ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));

@@ -77,7 +77,7 @@ void find(const ObjectsArguments& arguments, Terminal& terminal) {
 }
 
 void review(const ObjectsArguments& arguments, Terminal& terminal) {
-  Workspace workspace(arguments.folder, arguments.settings, terminal);
+  Workspace workspace(arguments.folder, arguments.overrides, arguments.settings, terminal);
   if (!arguments.observations.empty())
     terminal.note("Took " + counted(workspace.observe(arguments.observations), "new observation"));
   workspace.keep_sheets(arguments.crop);
@@ -90,14 +90,14 @@ void review(const ObjectsArguments& arguments, Terminal& terminal) {
 void decide(const ObjectsArguments& arguments, Terminal& terminal) {
   if (!arguments.to_remove.empty() && trim(arguments.reason).empty())
     throw Error("--remove needs a --reason, which is kept with the decision");
-  Workspace workspace(arguments.folder, arguments.settings, terminal);
+  Workspace workspace(arguments.folder, arguments.overrides, arguments.settings, terminal);
   if (!arguments.to_restore.empty()) workspace.restore(arguments.to_restore);
   if (!arguments.to_remove.empty()) workspace.remove(arguments.to_remove, arguments.reason);
   publish(workspace, arguments, terminal);
 }
 
 void refine(const ObjectsArguments& arguments, Terminal& terminal) {
-  Workspace workspace(arguments.folder, arguments.settings, terminal);
+  Workspace workspace(arguments.folder, arguments.overrides, arguments.settings, terminal);
   workspace.refine(arguments.crop);
   publish(workspace, arguments, terminal);
 }
@@ -118,7 +118,6 @@ class Actions {
     CLI::App& action = add(name, help, work, example);
     action.add_option("CONFIG", arguments.config, "A YAML config, or a shipped one's name")->type_name("")->required();
     action.add_option("--entry", arguments.entry, "The entry whose search to take, if they differ")->type_name("NAME");
-    add_pipeline_options(action, arguments);
     return action;
   }
 
@@ -128,7 +127,6 @@ class Actions {
         ->type_name("")
         ->required()
         ->check(refuse_empty);
-    add_work_options(action, arguments);
     return action;
   }
 
@@ -153,6 +151,7 @@ class Actions {
   CLI::App& add(const char* name, const char* help, Work work, const char* example) {
     CLI::App* action = command_.add_subcommand(name, help);
     action->add_flag("--json", arguments.json, "Print JSON");
+    add_pipeline_options(*action, arguments);
     action->footer(fmt::format("Example:\n  editgauge objects {} {}", name, example));
     actions_.push_back({action, work});
     return *action;
@@ -174,7 +173,9 @@ Command add_objects(CLI::App& app) {
     return action.add_option(name, path, help)->type_name(type)->check(refuse_empty);
   };
   const auto add_crop = [&](CLI::App& action, const char* help) {
-    action.add_option("--crop", arguments.crop, help)->type_name("PIXELS")->check(CLI::Range(32, 4096).description(""));
+    action.add_option("--crop", arguments.crop, help)
+        ->type_name("PIXELS")
+        ->check(CLI::Range(objects::least_crop, objects::greatest_crop).description(""));
   };
   const auto add_ids = [](CLI::App& action, const char* name, std::vector<std::size_t>& ids, const char* help) {
     return action.add_option(name, ids, help)

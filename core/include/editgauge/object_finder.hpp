@@ -28,8 +28,11 @@ class ObjectFinder {
   /// the finder.
   ObjectFinder(const Options& options, const SamSegmentationMixin& segmenter, Context& context);
 
-  /// Why an image of this size would cost more than the budget, if it would.
+  /// Why an image of this size cannot be searched, as when it would cost more than the budget. Nothing if it can.
   [[nodiscard]] std::optional<std::string> refusal(cv::Size image) const;
+
+  /// Why the search may miss objects in one of this size, as `editgauge objects plan` says it.
+  [[nodiscard]] std::vector<std::string> warnings(cv::Size image) const;
 
   /// Best first. Throws if the budget is exceeded, or if the model fails on any prompt: a count would then be wrong.
   /// The latest answers are kept in memory, so a pipe's metrics may each ask for them.
