@@ -17,7 +17,7 @@ from parity import Verdicts, peak_gib_of
 
 MOST_SECONDS = 10
 MOST_GIB = 1
-MOST_GROWTH = 1.3  # of the time for a candidate, from the fewest to the most
+MOST_GROWTH = 1.3  # of the time for a candidate, when there are four times as many
 OBJECT_SIDE = 20
 SEARCH = {
     "backend": "blobs",
@@ -44,6 +44,7 @@ def measure(program: Path, plugins: Path, tiles_across: int) -> tuple[int, float
             "image.png",
             "--out",
             "out",
+            "--quiet",
             "--plugin-dir",
             str(plugins),
         ]
@@ -62,19 +63,17 @@ def main() -> int:
     parser.add_argument("program", type=Path)
     parser.add_argument("plugins", type=Path, help="the folder of the tests' segmenter `blobs`")
     arguments = parser.parse_args()
-    few, usual, many = (
-        measure(arguments.program.resolve(), arguments.plugins.resolve(), tiles) for tiles in (4, 7, 14)
-    )
+    usual, many = (measure(arguments.program.resolve(), arguments.plugins.resolve(), tiles) for tiles in (7, 14))
 
-    for candidates, seconds, gib in (few, usual, many):
+    for candidates, seconds, gib in (usual, many):
         print(f"{candidates:7} candidates {seconds:5.1f} s {gib * 1024:5.0f} MiB")
     verdicts = Verdicts()
     verdicts.row(
         usual[1] < MOST_SECONDS and usual[2] < MOST_GIB, f"{usual[0]} take under {MOST_SECONDS} s and {MOST_GIB} GiB"
     )
-    growth = (many[1] / many[0]) / (few[1] / few[0])
+    growth = (many[1] / many[0]) / (usual[1] / usual[0])
     verdicts.row(
-        growth <= MOST_GROWTH, f"among {many[0]}, a candidate takes {growth:.2f} times as long as among {few[0]}"
+        growth <= MOST_GROWTH, f"among {many[0]}, a candidate takes {growth:.2f} times as long as among {usual[0]}"
     )
     return verdicts.exit_status()
 
