@@ -8,9 +8,7 @@ search:
     - {grid: 16}
     - {tile: 168, overlap: 56, grid: 14}
   # Two nuclei that touch are larger than this, so their common mask cannot absorb them.
-  gates: {min_area: 30, max_area: 800, point_score: }
-  refine: {enabled: }
-  budget: {requests: , points: , candidates: }
+  gates: {min_area: 30, max_area: 800}
 
 metric_configs:
   count_change:

@@ -1,17 +1,11 @@
 # Counts what an edit lost and added, without boxes. See docs/objects.md.
 #   editgauge objects find objects coins.png --set search.object_size=50 --out coins
 #   editgauge run objects --pairs pairs.jsonl --set search.object_size=50 --out runs/tonight
-# --set can change any key of `search` that is written here, so some stand empty.
 search:
   model_path: facebook/sam2.1-hiera-tiny
   device: auto
   label: object
   object_size:  # a usual object's longer side, in pixels. Without it, anything that is not small is an object
-  passes:
-  gates: {min_area: , max_area: , point_score: , stability: }
-  merge: {iou: , containment: , area_ratio: }
-  refine: {enabled: , crop: }
-  budget: {requests: , points: , candidates: , refinements: }
 
 metric_configs:
   count_change: &entry

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "config/bases.hpp"
 #include "config/keys.hpp"
@@ -22,13 +21,9 @@ using Keys = std::vector<std::string>;
 constexpr double default_timeout = 900;
 constexpr double longest_timeout = 1e9;
 
-/// Whether a reference anywhere below `node` starts at `name`. Aliases share nodes, hence `seen`.
-bool refers_to(const Node& node, const std::string& name, std::set<const Node*>& seen) {
-  if (!seen.insert(&node).second) return false;
-  const auto holds = [&](const std::string& text) { return node.text.find(text) != std::string::npos; };
-  const auto below = [&](const NodePointer& child) { return refers_to(*child, name, seen); };
-  return holds("${" + name + ".") || holds("${" + name + "}") || std::ranges::any_of(node.items, below) ||
-         std::ranges::any_of(node.members, below, &Member::value);
+/// Whether a reference anywhere below `node` starts at `name`.
+bool refers_to(const Node& node, const std::string& name) {
+  return node.mentions("${" + name + ".") || node.mentions("${" + name + "}");
 }
 
 bool holds_anchor(const Node& node) {
@@ -41,8 +36,7 @@ void check_top_level(const NodePointer& root, const Node& with_bases) {
   const Setting config(root);
   Keys allowed = names_of(top_level_keys());
   for (const Member& member : config.members()) {
-    std::set<const Node*> seen;
-    if (holds_anchor(*member.value) || refers_to(with_bases, member.key, seen)) allowed.push_back(member.key);
+    if (holds_anchor(*member.value) || refers_to(with_bases, member.key)) allowed.push_back(member.key);
   }
   config.allow_only(allowed);
 }

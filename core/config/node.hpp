@@ -43,6 +43,9 @@ struct Node {
   [[nodiscard]] const Member* find(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> keys() const;
 
+  /// Whether it, or any value below it, has this in its text.
+  [[nodiscard]] bool mentions(std::string_view words) const;
+
   /// "a list", "a mapping", "nothing", or the quoted text.
   [[nodiscard]] std::string describe() const;
 };

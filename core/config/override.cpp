@@ -1,5 +1,7 @@
 #include "config/override.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <editgauge/error.hpp>
 
@@ -38,6 +40,15 @@ struct Override {
   }
 };
 
+/// Whether an entry takes the whole of a mapping that the steps lead through, and so will check its keys.
+bool is_taken_by_an_entry(const Node& root, std::span<const std::string> steps) {
+  const Member* entries = root.find("metric_configs");
+  for (std::size_t depth = 1; entries != nullptr && depth < steps.size(); ++depth) {
+    if (entries->value->mentions(fmt::format("${{{}}}", fmt::join(steps.first(depth), ".")))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 NodePointer apply_override(const NodePointer& root, const std::string& assignment,
@@ -51,10 +62,11 @@ NodePointer apply_override(const NodePointer& root, const std::string& assignmen
   if (steps.front() == "_base_") {
     throw Error("{}: the bases are loaded already; set a value inside one, as NAME.KEY=VALUE", origin.place);
   }
-  Override change{.substitution = Substitution(root),
-                  .value = parse_yaml_value(assignment.substr(equals + 1), origin, true),
-                  .may_add_keys = std::ranges::find(checked_keys, steps.front()) != checked_keys.end(),
-                  .depth_of_entries = steps.front() == "metric_configs" ? steps.size() - 1 : 0};
+  Override change{
+      .substitution = Substitution(root),
+      .value = parse_yaml_value(assignment.substr(equals + 1), origin, true),
+      .may_add_keys = std::ranges::count(checked_keys, steps.front()) > 0 || is_taken_by_an_entry(*root, steps),
+      .depth_of_entries = steps.front() == "metric_configs" ? steps.size() - 1 : 0};
   return change.apply(root, steps);
 }
 

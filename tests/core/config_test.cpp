@@ -182,6 +182,14 @@ TEST_CASE("--set replaces and adds values and its paths start at the working dir
   CHECK(error_of([&] { with("base.word"); }) == Has("KEY.KEY=VALUE"));
 }
 
+TEST_CASE("--set adds a key outside the entries only to a mapping that one takes whole") {
+  const auto config_with = [](const std::string& reference) { return with_value(reference, "site: {a: {word: old}}"); };
+  CHECK(value_in(parse(config_with("${site}"), {"site.b.c=1"})).members().size() == 2);
+  CHECK(value_in(parse(config_with("${site.a}"), {"site.a.c=1"})).members().size() == 2);
+  CHECK(error_in(config_with("${site.a}"), {"site.b=1"}) == Has("unknown key 'b'"));
+  CHECK(error_in(config_with("${site.a.word}"), {"site.a.wrod=1"}) == Has("Did you mean 'word'?"));
+}
+
 TEST_CASE("--set on one entry leaves the entries that share its anchor alone") {
   const Config config = parse("metric_configs: {a: &same {pipe_name: p}, b: *same}", {"metric_configs.a.pipe_name=q"});
   CHECK(config.entries[0].pipe_name.text() == "q");

@@ -12,15 +12,8 @@ struct BlobShell : Shell {
     folder.write("blobs.yaml", R"(
 search:
   backend: blobs
-  model_path:
-  model_cfg:
-  device:
-  label:
   passes: [{tile: 60, overlap: 20, grid: 10}]
-  parents:
   gates: {min_area: 30, max_area: 400}
-  refine: {enabled: }
-  budget: {requests: , points: }
 metric_configs:
   count_change: &entry {pipe_name: objects-pipe, init_config: "${search}"}
   object_recall: *entry
