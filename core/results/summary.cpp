@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "results/table.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
@@ -49,17 +51,23 @@ std::vector<std::string> table_row(std::string label, const Figures& figures, Di
           std::to_string(figures.failed)};
 }
 
-bool is_complete(const MetricSummary& metric, bool is_a_shard, double min_coverage, Reporter& reporter) {
-  const std::string& name = metric.column.name;
-  const Figures& figures = metric.overall;
-  if (figures.failed > 0)
-    reporter.warn(
-        fmt::format("{} failed for {}. The first is {}", name, counted(figures.failed, "pair"), metric.first_failure));
-  if (figures.coverage() < min_coverage && figures.scored > 0) {
-    reporter.warn(
-        fmt::format("{} has a coverage of {:.4g}, under --min-coverage {}", name, figures.coverage(), min_coverage));
+/// One warning for all the metrics of which the same is to be said.
+void warn_of_nulls(std::span<const MetricSummary> metrics, double min_coverage, Reporter& reporter) {
+  Json names_by_complaint = Json::object();
+  for (const MetricSummary& metric : metrics) {
+    const auto complain = [&](const std::string& text) { names_by_complaint[text].push_back(metric.column.name); };
+    const Figures& figures = metric.overall;
+    if (figures.failed > 0)
+      complain(fmt::format("failed for {}. The first is {}", counted(figures.failed, "pair"), metric.first_failure));
+    if (figures.coverage() < min_coverage && figures.scored > 0)
+      complain(fmt::format("had a coverage of {:.4g}, under --min-coverage {}", figures.coverage(), min_coverage));
+    if (figures.scored == 0) complain("scored no pair; results.jsonl gives each reason");
   }
-  if (figures.scored == 0) reporter.warn(fmt::format("{} scored no pair; results.jsonl gives each reason", name));
+  for (const auto& [complaint, names] : names_by_complaint.items())
+    reporter.warn(fmt::format("{} {}", fmt::join(names.get<std::vector<std::string>>(), ", "), complaint));
+}
+
+bool is_complete(const Figures& figures, bool is_a_shard, double min_coverage) {
   // A shard may well hold no pair that a metric applies to, and a launcher would end all ranks for its exit status.
   return (figures.scored > 0 || is_a_shard) && figures.coverage() >= min_coverage;
 }
@@ -109,10 +117,7 @@ std::string to_table(const Summary& summary) {
 }
 
 bool sum_up(const Summary& summary, const std::filesystem::path& folder, double min_coverage, Reporter& reporter) {
-  bool complete = true;
-  for (const MetricSummary& metric : summary.metrics) {
-    if (summary.pairs > 0 && !is_complete(metric, summary.shard.has_value(), min_coverage, reporter)) complete = false;
-  }
+  if (summary.pairs > 0) warn_of_nulls(summary.metrics, min_coverage, reporter);
   std::vector<std::string> flags;
   for (const auto& [flag, count] : summary.flags) flags.push_back(fmt::format("{} {}", count, flag));
   if (!flags.empty()) reporter.note(fmt::format("Flags: {}", fmt::join(flags, ", ")));
@@ -121,7 +126,9 @@ bool sum_up(const Summary& summary, const std::filesystem::path& folder, double 
       "{} in {:.1f} s, {} from the cache, {} encoded{}. Results are in {}", counted(summary.pairs, "pair"),
       work.seconds, work.pairs_cached, counted(work.images_encoded, "image"),
       work.images_embedded > 0 ? fmt::format(" and {} embedded", work.images_embedded) : "", folder.string()));
-  return complete;
+  return summary.pairs == 0 || std::ranges::all_of(summary.metrics, [&](const MetricSummary& metric) {
+           return is_complete(metric.overall, summary.shard.has_value(), min_coverage);
+         });
 }
 
 }  // namespace editgauge

@@ -49,7 +49,7 @@ TEST_CASE_FIXTURE(Shell, "coverage under --min-coverage makes the run incomplete
   CHECK(editgauge("run configs/pixel.yaml --out night --min-coverage 0.5").status == 0);
   const Outcome outcome = editgauge("run configs/pixel.yaml --out night --min-coverage 0.51");
   CHECK(outcome.status == 3);
-  CHECK(outcome.errors == Has("l1 has a coverage of 0.5"));
+  CHECK(outcome.errors == Has("l1 had a coverage of 0.5"));
 }
 
 TEST_CASE_FIXTURE(Shell, "the cache is on by default and can be shown and pruned and left out") {
