@@ -100,6 +100,7 @@ add_library(editgauge_core SHARED
   objects/forecast.cpp
   objects/lazy_segmenter.cpp
   objects/observations.cpp
+  objects/outcomes.cpp
   objects/pictures.cpp
   objects/plan.cpp
   objects/propose.cpp

@@ -74,7 +74,7 @@ std::vector<Demand> check_entries(Config config, const CheckSettings& settings, 
     const Pipeline pipeline(config, settings.pipeline, listener);
     std::set<const PooledModel*> checked;
     for (const Entry& entry : pipeline.entries()) {
-      demands.push_back({entry.view, *entry.metric});
+      demands.push_back({entry.view, *entry.metric, entry.pipe_options, entry.metric_options});
       for (const auto& model : entry.instance->models()) {
         if (!checked.insert(model.get()).second) continue;
         passes(bad_model, findings,

@@ -25,6 +25,8 @@ Findings check(const CheckSettings& settings);
 struct Demand {
   View view;
   Metric metric;
+  Options init_config;
+  Options runtime_params;
 };
 
 void check_pairs(const Dataset& dataset, const std::vector<Demand>& demands, const CheckSettings& settings,

@@ -23,6 +23,7 @@ constexpr FindingKind malformed_row{error, "malformed_row", "the pair would fail
 constexpr FindingKind missing_image{error, "missing_image", "the pairs that use it would fail"};
 constexpr FindingKind unreadable_image{error, "unreadable_image", "the pairs that use it would fail"};
 constexpr FindingKind no_usable_box{error, "no_usable_box", "the pair would fail"};
+constexpr FindingKind refused_size{error, "refused_size", "the pair would fail"};
 constexpr FindingKind unusable_box{warning, "unusable_box", "the box would be skipped"};
 constexpr FindingKind box_outside{warning, "box_outside", "the box reaches past the reference's edge"};
 constexpr FindingKind box_convention{warning, "box_convention", "the boxes look like another convention"};
@@ -61,7 +62,7 @@ void inspect(const fs::path& path, bool decode, Inspection& found) {
 
 /// Why an entry would give the pair no score, as far as its fields tell. Null if it would give one.
 const FindingKind* lack_of(const Demand& demand, const Pair& pair, const BoxConvention& convention, cv::Size size) {
-  const auto& [view, metric] = demand;
+  const auto& [view, metric, init_config, runtime_params] = demand;
   if (view.against == Against::target && pair.target.empty()) return &lacks_target;
   if (!uses_boxes(view, metric, pair.has_mask())) return nullptr;
   if (pair.boxes.empty() && pair.has_mask()) return view.role == Role::keep ? &lacks_roles : nullptr;
@@ -156,6 +157,10 @@ class PairChecker {
     for (const Demand& demand : demands_) {
       const FindingKind* lack = lack_of(demand, pair, dataset_.convention, size);
       if (said.insert(lack).second) findings_.add(*lack, name);
+      if (lack != nullptr) continue;
+      const auto refusal = size_refusal(demand.metric, demand.init_config, demand.runtime_params, size);
+      if (refusal && said.insert(&refused_size).second)
+        findings_.add(refused_size, fmt::format("{} ({}x{}): {}", name, size.width, size.height, *refusal));
     }
   }
 

@@ -7,7 +7,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "config/bind.hpp"
-#include "runner/request.hpp"
 #include "support/child_process.hpp"
 #include "support/hash.hpp"
 #include "support/stages.hpp"
@@ -57,7 +56,7 @@ Score ask(const Pipeline& pipeline, Sample sample) {
   const Entry& entry = pipeline.entries().front();
   sample.roles.assign(sample.boxes.size(), entry.view.role.value_or(Role::edit));
   sample.target.content = sample.ref;
-  auto request = make_request(sample, entry.view, *entry.metric, entry.metric_options);
+  auto request = entry.request_for(sample);
   if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
   return entry.instance->pipe().score(std::get<Request>(request));
 }

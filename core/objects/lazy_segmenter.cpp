@@ -1,7 +1,5 @@
 #include "objects/lazy_segmenter.hpp"
 
-#include <editgauge/error.hpp>
-
 #include "support/hash.hpp"
 
 namespace editgauge::objects {
@@ -31,11 +29,7 @@ Json LazySegmenter::identity() {
           {"precision", model_->options().get<std::string>("precision")}};
 }
 
-const SamSegmentationMixin& LazySegmenter::load(const Json& expected) {
-  if (identity() != expected) {
-    throw Error("{}: this is not the model that the search was made with; restore that, or run `objects find` again",
-                model_->options().get_or<std::string>("model_path", "the model"));
-  }
+const SamSegmentationMixin& LazySegmenter::load() {
   require_abilities(search_, segmenter_.abilities());
   return segmenter_;
 }

@@ -17,8 +17,8 @@ class LazySegmenter {
   /// that was made on a GPU can be reviewed on a laptop.
   [[nodiscard]] Json identity();
 
-  /// Throws unless it has this identity, and takes the search's prompts. Threads may call it at once.
-  const SamSegmentationMixin& load(const Json& expected);
+  /// Throws unless it takes the search's prompts. Threads may call it at once.
+  const SamSegmentationMixin& load();
 
  private:
   Search search_;

@@ -24,17 +24,17 @@ constexpr std::size_t longest_quote = 80;
 
 std::string shown(const Json& value) { return shortened(to_text(value), longest_quote); }
 
-Json member(const Json& object, const char* key) { return object.contains(key) ? object.at(key) : Json(); }
+std::string text_if_any(const Json& value) { return value.is_null() ? "" : plain_text(value); }
 
 class FormReader {
  public:
-  explicit FormReader(std::span<const Sheet> sheets) : sheets_(sheets) {}
+  FormReader(std::span<const Sheet> sheets, std::span<const std::string> labels) : sheets_(sheets), labels_(labels) {}
 
   void read(const Json& form, const std::string& image_sha256) {
     if (!is_object_of(form, "the file", {"format_version", "image_sha256", "sheets"})) return;
-    if (const Json version = member(form, "format_version"); !version.is_null() && version != format_version)
+    if (const Json version = member_or_null(form, "format_version"); !version.is_null() && version != format_version)
       reject("format_version is {}, and this editgauge reads {}", shown(version), format_version);
-    if (const Json hash = member(form, "image_sha256"); lower_case(plain_text(hash)) != image_sha256) {
+    if (const Json hash = member_or_null(form, "image_sha256"); lower_case(plain_text(hash)) != image_sha256) {
       reject("image_sha256 is {}, but the folder's image has {}; review that image's sheets", shown(hash),
              image_sha256);
     }
@@ -68,7 +68,7 @@ class FormReader {
   }
 
   Json list_in(const Json& object, const char* key, const std::string& place) {
-    Json list = member(object, key);
+    Json list = member_or_null(object, key);
     if (list.is_array()) return list;
     reject("{} must have a list of {}, but has {}", place, key, shown(list));
     return Json::array();
@@ -76,7 +76,7 @@ class FormReader {
 
   void read_sheet(const Json& record, const std::string& place) {
     if (!is_object_of(record, place, {"sheet", "region", "observations"})) return;
-    const Json name = member(record, "sheet");
+    const Json name = member_or_null(record, "sheet");
     const auto sheet = std::ranges::find(sheets_, plain_text(name), &Sheet::name);
     if (sheet == sheets_.end()) {
       reject("{}: there is no sheet {}; give a picture's name without .png, such as {}", place, shown(name),
@@ -90,12 +90,15 @@ class FormReader {
   }
 
   void read_observation(const Json& record, const Sheet& sheet, const std::string& place) {
-    if (!is_object_of(record, place, {"kind", "point", "note"})) return;
+    if (!is_object_of(record, place, {"kind", "point", "note", "label"})) return;
     const Names kinds{"missing", "merged", "fragmented", "leakage", "uncertain"};
-    const Json kind = member(record, "kind");
+    const Json kind = member_or_null(record, "kind");
     if (std::ranges::count(kinds, plain_text(kind)) == 0)
       reject("{}: the kind cannot be {}. {}", place, shown(kind), suggest(plain_text(kind), kinds));
-    const Json point = member(record, "point");
+    const Json label = member_or_null(record, "label");
+    if (label.is_null() ? labels_.size() > 1 : std::ranges::count(labels_, plain_text(label)) == 0)
+      reject("{}: the label must be one of {}, but is {}", place, fmt::join(labels_, ", "), shown(label));
+    const Json point = member_or_null(record, "point");
     if (!point.is_array() || point.size() != 2 || !point[0].is_number() || !point[1].is_number()) {
       reject("{}: the point must be [x, y] in the image's pixels, but is {}", place, shown(point));
       return;
@@ -109,11 +112,12 @@ class FormReader {
       reject("{}: the point {} is not on the sheet {}; give it in the image's pixels, as the rulers count them", place,
              shown(point), sheet.name);
     }
-    const Json note = member(record, "note");
-    observations.push_back({sheet.name, plain_text(kind), spot.x, spot.y, note.is_null() ? "" : plain_text(note)});
+    observations.push_back({sheet.name, plain_text(kind), spot.x, spot.y, text_if_any(member_or_null(record, "note")),
+                            text_if_any(label)});
   }
 
   std::span<const Sheet> sheets_;
+  std::span<const std::string> labels_;
   std::map<std::string, std::size_t> counts_;
 };
 
@@ -121,7 +125,7 @@ class FormReader {
 std::vector<cv::Point2d> merged_with(const Observation& subject, std::span<const Observation> all) {
   const cv::Point2d own(subject.x, subject.y);
   std::vector<cv::Point2d> others;
-  for (const auto& [sheet, kind, x, y, note] : all) {
+  for (const auto& [sheet, kind, x, y, note, label] : all) {
     if (subject.kind == "merged" && kind == "merged" && sheet == subject.sheet && cv::Point2d(x, y) != own)
       others.emplace_back(x, y);
   }
@@ -163,7 +167,7 @@ bool is_written_in(const std::filesystem::path& file) try {
 }
 
 std::vector<Observation> read_observations(const std::filesystem::path& file, const std::string& image_sha256,
-                                           std::span<const Sheet> sheets) {
+                                           std::span<const Sheet> sheets, std::span<const std::string> labels) {
   const std::string text = read_text(file).text;
   Json form;
   try {
@@ -172,7 +176,7 @@ std::vector<Observation> read_observations(const std::filesystem::path& file, co
     throw Error("{}: it is not JSON: {}; start from the form among the sheets", file.string(),
                 describe_current_exception());
   }
-  FormReader reader(sheets);
+  FormReader reader(sheets, labels);
   reader.read(form, image_sha256);
   if (reader.faults.empty()) return reader.observations;
   throw Error("{}: it is rejected, and nothing has changed\n  {}", file.string(), fmt::join(reader.faults, "\n  "));
@@ -180,12 +184,14 @@ std::vector<Observation> read_observations(const std::filesystem::path& file, co
 
 std::vector<Query> queries_for(std::span<const Observation> observations, const Search& search, cv::Size image) {
   std::vector<Query> queries;
-  std::set<std::pair<double, double>> points;
+  const Names labels = search.labels();
+  std::set<std::tuple<double, double, std::string>> points;
   for (const Observation& observation : observations) {
     const Point point{observation.x, observation.y};
-    if (!points.emplace(point.x, point.y).second) continue;
+    const std::string& label = std::ranges::count(labels, observation.label) > 0 ? observation.label : labels.front();
+    if (!points.emplace(point.x, point.y, label).second) continue;
     const auto ask_in = [&](const cv::Rect& tile) {
-      Query query{.source = Source::clicks, .tile = tile, .clicks = {{point}}, .label = search.label};
+      Query query{.source = Source::clicks, .tile = tile, .clicks = {{point}}, .label = label};
       for (const cv::Point2d& other : merged_with(observation, observations)) {
         if (cv::Rect2d(tile).contains(other)) query.clicks.push_back({{other.x, other.y}, false});
       }

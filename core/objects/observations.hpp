@@ -30,6 +30,7 @@ struct Observation {
   double x = 0;  ///< in the image's pixels
   double y = 0;
   std::string note;
+  std::string label;  ///< empty if the search has only one
 
   friend bool operator==(const Observation&, const Observation&) = default;
 };
@@ -42,10 +43,10 @@ bool is_written_in(const std::filesystem::path& file);
 
 /// Takes all of a reviewer's file or none of it: what it throws lists every fault.
 std::vector<Observation> read_observations(const std::filesystem::path& file, const std::string& image_sha256,
-                                           std::span<const Sheet> sheets);
+                                           std::span<const Sheet> sheets, std::span<const std::string> labels);
 
-/// Each point is asked about close up, and in the whole image in case its object is larger than that. The
-/// nearest other `merged` points of its sheet are negative for one of that kind.
+/// Each point is asked about close up, and in the whole image in case its object is larger than that. The nearest other
+/// `merged` points of its sheet are negative for one of that kind. One without a label of the search takes its first.
 std::vector<Query> queries_for(std::span<const Observation> observations, const Search& search, cv::Size image);
 
 }  // namespace editgauge::objects

@@ -154,10 +154,11 @@ cv::Mat3b draw_plan(const Plan& plan, const std::optional<Image>& image) {
   for (std::size_t i = 0; const PlannedPass& planned : plan.passes) {
     if (planned.is_parents) continue;
     const cv::Mat3b panel = framed(draw_pass(planned, ground.clone(), scale), 0, 0, 0, plan_side + 1 - ground.cols);
-    picture.push_back(
-        cv::Mat(under_header(panel, fmt::format("passes[{}]: {} of {}x{}", i++,
-                                                counted(static_cast<std::size_t>(planned.tiling.count()), "tile"),
-                                                planned.tiling.tile.width, planned.tiling.tile.height))));
+    const bool repeats_a_grid = planned.pass.grid && planned.tiling.count() > 1;
+    picture.push_back(cv::Mat(under_header(
+        panel, fmt::format("passes[{}]: {} of {}x{}{}", i++,
+                           counted(static_cast<std::size_t>(planned.tiling.count()), "tile"), planned.tiling.tile.width,
+                           planned.tiling.tile.height, repeats_a_grid ? ", each with the first one's grid" : ""))));
   }
   return picture;
 }

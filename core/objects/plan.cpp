@@ -97,6 +97,14 @@ Plan::Plan(const Search& search, cv::Size size) : image(size) {
     const Pass pass{.prompts = {parent}, .label = parent};
     passes.push_back({pass, tiling_of(pass), true});
   }
+  if (search.object_size > longer_side(image)) {
+    warnings.push_back(
+        fmt::format("an object of {} pixels does not fit in the {}x{} image; give object_size in its pixels",
+                    *search.object_size, image.width, image.height));
+  } else if (search.gates.min_area > std::int64_t{image.width} * image.height) {
+    warnings.push_back(fmt::format("no mask in the {}x{} image has {} pixels; lower gates.min_area", image.width,
+                                   image.height, search.gates.min_area));
+  }
 }
 
 Cost Plan::cost() const {
@@ -141,17 +149,13 @@ std::vector<Excess> excesses(const Cost& cost, const Cost& budget) {
   return caps;
 }
 
-std::optional<std::string> refusal(const Cost& cost, const Cost& budget) {
+void require_budget(const Cost& cost, const Cost& budget) {
   std::vector<std::string> clauses;
   for (const auto& [cap, planned, limit] : excesses(cost, budget))
     clauses.push_back(fmt::format("{} {} where budget.{} is {}", planned, cap, cap, limit));
-  if (clauses.empty()) return std::nullopt;
-  return fmt::format("the plan is over budget, with {}; ask less of each image, or raise the budget",
-                     fmt::join(clauses, ", "));
-}
-
-void require_budget(const Cost& cost, const Cost& budget) {
-  if (const auto reason = refusal(cost, budget)) throw OverBudget(*reason);
+  if (clauses.empty()) return;
+  throw OverBudget("the plan is over budget, with {}; ask less of each image, or raise the budget",
+                   fmt::join(clauses, ", "));
 }
 
 }  // namespace editgauge::objects

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <editgauge/error.hpp>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -57,14 +56,11 @@ struct Excess {
 
 std::vector<Excess> excesses(const Cost& cost, const Cost& budget);
 
-/// A sentence that names every cap that is exceeded, and the cure. Nothing if none is.
-std::optional<std::string> refusal(const Cost& cost, const Cost& budget);
-
 struct OverBudget : Error {
   using Error::Error;
 };
 
-/// Throws the refusal as an OverBudget.
+/// Throws an OverBudget that names every cap that is exceeded.
 void require_budget(const Cost& cost, const Cost& budget);
 
 }  // namespace editgauge::objects

@@ -24,7 +24,7 @@ void read_part(const fs::path& file, Take take) {
     version = json.at("format_version");
     if (version == format_version) return take(json);
   } catch (...) {
-    throw Error("{}: it is damaged, or not from `editgauge objects` ({}); restore it, or use another folder",
+    throw Error("{}: it is damaged, or not from `editgauge objects` ({}); correct or restore it, or use another folder",
                 file.string(), describe_current_exception());
   }
   throw Error("{}: its format is version {}, and this editgauge reads {}; upgrade editgauge", file.string(),
@@ -50,7 +50,8 @@ std::optional<Record> Record::read(const fs::path& folder) {
       record.sheet_crop = std::clamp(crop.get<int>(), least_crop, greatest_crop);
     for (const Json& seen : review.at("observations")) {
       const Json& point = seen.at("point");
-      record.observations.push_back({seen.at("sheet"), seen.at("kind"), point.at(0), point.at(1), seen.at("note")});
+      record.observations.push_back(
+          {seen.at("sheet"), seen.at("kind"), point.at(0), point.at(1), seen.at("note"), seen.at("label")});
     }
     for (const Json& made : review.at("decisions")) {
       record.decisions.push_back({made.at("proposal"), made.at("label"), made.at("reason"), made.at("mask_sha256"),
@@ -75,8 +76,9 @@ Json Record::review_json() const {
               {"sheet_crop", sheet_crop ? Json(*sheet_crop) : Json()},
               {"observations", Json::array()},
               {"decisions", Json::array()}};
-  for (const auto& [sheet, kind, x, y, note] : observations)
-    review["observations"].push_back({{"sheet", sheet}, {"kind", kind}, {"point", {x, y}}, {"note", note}});
+  for (const auto& [sheet, kind, x, y, note, label] : observations)
+    review["observations"].push_back(
+        {{"sheet", sheet}, {"kind", kind}, {"point", {x, y}}, {"note", note}, {"label", label}});
   for (const auto& [proposal, label, reason, mask_sha256, mask] : decisions) {
     review["decisions"].push_back({{"action", "remove"},
                                    {"proposal", proposal},

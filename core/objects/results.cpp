@@ -4,6 +4,7 @@
 #include <map>
 
 #include "objects/answer_store.hpp"
+#include "objects/outcomes.hpp"
 #include "results/pair_result.hpp"
 #include "results/table.hpp"
 #include "support/names.hpp"
@@ -50,6 +51,12 @@ Json annotation_of(const Found& found, bool is_parent, std::size_t category, cv:
 }
 
 }  // namespace
+
+std::string Results::name_of(const Place& place) const {
+  const Query& query = queries[place.query];
+  return fmt::format("{} {} {} {}", raw_files[place.query], place.answer, query.is_parent ? "parent" : "label",
+                     query.label);
+}
 
 Json as_coco(const Results& results, const Record& record, const std::string& image_name) {
   // Of the queries, so that a label keeps its number in an image that has none of it.
@@ -129,7 +136,7 @@ Json summary_of(const Results& results, const Record& record) {
           {"fates", fates},
           {"flags", flags},
           {"refinement", refinement},
-          {"observations", record.observations.size()},
+          {"observations", outcomes_of(record, results)},
           {"decisions", decisions},
           {"work", {{"requests_asked", results.asked}, {"requests_reused", results.reused}}},
           {"requests", requests}};

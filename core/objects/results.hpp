@@ -9,6 +9,9 @@ namespace editgauge::objects {
 
 /// What a record comes to.
 struct Results {
+  /// What a raw candidate is known by in Record::ids, wherever its query stands.
+  [[nodiscard]] std::string name_of(const Place& place) const;
+
   cv::Size image;
   std::vector<Query> queries;
   std::vector<std::string> raw_files;  ///< for each query

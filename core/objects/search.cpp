@@ -72,7 +72,10 @@ Gates read_gates(const Options& options, std::optional<double> object_size) {
   gates.min_area = options.get_or("min_area", gates.min_area);
   gates.max_area = options.get_or("max_area", gates.max_area);
   if (gates.min_area > gates.max_area) {
-    throw Error("no area is from {} to {}; set gates.min_area below gates.max_area", gates.min_area, gates.max_area);
+    throw Error("no area is from {} to {}; set gates.min_area below gates.max_area{}", gates.min_area, gates.max_area,
+                options.has("min_area") && options.has("max_area")
+                    ? ""
+                    : ", since the one that is not set follows from object_size");
   }
   return gates;
 }
@@ -100,6 +103,14 @@ void refuse_text(const Search& search, std::string_view because) {
 }
 
 }  // namespace
+
+std::vector<std::string> Search::labels() const {
+  std::vector<std::string> all;
+  for (const Pass& pass : passes) {
+    if (std::ranges::count(all, pass.label) == 0) all.push_back(pass.label);
+  }
+  return all.empty() ? std::vector{label} : all;
+}
 
 Search read_search(const Options& options) {
   const Options merging = options.group("merge");

@@ -58,6 +58,9 @@ struct Cost {
 
 /// How to look for objects: the values of search_options().
 struct Search {
+  /// Those that its proposals can have, each once.
+  [[nodiscard]] std::vector<std::string> labels() const;
+
   std::string label = "object";
   std::optional<double> object_size;
   std::vector<Pass> passes;  ///< none: the plan derives them

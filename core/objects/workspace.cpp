@@ -1,7 +1,10 @@
 #include "objects/workspace.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <set>
 
 #include "image/decode.hpp"
@@ -49,12 +52,7 @@ void give_ids(Results& results, std::map<std::string, std::size_t>& ids) {
   for (std::vector<Found>* all : {&results.selection.proposals, &results.selection.parents}) {
     std::ranges::stable_sort(
         *all, {}, [](const Found& found) { return std::pair(found.mask.bounds().y, found.mask.bounds().x); });
-    for (Found& found : *all) {
-      const auto& [query, answer] = found.place;
-      const std::string candidate = fmt::format("{} {} {}{}", results.raw_files[query], answer,
-                                                results.queries[query].is_parent ? "parent " : "label ", found.label);
-      found.id = ids.try_emplace(candidate, ids.size() + 1).first->second;
-    }
+    for (Found& found : *all) found.id = ids.try_emplace(results.name_of(found.place), ids.size() + 1).first->second;
     std::ranges::sort(*all, {}, &Found::id);
   }
 }
@@ -65,7 +63,10 @@ Workspace::Workspace(fs::path folder, const fs::path& image, const Options& opti
                      Reporter& reporter)
     : folder_(std::move(folder)), settings_(std::move(settings)), reporter_(reporter) {
   const ImageFile file(image, image.string());
-  image_ = decode_image(file).image;
+  const DecodedImage decoded = decode_image(file);
+  image_ = decoded.image;
+  if (decoded.transparent)
+    reporter.warn(fmt::format("{}: what lies under its transparent pixels is searched too", image.string()));
   const Search search = read_search(options);
   const Plan plan(search, image_->size());
   for (const std::string& warning : plan.warnings) reporter.warn(warning);
@@ -84,24 +85,41 @@ Workspace::Workspace(fs::path folder, const fs::path& image, const Options& opti
   record_.pixels_sha256 = sha256_of(*image_);
   record_.options = options.json();
   record_.model = identify_model(earlier);
-  if (earlier && !search.refining.enabled && read_search(Options(earlier->options)).refining.enabled)
-    reporter.note("The config does not refine, so the earlier refinement is left out; `objects refine` brings it back");
+  if (const auto changed = changed_options(earlier ? earlier->options : record_.options, record_.options);
+      !changed.empty())
+    reporter.note(fmt::format("This search replaces the folder's last, which had {}", fmt::join(changed, ", ")));
 }
 
 Workspace::Workspace(fs::path folder, std::span<const std::string> overrides, PipelineSettings settings,
                      Reporter& reporter)
     : folder_(std::move(folder)), settings_(std::move(settings)), reporter_(reporter) {
-  if (!is_present(folder_ / Record::search_name)) {
-    throw Error("{}: it holds no finished search; give the --out of `editgauge objects find`", folder_.string());
-  }
+  if (!is_present(folder_ / Record::search_name))
+    throw Error("{}: it holds no search; give the --out of `editgauge objects find`", folder_.string());
   lock();
   record_ = Record::read(folder_).value();
-  record_.options = stored_search(record_.options, folder_ / Record::search_name, overrides).json();
+  change_search(overrides);
   earlier_crop_ = record_.sheet_crop;
   const fs::path file = folder_ / image_name;
+  if (!is_present(file))
+    throw Error("{}: it is missing, as when a search was cut off; run `editgauge objects find` again", file.string());
   image_ = decode_image(ImageFile(file, file.string())).image;
   if (sha256_of(*image_) != record_.pixels_sha256)
     throw Error("{}: it is not the image that was searched; run `editgauge objects find` again", file.string());
+}
+
+void Workspace::change_search(std::span<const std::string> overrides) {
+  const Options options = stored_search(record_.options, folder_ / Record::search_name, overrides);
+  try {
+    read_search(options);
+  } catch (const Error& fault) {
+    throw Error("{}: after --set, {}", folder_.string(), fault.what());
+  }
+  if (!name_one_model(record_.options, options.json()) &&
+      segmenter_.emplace(options, settings_, reporter_).identity() != record_.model) {
+    throw Error("{}: --set names another model than that of its answers, which had {}; give it to `objects find`",
+                folder_.string(), fmt::join(changed_options(record_.options, options.json()), ", "));
+  }
+  record_.options = options.json();
 }
 
 void Workspace::lock() {
@@ -123,10 +141,7 @@ void Workspace::require_room_for(const std::optional<Record>& earlier) const {
 Json Workspace::identify_model(const std::optional<Record>& earlier) try {
   return segmenter_.emplace(Options(record_.options), settings_, reporter_).identity();
 } catch (const Error& fault) {
-  const auto is_unchanged = [&](const Option& option) {
-    return option.name == "device" || earlier->options.at(option.name) == record_.options.at(option.name);
-  };
-  if (!earlier || !std::ranges::all_of(model_options(), is_unchanged)) throw;
+  if (!earlier || !name_one_model(earlier->options, record_.options)) throw;
   reporter_.warn(fmt::format("the stored answers are used without a look at the weights: {}", fault.what()));
   return earlier->model;
 }
@@ -143,7 +158,8 @@ std::size_t Workspace::observe(const fs::path& file) {
   std::vector<Observation>& known = record_.observations;
   const std::size_t before = known.size();
   const std::vector<Sheet> sheets = sheets_of(image_->size(), record_.sheet_crop.value_or(usual_sheet_crop));
-  for (const Observation& observation : read_observations(file, record_.image_sha256, sheets)) {
+  const std::vector<std::string> labels = read_search(Options(record_.options)).labels();
+  for (const Observation& observation : read_observations(file, record_.image_sha256, sheets, labels)) {
     if (std::ranges::count(known, observation) == 0) known.push_back(observation);
   }
   is_form_taken_ = is_written_in(form()) && fs::equivalent(file, form());
@@ -152,13 +168,20 @@ std::size_t Workspace::observe(const fs::path& file) {
 
 void Workspace::remove(std::span<const std::size_t> ids, const std::string& reason) {
   const Results results = work_out();
+  std::vector<std::string> faults;
   for (const std::size_t id : std::set(ids.begin(), ids.end())) {
     const auto proposal = std::ranges::find(results.selection.proposals, id, &Found::id);
-    if (proposal == results.selection.proposals.end())
-      throw Error("{}: there is no proposal {}, or it is removed already; {} shows the ids", folder_.string(), id,
-                  overlay_name);
-    record_.decisions.push_back(removal_of(*proposal, reason, results.image));
+    if (proposal != results.selection.proposals.end()) {
+      record_.decisions.push_back(removal_of(*proposal, reason, results.image));
+    } else if (std::ranges::count(results.standings, id, &Standing::proposal) > 0) {
+      faults.push_back(fmt::format("proposal {} is removed already", id));
+    } else {
+      faults.push_back(fmt::format("there is no proposal {}", id));
+    }
   }
+  if (!faults.empty())
+    throw Error("{}: {}; nothing has changed, and {} shows the ids", folder_.string(), fmt::join(faults, ", "),
+                overlay_name);
 }
 
 void Workspace::restore(std::span<const std::size_t> ids) {
@@ -173,13 +196,26 @@ void Workspace::restore(std::span<const std::size_t> ids) {
   }
   if (!unknown.empty())
     throw Error("{}: no decision is about proposal {}; `editgauge objects decide` lists them", folder_.string(),
-                *unknown.begin());
+                fmt::join(unknown, " or "));
   record_.decisions = std::move(kept);
 }
 
 void Workspace::refine(std::optional<int> crop) {
   record_.options["refine"]["enabled"] = true;
   if (crop) record_.options["refine"]["crop"] = *crop;
+}
+
+std::vector<RawCandidate> Workspace::ask_the_model(const Query& query) {
+  if (segmenter_->identity() != record_.model) {
+    throw Error("{}: {} is not the model that its answers are from; restore that, or run `objects find` again",
+                folder_.string(), Options(record_.options).get_or<std::string>("model_path", "its back end"));
+  }
+  std::vector<RawCandidate> answers = ask(segmenter_->load(), *image_, query);
+  // With its first answer the folder is this image's, even if the search is then cut off.
+  const fs::path claim = folder_ / Record::search_name;
+  const std::scoped_lock lock(claiming_);
+  if (!is_present(claim)) write_file(claim, to_text(record_.search_json(), 2) + '\n');
+  return answers;
 }
 
 Results Workspace::work_out() {
@@ -200,9 +236,8 @@ Results Workspace::work_out() {
   require_budget(cost, search.budget);
 
   if (!segmenter_) segmenter_.emplace(options, settings_, reporter_);
-  AnswerStore store(
-      folder_ / raw_name, {{"pixels_sha256", record_.pixels_sha256}, {"model", record_.model}},
-      [&](const Query& query) { return ask(segmenter_->load(record_.model), *image_, query); }, reporter_);
+  AnswerStore store(folder_ / raw_name, {{"pixels_sha256", record_.pixels_sha256}, {"model", record_.model}},
+                    std::bind_front(&Workspace::ask_the_model, this), reporter_);
   Results results{.image = size, .queries = plan.queries()};
   results.queries.insert(results.queries.end(), reviewers.begin(), reviewers.end());
   for (const Query& query : results.queries) results.raw_files.push_back(raw_name / store.file_of(query).filename());
@@ -216,8 +251,9 @@ Results Workspace::work_out() {
   give_ids(results, record_.ids);
   results.standings = apply_decisions(record_.decisions, results.queries, results.selection, size);
   add_flags(results.selection, search);
-  results.asked = store.asked();
-  results.reused = store.reused();
+  asked_ += store.asked();
+  results.asked = asked_;
+  results.reused = store.asked() + store.reused() - asked_;
   return results;
 }
 

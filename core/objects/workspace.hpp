@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <mutex>
 #include <optional>
 
 #include "objects/lazy_segmenter.hpp"
@@ -23,7 +24,7 @@ class Workspace {
   Workspace(std::filesystem::path folder, const std::filesystem::path& image, const Options& options,
             PipelineSettings settings, Reporter& reporter);
 
-  /// Opens a folder that holds a search. `overrides` are `search.KEY=VALUE`, and change it for good.
+  /// Opens a folder that holds a search. `overrides` are `search.KEY=VALUE`, and change it, but not its model.
   Workspace(std::filesystem::path folder, std::span<const std::string> overrides, PipelineSettings settings,
             Reporter& reporter);
 
@@ -38,14 +39,17 @@ class Workspace {
   void restore(std::span<const std::size_t> ids);
   void refine(std::optional<int> crop);
 
-  /// Writes the record and all that follows from it, and returns the summary. If it throws, only raw answers are new.
+  /// Writes the record and all that follows from it, and returns the summary.
+  /// If it throws, only raw answers are new, and a new folder's claim to its image.
   Json publish();
 
  private:
   void lock();
+  void change_search(std::span<const std::string> overrides);
   void require_room_for(const std::optional<Record>& earlier) const;
   [[nodiscard]] Json identify_model(const std::optional<Record>& earlier);
   [[nodiscard]] std::filesystem::path form() const { return folder_ / sheets_name / form_name; }
+  [[nodiscard]] std::vector<RawCandidate> ask_the_model(const Query& query);
   [[nodiscard]] Results work_out();
   void write_sheets(const Selection& selection) const;
 
@@ -58,6 +62,8 @@ class Workspace {
   bool is_form_taken_ = false;
   std::optional<Image> image_;
   std::optional<LazySegmenter> segmenter_;
+  std::mutex claiming_;
+  std::size_t asked_ = 0;  ///< of the model; a command may work its results out more than once
 };
 
 }  // namespace editgauge::objects

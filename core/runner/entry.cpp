@@ -65,6 +65,15 @@ void Entry::load_models() const {
   for (const auto& model : instance->models()) on_its_behalf([&] { model->model(); });
 }
 
+std::variant<Request, Score> Entry::request_for(const Sample& sample) const {
+  auto request = make_request(sample, view, *metric, metric_options);
+  if (const Request* made = std::get_if<Request>(&request)) {
+    if (auto reason = size_refusal(*metric, pipe_options, metric_options, made->ref.size()))
+      return Score::failed(std::move(*reason));
+  }
+  return request;
+}
+
 Score Entry::score(const Request& request) const {
   const std::string& key = registered->declaration.key;
   const Stage stage("entry " + name);
@@ -83,7 +92,7 @@ Score Entry::score(const Request& request) const {
 }
 
 Score Entry::score(const Sample& sample) const {
-  auto request = make_request(sample, view, *metric, metric_options);
+  auto request = request_for(sample);
   if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
   load_models();
   return score(std::get<Request>(request));

@@ -3,6 +3,7 @@
 #include <editgauge/pipe.hpp>
 #include <memory>
 #include <string>
+#include <variant>
 
 #include "config/config.hpp"
 #include "registry/registry.hpp"
@@ -28,6 +29,9 @@ struct Entry {
 
   /// Does nothing once they are loaded. What it throws must stop the run, not fail a pair.
   void load_models() const;
+
+  /// What the entry sees of a sample, or the null that it gets without the pipe.
+  [[nodiscard]] std::variant<Request, Score> request_for(const Sample& sample) const;
 
   /// Asks the pipe. Never throws: whatever goes wrong becomes a null.
   [[nodiscard]] Score score(const Request& request) const;

@@ -5,7 +5,6 @@
 
 #include "registry/code_digest.hpp"
 #include "runner/flags.hpp"
-#include "runner/request.hpp"
 #include "support/hash.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
@@ -95,7 +94,7 @@ Score PairScorer::compute(const Sample& sample, Step step) const {
   if (const std::string* verdict = watch_.verdict(step)) {
     return Score::failed(fmt::format("{} {}", entry.registered->declaration.key, *verdict));
   }
-  auto request = make_request(sample, entry.view, *entry.metric, entry.metric_options);
+  auto request = entry.request_for(sample);
   if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
   watch_.while_loading([&] { entry.load_models(); });
   const Watch::Guard guard(watch_, step, entry.timeout, allowance_);

@@ -5,6 +5,7 @@
 #include <editgauge/mask_processor.hpp>
 
 #include "support/names.hpp"
+#include "support/system.hpp"
 
 namespace editgauge {
 namespace {
@@ -58,6 +59,14 @@ std::vector<BoxEvidence> unusable_boxes(const Request& request, const Metric& me
     if (auto defect = box.defect(request.ref.size())) unusable.push_back({.box = box, .skipped = std::move(*defect)});
   }
   return unusable;
+}
+
+std::optional<std::string> size_refusal(const Metric& metric, const Options& init_config, const Options& runtime_params,
+                                        cv::Size ref) try {
+  if (metric.check_size) metric.check_size(init_config, runtime_params, ref);
+  return std::nullopt;
+} catch (...) {
+  return describe_current_exception();
 }
 
 std::variant<Request, Score> make_request(const Sample& sample, const View& view, const Metric& metric,

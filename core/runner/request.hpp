@@ -2,6 +2,7 @@
 
 #include <editgauge/pipe.hpp>
 #include <optional>
+#include <string>
 #include <variant>
 
 #include "config/config.hpp"
@@ -13,6 +14,10 @@ namespace editgauge {
 /// has declared that it cannot score what is left.
 std::variant<Request, Score> make_request(const Sample& sample, const View& view, const Metric& metric,
                                           const Options& options);
+
+/// What the metric's `check_size` throws, if it does.
+std::optional<std::string> size_refusal(const Metric& metric, const Options& init_config, const Options& runtime_params,
+                                        cv::Size ref);
 
 /// Whether an entry needs a pair's boxes: for its metric, or for a scope that no mask sets.
 bool uses_boxes(const View& view, const Metric& metric, bool has_mask);

@@ -71,10 +71,11 @@ ObjectFinder::ObjectFinder(const Options& options, const SamSegmentationMixin& s
   require_backend_for_text(options);
 }
 
-std::optional<std::string> ObjectFinder::refusal(cv::Size image) const {
-  const Cost cost = Plan(state_->search, image).cost();
-  if (cost.candidates == 0) return "no point of the search falls in the image; make the grid's spacing smaller";
-  return objects::refusal(cost, state_->search.budget);
+void ObjectFinder::check_size(const Options& init_config, const Options& /*runtime_params*/, cv::Size image) {
+  const Search search = read_search(init_config);
+  const Cost cost = Plan(search, image).cost();
+  if (cost.candidates == 0) throw Error("no point of the search falls in the image; make the grid's spacing smaller");
+  require_budget(cost, search.budget);
 }
 
 std::vector<std::string> ObjectFinder::warnings(cv::Size image) const { return Plan(state_->search, image).warnings; }

@@ -93,6 +93,8 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 std::string plain_text(const Json& json) { return json.is_string() ? json.get<std::string>() : to_text(json); }
 
+Json member_or_null(const Json& json, const std::string& key) { return json.contains(key) ? json.at(key) : Json(); }
+
 std::string to_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }

@@ -60,4 +60,7 @@ std::string to_script_text(const Json& json);
 /// A string without its quotes, and any other value as JSON.
 std::string plain_text(const Json& json);
 
+/// Null if it has no such member, or is no object.
+Json member_or_null(const Json& json, const std::string& key);
+
 }  // namespace editgauge

@@ -29,7 +29,6 @@ class ObjectsPipe final : public Pipe, private SamSegmentationMixin {
       : SamSegmentationMixin(options, context), finder_(options, *this, context), memory_(context) {}
 
   [[nodiscard]] Score score(const Request& request) const override {
-    if (const auto refusal = finder_.refusal(request.ref.size())) return Score::failed(*refusal);
     Score score = tally(recent_census(request)->census, request);
     if (!finder_.warnings(request.ref.size()).empty()) score.flags.emplace_back("search_may_miss_objects");
     if (!abilities().features) score.flags.emplace_back("no_second_look");
@@ -68,6 +67,7 @@ class ObjectsPipe final : public Pipe, private SamSegmentationMixin {
 EDITGAUGE_PLUGIN(plugin) {
   std::vector<Metric> metrics = declared_metrics();
   for (Metric& metric : metrics) {
+    metric.check_size = ObjectFinder::check_size;
     metric.options = {{.name = "match_iou",
                        .type = OptionType::number,
                        .help = "the least IoU at which two proposals match",

@@ -77,7 +77,7 @@ TEST_CASE_FIXTURE(Reviewer,
     std::ignore = with_form(R"({"kind": "missing", "point": [90, 10]})");
     fs::copy_file(folder / "seen.json", form, fs::copy_options::overwrite_existing);
     objects("find blobs.yaml field.bmp --out out");
-    CHECK(objects("review out --observations out/sheets/observations.json").at("observations") == 1);
+    CHECK(objects("review out --observations out/sheets/observations.json").at("observations").size() == 1);
     CHECK(read_file(folder / "out/sheets" / taken) == read_file(folder / "seen.json"));
     CHECK(read_file(form) == blank);
   }
@@ -120,9 +120,42 @@ TEST_CASE_FIXTURE(Reviewer, "a reviewer's point becomes a prompt, and the ids th
   CHECK(annotations().back().at("id") == 5);
   CHECK(read_json(folder / "out/review.json").at("observations").at(0).at("note") == "=a ${b}");
 
-  CHECK(objects(command).at("observations") == 1);
+  CHECK(objects(command).at("observations").size() == 1);
   CHECK(find().at("work").at("requests_asked") == 0);
   CHECK(boxes().back() == overlooked);
+}
+
+TEST_CASE_FIXTURE(Reviewer, "the reviewer is told what each point came to") {
+  // On the overlooked square, on the one that is proposal 2, and on the ground.
+  const Outcome outcome = editgauge("objects " + with_form(R"({"kind": "missing", "point": [90, 10]},
+      {"kind": "leakage", "point": [60, 18]}, {"kind": "uncertain", "point": [70, 60]})"));
+  CHECK(outcome.out ==
+        Has("proposal 5\n", "proposal 6, in place of 2\n", "no proposal; its answers' fates are 3 area"));
+  CHECK(outcome.errors == Has("Took 3 new observations"));
+  CHECK(read_json(folder / "out/summary.json").at("observations").at(1) ==
+        Json::parse(R"({"point": [60, 18], "kind": "leakage", "proposals": [6], "replace": [2], "fates": {}})"));
+}
+
+TEST_CASE_FIXTURE(Reviewer, "a reviewer's point has the label of the passes, and must name one if they have several") {
+  const auto label_of_the_last = [&] {
+    const auto category = annotations().back().at("category_id").get<std::size_t>();
+    CHECK(boxes().back() == overlooked);
+    return read_json(folder / "out/proposals.json").at("categories").at(category - 1).at("name");
+  };
+  const std::string unlabelled = R"({"kind": "missing", "point": [90, 10]})";
+  SUBCASE("one") {
+    find("--set 'search.passes=[{grid: 10, label: seed}]'");
+    objects(with_form(unlabelled));
+    CHECK(label_of_the_last() == "seed");
+  }
+  SUBCASE("several") {
+    find("--set 'search.passes=[{grid: 10, label: seed}, {grid: 30, label: husk}]'");
+    CHECK(refusal("objects " + with_form(unlabelled)) == Has("observations[0]", "one of seed, husk"));
+    CHECK(refusal("objects " + with_form(R"({"kind": "missing", "point": [90, 10], "label": "x"})")) ==
+          Has("is \"x\""));
+    objects(with_form(R"({"kind": "missing", "point": [90, 10], "label": "husk"})"));
+    CHECK(label_of_the_last() == "husk");
+  }
 }
 
 TEST_CASE_FIXTURE(Reviewer, "a reviewer's file with any fault is rejected whole, with every fault named") {
@@ -151,12 +184,13 @@ TEST_CASE_FIXTURE(Reviewer, "a reviewer's file with any fault is rejected whole,
 TEST_CASE("a mangled reviewer's file is refused by name, or has only points inside the image") {
   const Folder folder;
   const std::vector<objects::Sheet> sheets = objects::sheets_of({120, 80}, 80);
+  const std::vector<std::string> labels{"object"};
   const std::string form =
       R"({"image_sha256":"a","sheets":[{"sheet":"00-inventory","observations":[{"kind":"merged","point":[119,7.5],"note":[]}]}]})";
   check_property([&] {
     const fs::path file = folder.write("seen.json", mutated(form));
     const std::string fault = error_of([&] {
-      for (const objects::Observation& seen : objects::read_observations(file, "a", sheets))
+      for (const objects::Observation& seen : objects::read_observations(file, "a", sheets, labels))
         RC_ASSERT(cv::Rect2d(0, 0, 120, 80).contains(cv::Point2d(seen.x, seen.y)));
     });
     RC_ASSERT(fault == "no error" || fault.starts_with(file.string()));
@@ -168,8 +202,8 @@ TEST_CASE_FIXTURE(Reviewer, "a reviewer's points count against the budget") {
   const Outcome outcome = editgauge("objects " + with_form(R"({"kind": "missing", "point": [90, 10]})"));
   CHECK(outcome.status == 1);
   CHECK(outcome.errors == Has("7 requests"));
-  CHECK(objects("decide out").at("observations") == 0);
-  CHECK(objects("review out --observations seen.json --set search.budget.requests=7").at("observations") == 1);
+  CHECK(objects("decide out").at("observations").empty());
+  CHECK(objects("review out --observations seen.json --set search.budget.requests=7").at("observations").size() == 1);
   CHECK(objects("decide out").at("proposals") == 5);
   CHECK(refusal("objects decide out --set search.budget.request=7") == Has("Did you mean 'requests'"));
 }
@@ -177,18 +211,20 @@ TEST_CASE_FIXTURE(Reviewer, "a reviewer's points count against the budget") {
 TEST_CASE_FIXTURE(Reviewer, "a removal is kept with its reason and its mask's hash, and can be taken back") {
   const std::string counts = annotations().at(1).at("segmentation").at("counts");
   CHECK(refusal("objects decide out --remove 2") == Has("--reason"));
-  CHECK(refusal("objects decide out --remove 2,9 --reason x") == Has("no proposal 9"));
+  CHECK(refusal("objects decide out --remove 2,8,9 --reason x") == Has("no proposal 8", "no proposal 9"));
+  CHECK(refusal("objects decide out --remove 2-4 --reason x") == Has("2-4 is no id"));
   CHECK(refusal("objects decide out --restore 2") == Has("no decision"));
 
-  const Json summary = objects("decide out --remove 2 --reason 'a shadow'");
+  const Json summary = objects("decide --remove 2 out --reason 'a shadow'");
   CHECK(summary.at("fates").at("removed") == 1);
+  CHECK(refusal("objects decide out --remove 2 --reason x") == Has("proposal 2 is removed already"));
   CHECK(boxes() == std::vector{squares[0], squares[2], squares[3]});
   const Json decision = read_json(folder / "out/review.json").at("decisions").at(0);
   CHECK(decision.at("reason") == "a shadow");
   CHECK(decision.at("mask_sha256") == sha256(counts));
 
   CHECK(find("--set search.gates.max_area=300").at("proposals") == 3);
-  CHECK(editgauge("objects decide out").out == Has("applies", "a shadow"));
+  CHECK(editgauge("objects decide out").out == Has("applies", "a shadow", "1 decision and 3 proposals"));
   CHECK(find("--set search.label=square").at("proposals") == 3);
   find();
   CHECK(objects("decide out --restore 2").at("decisions").empty());

@@ -33,6 +33,15 @@ TEST_CASE_FIXTURE(Shell, "a plan of any size is counted and drawn without being 
   CHECK(Json::parse(outcome.out).at("candidates") == 13'999LL * 13'999 * 4 * 3);
 }
 
+TEST_CASE_FIXTURE(Shell, "a plan warns of objects that cannot fit, and of a search that would outlast the timeout") {
+  const auto warnings = [&](const std::string& options) { return editgauge("objects plan objects " + options).errors; };
+  CHECK(warnings("ref.png --set search.object_size=40").empty());
+  CHECK(warnings("ref.png --set search.object_size=41") == Has("41 pixels", "40x30"));
+  CHECK(warnings("ref.png --set search.gates.min_area=1200").empty());
+  CHECK(warnings("ref.png --set search.gates.min_area=1201") == Has("1201 pixels", "min_area"));
+  CHECK(warnings("ref.png --set metric_configs.matched_iou.timeout=2") == Has("timeout of 2 s"));
+}
+
 TEST_CASE_FIXTURE(Shell, "text prompts and a plan over budget are refused before any weights are looked for") {
   const std::string nowhere = " --set search.model_path=./absent.pt";
   CHECK(refusal("objects find corn ref.png --out out" + nowhere) == Has("'corn kernel'", "takes text", "corn-points"));
@@ -60,6 +69,9 @@ TEST_CASE_FIXTURE(BlobShell, "objects commands say what is wrong with their argu
       refusal("objects find blobs.yaml field.png --out out --set search.backend=grabcut --set 'search.parents=[a]'") ==
       Has("this segmenter takes no text"));
   CHECK(refusal("objects refine out") == Has("out", "objects find"));
+  CHECK(refusal("objects plan objects field.png --set search.gates.min_aera=5") == Has("Did you mean 'min_area'"));
+  CHECK(refusal("objects plan objects field.png --set search.object_size=8 --set search.gates.min_area=500") ==
+        Has("from 500 to 128", "object_size"));
 
   const std::string differing =
       "objects plan blobs.yaml field.png --set metric_configs.object_recall.init_config.label=x";
@@ -90,7 +102,8 @@ TEST_CASE_FIXTURE(BlobShell, "find proposes each object once, and accounts for e
   CHECK(cv::countNonZero(second.pixels()(squares[1])) == 144);
   CHECK(proposals.at(1).at("area") == 144);
   CHECK(cv::imread(folder / "out/overlay.png").cols >= 3 * size.width);
-  CHECK(editgauge("objects decide out").out == Has("raw candidates", "648", "nobody has checked"));
+  CHECK(editgauge("objects find blobs.yaml field.png --out out").out ==
+        Has("raw candidates", "648", "nobody has checked"));
 }
 
 TEST_CASE_FIXTURE(BlobShell, "find takes text and parents from a back end that can") {
@@ -113,6 +126,7 @@ TEST_CASE_FIXTURE(BlobShell, "find asks the model only for what is not stored") 
 
   CHECK(asked("--set search.gates.min_area=145") == 0);
   CHECK(said.find("Loading") == std::string::npos);
+  CHECK(said == Has("replaces the folder's last, which had gates.min_area=30\n"));
   CHECK(boxes().front() == cv::Rect(9, 9, 14, 14));
 
   fs::remove(folder / "out" / plain_text(requests[0].at("file")));
@@ -152,6 +166,26 @@ TEST_CASE_FIXTURE(BlobShell, "stored answers go with the content of the weights 
   CHECK(objects("refine out --set search.model_path=./moved.pt").at("work").at("requests_asked") == 4);
 }
 
+TEST_CASE_FIXTURE(BlobShell, "a folder's search cannot be given another model, or options that contradict each other") {
+  find();
+  const std::string before = read_file(folder / "out/search.json");
+  CHECK(refusal("objects decide out --set search.backend=fake" + with_fake()) ==
+        Has("out", "another model", "backend=blobs"));
+  CHECK(refusal("objects decide out --set search.gates.min_area=401") == Has("out: after --set", "401 to 400"));
+  CHECK(read_file(folder / "out/search.json") == before);
+}
+
+TEST_CASE_FIXTURE(BlobShell, "a command that removes a proposal counts the requests that it had to ask again") {
+  fs::remove(folder / "out" / plain_text(find().at("requests")[0].at("file")));
+  CHECK(objects("decide out --remove 1 --reason x").at("work") == Json{{"requests_asked", 1}, {"requests_reused", 5}});
+}
+
+TEST_CASE_FIXTURE(BlobShell, "find says that it searches under transparent pixels") {
+  cv::imwrite(folder / "field.png", cv::Mat4b(size, {9, 9, 9, 0}));
+  find();
+  CHECK(said == Has("field.png", "transparent"));
+}
+
 TEST_CASE_FIXTURE(BlobShell, "new thresholds need no back end even when it is gone") {
   find();
   const Variable none("EDITGAUGE_PLUGIN_PATH", "");
@@ -167,6 +201,12 @@ TEST_CASE_FIXTURE(BlobShell, "a model that fails leaves no count, and keeps what
   CHECK(refusal("objects find blobs.yaml field.png --out out --threads 1") == Has("tile at 60,20", "not finite"));
   CHECK_FALSE(fs::exists(folder / "out/proposals.json"));
   CHECK(std::distance(fs::directory_iterator(folder / "out/raw"), {}) == 5);
+
+  CHECK(refusal("objects find blobs.yaml ref.png --out out") == Has("another image", "field.png"));
+  CHECK(refusal("objects review out") == Has("cut off", "objects find"));
+  // No point of this grid falls on that pixel.
+  CHECK(find("--set 'search.passes=[{tile: 60, overlap: 20, grid: 20}]'").at("candidates") == 6 * 9 * 3);
+  CHECK(objects("review out").at("candidates") == 6 * 9 * 3);
 }
 
 TEST_CASE_FIXTURE(BlobShell, "find overwrites neither another image's search nor files that are not its own") {

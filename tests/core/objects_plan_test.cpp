@@ -113,8 +113,8 @@ TEST_CASE("a plan warns of passes that would miss objects of the stated size") {
 }
 
 TEST_CASE("a refusal names every cap that is exceeded, and no other") {
-  CHECK_FALSE(refusal({1, 2, 3, 4}, {1, 2, 3, 4}).has_value());
-  const std::string reason = refusal({2, 2, 9, 4}, {1, 2, 3, 4}).value();
+  CHECK_NOTHROW(require_budget({1, 2, 3, 4}, {1, 2, 3, 4}));
+  const std::string reason = error_of([] { require_budget({2, 2, 9, 4}, {1, 2, 3, 4}); });
   CHECK(reason == Has("2 requests where budget.requests is 1", "9 candidates where budget.candidates is 3"));
   CHECK(reason.find("points") == std::string::npos);
 }

@@ -159,6 +159,23 @@ TEST_CASE_FIXTURE(Nights, "a reference's proposals are kept across nights, and a
   CHECK(second.at("metrics").at("count_change").at("mean") == 0);
 }
 
+TEST_CASE_FIXTURE(Nights, "check foresees a pair that is over budget, and the run fails it without loading the model") {
+  status = 3;
+  const std::string options = "--set search.budget.requests=5";
+  run(squares, options);
+  const std::string errors = read_file(folder / "stderr");
+  CHECK(errors == Has("count_change, object_recall failed for 1 pair", "budget.requests is 5"));
+  CHECK(errors.find("Loading") == std::string::npos);
+
+  const Outcome checked = editgauge("check blobs.yaml --pairs field.jsonl " + options);
+  CHECK(checked.status == 1);
+  CHECK(checked.out == Has("error refused_size (1)", "120x80", "budget.requests is 5"));
+  CHECK(editgauge("check blobs.yaml --pairs field.jsonl --set search.budget.requests=6").status == 0);
+  status = 0;
+  run(squares);
+  CHECK(read_file(folder / "stderr") == Has("Loading"));
+}
+
 TEST_CASE_FIXTURE(Nights, "a reference with too many close-ups is searched once, and then refused from memory") {
   const std::string options = "--set 'search.refine={enabled: true}' --set 'search.budget={refinements: 3}'";
   status = 3;

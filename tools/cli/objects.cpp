@@ -2,6 +2,7 @@
 #include "image/decode.hpp"
 #include "objects/config.hpp"
 #include "objects/forecast.hpp"
+#include "objects/outcomes.hpp"
 #include "objects/pictures.hpp"
 #include "objects/workspace.hpp"
 #include "report/overlay.hpp"
@@ -27,7 +28,7 @@ struct ObjectsArguments : PipelineArguments {
   std::string reason;
   bool json = false;
 
-  [[nodiscard]] Options search() const {
+  [[nodiscard]] objects::ConfiguredSearch search() const {
     return objects::search_in(load_config(config, overrides), entry, settings.plugin_folders);
   }
 };
@@ -43,9 +44,9 @@ cv::Size parse_size(const std::string& text) {
 
 void plan(const ObjectsArguments& arguments, Terminal& terminal) {
   if (arguments.image.empty() == arguments.size.empty())
-    throw Error("give either an IMAGE or --size; see `editgauge objects plan --help`");
+    throw Error("give a CONFIG, and then either an IMAGE or --size; see `editgauge objects plan --help`");
   if (!arguments.picture.empty()) require_picture_path(arguments.picture, {&arguments.image, 1});
-  const Options options = arguments.search();
+  const auto [options, timeout] = arguments.search();
   const objects::Search search = objects::read_search(options);
   std::optional<Image> image;
   if (!arguments.image.empty()) image = decode_image(ImageFile(arguments.image, arguments.image)).image;
@@ -54,17 +55,32 @@ void plan(const ObjectsArguments& arguments, Terminal& terminal) {
   const Json forecast = objects::forecast(plan, search, options.get_or<std::string>("model_path", ""));
   terminal.print(arguments.json ? to_text(forecast, 2) + '\n' : objects::forecast_text(forecast));
   for (const std::string& warning : plan.warnings) terminal.warn(warning);
+  if (2 * forecast.at("estimated_seconds").get<double>() > timeout)
+    terminal.warn(
+        fmt::format("at that pace a pair's two searches outlast the timeout of {} s; raise it for `run`", timeout));
   if (!arguments.picture.empty())
     write_file(arguments.picture,
                encode_picture(draw_plan(plan, image), lower_case(arguments.picture.extension().string())));
   require_budget(plan.cost(), search.budget);
 }
 
-void publish(Workspace& workspace, const ObjectsArguments& arguments, Terminal& terminal) {
+std::string all_tables(const Json& summary) {
+  std::string text = objects::counts_table(summary);
+  for (const std::string& table : {objects::outcomes_table(summary), objects::decisions_table(summary)})
+    text += table.empty() ? "" : '\n' + table;
+  return text;
+}
+
+std::string removals(const Json& summary) {
+  return objects::decisions_table(summary) + fmt::format("The folder has {} and {}.\n",
+                                                         counted(summary.at("decisions").size(), "decision"),
+                                                         counted(summary.at("proposals"), "proposal"));
+}
+
+void publish(Workspace& workspace, const ObjectsArguments& arguments, Terminal& terminal,
+             std::string (*for_people)(const Json&) = all_tables) {
   const Json summary = workspace.publish();
-  const std::string decisions = objects::decisions_table(summary);
-  terminal.print(arguments.json ? to_text(summary, 2) + '\n'
-                                : objects::counts_table(summary) + (decisions.empty() ? "" : "\n") + decisions);
+  terminal.print(arguments.json ? to_text(summary, 2) + '\n' : for_people(summary));
   terminal.note(fmt::format("Wrote {}. The model answered {}, and {} had a stored answer",
                             (arguments.folder / Workspace::overlay_name).string(),
                             counted(summary.at("work").at("requests_asked"), "request"),
@@ -72,16 +88,16 @@ void publish(Workspace& workspace, const ObjectsArguments& arguments, Terminal& 
 }
 
 void find(const ObjectsArguments& arguments, Terminal& terminal) {
-  Workspace workspace(arguments.folder, arguments.image, arguments.search(), arguments.settings, terminal);
+  Workspace workspace(arguments.folder, arguments.image, arguments.search().options, arguments.settings, terminal);
   publish(workspace, arguments, terminal);
 }
 
 void review(const ObjectsArguments& arguments, Terminal& terminal) {
   Workspace workspace(arguments.folder, arguments.overrides, arguments.settings, terminal);
-  if (!arguments.observations.empty())
-    terminal.note("Took " + counted(workspace.observe(arguments.observations), "new observation"));
+  const std::size_t taken = arguments.observations.empty() ? 0 : workspace.observe(arguments.observations);
   workspace.keep_sheets(arguments.crop);
   publish(workspace, arguments, terminal);
+  if (!arguments.observations.empty()) terminal.note("Took " + counted(taken, "new observation"));
   const std::filesystem::path sheets = arguments.folder / Workspace::sheets_name;
   terminal.note(fmt::format("The sheets are in {}. Fill in {} there, and give it to --observations", sheets.string(),
                             Workspace::form_name));
@@ -93,7 +109,7 @@ void decide(const ObjectsArguments& arguments, Terminal& terminal) {
   Workspace workspace(arguments.folder, arguments.overrides, arguments.settings, terminal);
   if (!arguments.to_restore.empty()) workspace.restore(arguments.to_restore);
   if (!arguments.to_remove.empty()) workspace.remove(arguments.to_remove, arguments.reason);
-  publish(workspace, arguments, terminal);
+  publish(workspace, arguments, terminal, removals);
 }
 
 void refine(const ObjectsArguments& arguments, Terminal& terminal) {
@@ -181,7 +197,10 @@ Command add_objects(CLI::App& app) {
     return action.add_option(name, ids, help)
         ->type_name("ID,...")
         ->delimiter(',')
-        ->check(CLI::Range(1, INT_MAX).description(""));
+        ->allow_extra_args(false)
+        ->check([](const std::string& id) {
+          return parse_number<int>(id) > 0 ? "" : fmt::format("{} is no id; give each one, as in 5,6,7", id);
+        });
   };
 
   CLI::App& planning = actions->with_config("plan", "Count what a search would cost, without any weights", plan,
@@ -203,7 +222,7 @@ Command add_objects(CLI::App& app) {
   add_crop(reviewing, "The side of a sheet's crop (default: 160)");
 
   CLI::App& deciding = actions->with_folder("decide", "Remove proposals, or list the removals", decide,
-                                            "coins --remove 25 --reason 'a shadow'");
+                                            "coins --remove 7 --reason 'a shadow'");
   CLI::Option* removal = add_ids(deciding, "--remove", arguments.to_remove, "The proposals to remove");
   deciding.add_option("--reason", arguments.reason, "Why")->type_name("TEXT")->needs(removal);
   add_ids(deciding, "--restore", arguments.to_restore, "Take back the removal of these");

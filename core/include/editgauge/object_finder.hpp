@@ -3,7 +3,6 @@
 #include <editgauge/patch.hpp>
 #include <editgauge/sam_segmentation_mixin.hpp>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,10 +27,10 @@ class ObjectFinder {
   /// the finder.
   ObjectFinder(const Options& options, const SamSegmentationMixin& segmenter, Context& context);
 
-  /// Why an image of this size cannot be searched, as when it would cost more than the budget. Nothing if it can.
-  [[nodiscard]] std::optional<std::string> refusal(cv::Size image) const;
+  /// For Metric::check_size. Throws if the search would cost more than its budget, or would ask nothing.
+  static void check_size(const Options& init_config, const Options& runtime_params, cv::Size image);
 
-  /// Why the search may miss objects in one of this size, as `editgauge objects plan` says it.
+  /// Why the search may miss objects in an image of this size, as `editgauge objects plan` says it.
   [[nodiscard]] std::vector<std::string> warnings(cv::Size image) const;
 
   /// Best first. Throws if the budget is exceeded, or if the model fails on any prompt: a count would then be wrong.

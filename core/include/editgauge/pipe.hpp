@@ -34,6 +34,10 @@ struct Metric {
 
   /// Throws for options that are each valid but will not do, so that the run stops before it starts.
   std::function<void(const Options& init_config, const Options& runtime_params)> check{};
+
+  /// Throws if no pair with a reference of this size can be scored. `editgauge check` reports that, and in a run the
+  /// pair gets a `failed` null before any model loads.
+  std::function<void(const Options& init_config, const Options& runtime_params, cv::Size ref)> check_size{};
 };
 
 /// One pair, and what is asked about it.
