@@ -11,11 +11,11 @@ namespace {
 using Queue = std::vector<std::size_t>;
 
 /// Nulls come last.
-Queue worst_first(const Roster& roster, const Column& column) {
+Queue worst_first(const Roster& roster, const Column& column, Direction better) {
   std::vector<double> merits;
   for (const Listing& listing : roster.listings) {
     const double* value = listing.value(column);
-    const double sign = column.direction == Direction::lower ? -1 : 1;
+    const double sign = better == Direction::lower ? -1 : 1;
     merits.push_back(value != nullptr ? sign * *value : HUGE_VAL);
   }
   Queue queue(merits.size());
@@ -47,9 +47,13 @@ std::vector<Queue> queues_of(const Roster& roster, const Comparison* comparison)
     for (const Movement& fall : metric.falls)
       falls.push_back(static_cast<std::size_t>(fall.match.after - comparison->run->pairs.data()));
   }
-  for (const Column& column : roster.columns) queues.push_back(worst_first(roster, column));
+  for (const Column& column : roster.columns) {
+    // Where neither way is better, both ends are worth a look.
+    if (column.direction != Direction::lower) queues.push_back(worst_first(roster, column, Direction::higher));
+    if (column.direction != Direction::higher) queues.push_back(worst_first(roster, column, Direction::lower));
+  }
 
-  const Queue order = worst_first(roster, roster.columns.front());
+  const Queue order = worst_first(roster, roster.columns.front(), roster.columns.front().direction);
   const auto has_failed = [&](std::size_t place) {
     return std::ranges::any_of(roster.columns, [&](const Column& column) {
       const Null* null = roster.listings[place].null(column);

@@ -133,6 +133,22 @@ TEST_CASE_FIXTURE(ReportShell, "a report groups nulls by cause and pictures the 
   CHECK(data["gallery"]["cards"].size() == 8);
 }
 
+TEST_CASE_FIXTURE(ReportShell, "a metric that is better neither way has both ends pictured and no worst") {
+  if (!Browser::is_here_or_skip()) return;
+  night("a", {30, 38, 8, 31, 12}, "--set metric_configs.iou.direction=none");
+  const Json data = report("runs/a --pictures 2");
+  Texts pictured;
+  for (const Json& card : data["gallery"]["cards"]) {
+    if (card["scores"][0].contains("view")) pictured.push_back(card["key"]);
+  }
+  CHECK(pictured == Texts{"pair2", "pair1"});
+
+  Browser browser(folder / "report.html");
+  CHECK(browser.texts("#order option") == Texts{"lowest first", "highest first", "nulls first"});
+  browser.enter("metric", "l1");
+  CHECK(browser.texts("#order option") == Texts{"worst first", "best first", "nulls first"});
+}
+
 TEST_CASE_FIXTURE(ReportShell, "an image that has changed since it was scored is not shown as the scored one") {
   night("a", {10, 20, 30});
   folder.write("a/0.png", picture({64, 48}));

@@ -28,7 +28,8 @@ const formatInterval = ([low, high]) => `${formatScore(low)} to ${formatScore(hi
 const counted = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 const inWords = (name) => name.replaceAll("_", " ");
 const editorName = (name) => name || "(unnamed)";
-const directionOf = (metric) => (metric.direction === "none" ? "no direction" : `${metric.direction} is better`);
+const isNeutral = (metric) => metric.direction === "none";
+const directionOf = (metric) => (isNeutral(metric) ? "no direction" : `${metric.direction} is better`);
 
 /** Without its middle, since the names of checkpoints tend to differ at their ends. */
 function shortened(text, length) {

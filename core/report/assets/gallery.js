@@ -14,6 +14,9 @@ const ORDERS = {
   "nulls first": (score) => ({ failed: 0, not_applicable: 1 })[score.kind] ?? NaN,
 };
 
+/** What the orders are called for a metric that is better neither way. */
+const NEUTRAL_NAMES = { "worst first": "lowest first", "best first": "highest first" };
+
 function panelsOf(view, pictures) {
   const first = view.target ? "target" : "reference";
   const changed = swatch("pixels", view.scoped ? "changed in scope" : "changed pixels");
@@ -69,7 +72,7 @@ function gallerySection(data) {
   const status = html("p", { class: "soft", role: "status" });
   let chosen = [];
 
-  const choice = (id, names) => html("select", { id, change: update }, names.map((name) => html("option", {}, name)));
+  const choice = (id, names) => html("select", { id, change: update }, names.map((name) => html("option", { value: name }, name)));
   const filter = (id, valuesOf) => {
     const values = [...new Set(gallery.cards.flatMap(valuesOf))].filter(Boolean).sort();
     const control = choice(id, ["all", ...values]);
@@ -91,6 +94,8 @@ function gallerySection(data) {
 
   function update() {
     const shown = metric.selectedIndex;
+    const names = isNeutral(metrics[shown]) ? NEUTRAL_NAMES : {};
+    for (const option of order.options) option.text = names[option.value] ?? option.value;
     const words = search.value.toLowerCase();
     const placeOf = (card) => {
       const place = ORDERS[order.value](card.scores[shown], metrics[shown]);

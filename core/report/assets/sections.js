@@ -42,8 +42,10 @@ function leaderboardChart(metric) {
   );
 }
 
+const orderOf = (metrics, end, neutralEnd) => `${end} first${metrics.some(isNeutral) ? ` (${neutralEnd}, if neither way is better)` : ""}`;
+
 function leaderboardSection({ metrics }) {
-  const explanation = "Each editor's mean and its 95% interval, best first.";
+  const explanation = `Each editor's mean and its 95% interval, ${orderOf(metrics, "best", "highest")}.`;
   return chartSection("Leaderboard", explanation, metrics.map((metric) => metric.leaderboard && leaderboardChart(metric)));
 }
 
@@ -53,9 +55,11 @@ function trendSection({ metrics, runs }) {
 }
 
 function tasksSection(data) {
-  const chartOf = ({ rows, of }, metric) => dotChart(metric, "by task", rows, rows.length < of && `The worst ${rows.length} of ${formatCount(of)}.`);
+  const chartOf = ({ rows, of }, metric) =>
+    dotChart(metric, "by task", rows, rows.length < of && `The ${isNeutral(metric) ? "lowest" : "worst"} ${rows.length} of ${formatCount(of)}.`);
+  const order = orderOf(data.metrics, "worst", "lowest");
   const charts = data.metrics.map((metric) => metric.tasks && chartOf(metric.tasks, metric));
-  return chartSection("Tasks", `Each task's mean${inLastRun(data)}, worst first, with a 95% interval if it has two references.`, charts);
+  return chartSection("Tasks", `Each task's mean${inLastRun(data)}, ${order}, with a 95% interval if it has two references.`, charts);
 }
 
 function distributionsSection(data) {
