@@ -58,7 +58,7 @@ wheel: $(ENVIRONMENT)/.complete
 ROUTES ?= conda git fetch wheel pip
 
 packages: $(ENVIRONMENT)/.complete $(if $(filter conda,$(ROUTES)),package) $(filter wheel,$(ROUTES))
-	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/package/check.sh build/package $(ROUTES)
+	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/package/check.sh build $(ROUTES)
 
 docs: build
 	build/bin/editgauge pipes --markdown > docs/pipes.md

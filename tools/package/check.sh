@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
 # Installs editgauge in the ways that outsiders do, removes what each was built from, and scores the demo with SAM.
 # The last commit is what the git routes get. It needs the pinned environment on the PATH and in CONDA_PREFIX.
-# usage: check.sh PACKAGE_FOLDER ROUTE...      routes: conda, git, fetch, wheel, pip
+# usage: check.sh BUILD_FOLDER ROUTE...      routes: conda, git, fetch, wheel, pip
 set -euo pipefail
-packages=$(realpath -m "$1")
+build=$(realpath -m "$1")
 root=$(realpath "$(dirname "$0")/../..")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 install_conda() {
-  echo "{channels: ['file://$packages', conda-forge, nodefaults], dependencies: [editgauge]}" > "$work/environment.yml"
+  echo "{channels: ['file://$build/package', conda-forge, nodefaults], dependencies: [editgauge]}" > "$work/environment.yml"
   "$root/tools/environment.sh" "$work/environment.yml" "$1"
 }
 
@@ -42,7 +42,7 @@ with_pip() {
   env -u CONDA_PREFIX PATH=/usr/bin:/bin "$1/bin/python" -m pip install --quiet "$2"
 }
 
-install_wheel() { with_pip "$1" "$packages"/../wheel/editgauge-*.whl; }
+install_wheel() { with_pip "$1" "$build"/wheel/editgauge-*.whl; }
 
 install_pip() { with_pip "$1" "git+file://$root"; }
 
