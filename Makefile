@@ -114,6 +114,8 @@ meaning: build $(REFERENCE)/.complete
 
 SANITIZERS ?= address thread
 
+# ThreadSanitizer cannot see OpenMP's barriers, so OpenCV gets no workers here, as it gets none in the program.
+sanitize: export OMP_NUM_THREADS = 1
 sanitize: export TSAN_OPTIONS = suppressions=$(CURDIR)/tests/thread_sanitizer.supp
 sanitize: $(ENVIRONMENT)/.complete
 	for preset in $(SANITIZERS); do \
