@@ -159,7 +159,7 @@ verify: parity scale objects cluster simulate sanitize fuzz packages cuda-check 
 	$(REFERENCE_PYTHON) tools/reference/check_grading.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete
-	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading; do \
+	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display; do \
 	  $(REFERENCE_PYTHON) tools/reference/make_$$name.py || exit; \
 	done
 

@@ -14,6 +14,8 @@ dependencies:
   - cli11=2.7.*
   - icu=78.*
   - libcurl=8.*
+  - lcms2=2.*
+  - libheif=1.*=lgpl*  # The build without the GPL's encoder
   - libjpeg-turbo=3.*
   - libsqlite=3.*
   - openssl=3.*

@@ -3,6 +3,7 @@
 # For its multi-turn rows, add --set dataset.turns=iterative.
 dataset:
   format: magicbrush
+  decoding: stored
 
 metric_configs:
   l1:

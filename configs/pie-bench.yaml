@@ -2,6 +2,7 @@
 #   editgauge run pie-bench --pairs data/mapping_file.json --edited output/METHOD --out runs/METHOD
 dataset:
   format: pie-bench
+  decoding: stored
 
 metric_configs:
   psnr_unedit_part:

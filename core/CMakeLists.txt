@@ -7,6 +7,9 @@ find_package(ZLIB REQUIRED)
 find_package(SQLite3 3.24 REQUIRED)
 find_library(TURBOJPEG_LIBRARY turbojpeg REQUIRED)
 find_path(TURBOJPEG_INCLUDE_DIR turbojpeg.h REQUIRED)
+find_library(LCMS_LIBRARY lcms2 REQUIRED)
+find_path(LCMS_INCLUDE_DIR lcms2.h REQUIRED)
+find_package(libheif QUIET)
 find_path(BOOST_INCLUDE_DIR boost/dll/shared_library.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
@@ -76,6 +79,7 @@ add_library(editgauge_core SHARED
   grading/edge_matching.cpp
   grading/grading.cpp
   grading/grid.cpp
+  grading/journal.cpp
   grading/matching.cpp
   grading/page.cpp
   grading/polygon.cpp
@@ -89,10 +93,16 @@ add_library(editgauge_core SHARED
   grading/trial.cpp
   grading/truth.cpp
   image/change.cpp
+  image/colour.cpp
   image/decode.cpp
   image/header.cpp
+  image/heif.cpp
   image/jpeg.cpp
+  image/mask_clues.cpp
+  image/mask_image.cpp
   image/png.cpp
+  image/raster.cpp
+  image/unchanged.cpp
   models/model_pool.cpp
   objects/answer_store.cpp
   objects/config.cpp
@@ -178,6 +188,7 @@ add_library(editgauge_core SHARED
   support/text_file.cpp
   support/unicode.cpp
   weights/checkpoint.cpp
+  weights/download.cpp
   weights/http.cpp
   weights/hub.cpp
   weights/hub_id.cpp
@@ -194,11 +205,17 @@ target_compile_features(editgauge_core PUBLIC cxx_std_20)
 target_compile_definitions(editgauge_core PRIVATE XXH_INLINE_ALL)
 target_include_directories(editgauge_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(editgauge_core SYSTEM PRIVATE
-  ${BOOST_INCLUDE_DIR} ${SQLite3_INCLUDE_DIRS} ${TURBOJPEG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+  ${BOOST_INCLUDE_DIR} ${LCMS_INCLUDE_DIR} ${SQLite3_INCLUDE_DIRS} ${TURBOJPEG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(editgauge_core
   PUBLIC opencv_core opencv_imgproc fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE editgauge_internal opencv_imgcodecs yaml-cpp::yaml-cpp CURL::libcurl OpenSSL::Crypto Iconv::Iconv ICU::uc
-          pugixml::pugixml ZLIB::ZLIB ${SQLite3_LIBRARIES} ${TURBOJPEG_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+          pugixml::pugixml ZLIB::ZLIB ${LCMS_LIBRARY} ${SQLite3_LIBRARIES} ${TURBOJPEG_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+if(libheif_FOUND)
+  target_link_libraries(editgauge_core PRIVATE heif)
+  set_property(SOURCE image/heif.cpp PROPERTY COMPILE_DEFINITIONS EDITGAUGE_HAS_LIBHEIF)
+else()
+  message(WARNING "libheif was not found, so AVIF and HEIC images will be refused")
+endif()
 target_precompile_headers(editgauge_core PRIVATE <filesystem> <fmt/format.h> <nlohmann/json.hpp> <opencv2/core.hpp>)
 
 set(assets ${CMAKE_CURRENT_SOURCE_DIR}/report/assets)

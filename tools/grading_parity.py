@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from parity import Record, Verdicts, peak_gib_of, read_lines, sam_entries, test_data
+from parity import DECODING, Record, Verdicts, peak_gib_of, read_lines, sam_entries, test_data
 
 TINY = "facebook/sam2.1-hiera-tiny"
 TOLERANCE = 0.005
@@ -25,7 +25,7 @@ class Grades:
 def grade(program: Path, truth: Path, images: Path, options: str) -> Grades:
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        (work / "config.yaml").write_text(json.dumps({"metric_configs": sam_entries(TINY, ["iou"])}))
+        (work / "config.yaml").write_text(json.dumps({"dataset": DECODING, "metric_configs": sam_entries(TINY, ["iou"])}))
         command = [
             str(program.resolve()),
             "segmenter-eval",

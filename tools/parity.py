@@ -43,6 +43,7 @@ Record = dict[str, Any]
 
 PIXELS: Record = {"pipe_name": "pixel-pipe"}
 SSIM: Record = {"pipe_name": "ssim-pipe", "runtime_params": {"win_size": 11}}
+DECODING: Record = {"decoding": "stored"}  # As the reference values were made.
 DINO: Record = {"pipe_name": "dino-v3-pipe", "init_config": {"model_path": "facebook/dinov2-small", "device": "cpu"}}
 # Each one's entry, and its tolerance.
 REGION_METRICS = {
@@ -104,7 +105,7 @@ def run_editgauge(program: Path, entries: Record, pairs: list[Record], folder: P
     """The paths in `pairs` are relative to `folder`."""
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        (work / "config.yaml").write_text(json.dumps({"metric_configs": entries}))
+        (work / "config.yaml").write_text(json.dumps({"dataset": DECODING, "metric_configs": entries}))
         rows = [{**pair, **{side: str(folder.resolve() / pair[side]) for side in ("ref", "edited")}} for pair in pairs]
         (work / "pairs.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
         command = [str(program.resolve()), "run", "config.yaml", "--pairs", "pairs.jsonl", "--out", "run", "--no-cache"]

@@ -1,5 +1,6 @@
 #include "check/check.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "config/shipped.hpp"
@@ -80,6 +81,8 @@ std::vector<Demand> check_entries(Config config, const CheckSettings& settings, 
         passes(bad_model, findings,
                [&] { entry.on_its_behalf([&] { check_model(*model, settings.deep, findings); }); });
       }
+      const bool are_loaded = settings.deep && findings.count(error) == 0 && std::ranges::none_of(entry.instance->models(), &PooledModel::needs_download);
+      if (are_loaded) passes(bad_model, findings, [&] { entry.load_models(); });
     }
   });
   return demands;

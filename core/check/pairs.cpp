@@ -6,6 +6,7 @@
 #include "image/change.hpp"
 #include "image/decode.hpp"
 #include "image/header.hpp"
+#include "image/mask_image.hpp"
 #include "runner/request.hpp"
 #include "support/stages.hpp"
 #include "support/system.hpp"
@@ -24,6 +25,9 @@ constexpr FindingKind missing_image{error, "missing_image", "the pairs that use 
 constexpr FindingKind unreadable_image{error, "unreadable_image", "the pairs that use it would fail"};
 constexpr FindingKind no_usable_box{error, "no_usable_box", "the pair would fail"};
 constexpr FindingKind refused_size{error, "refused_size", "the pair would fail"};
+constexpr FindingKind unequal_boxes{error, "unequal_boxes", "metrics that follow an object to its edited_coords would fail"};
+constexpr FindingKind unclear_boxes{error, "box_convention", "the run would not start"};
+constexpr FindingKind unpaired_boxes{warning, "unequal_boxes", "the lists still make a scope, but pair no objects"};
 constexpr FindingKind unusable_box{warning, "unusable_box", "the box would be skipped"};
 constexpr FindingKind box_outside{warning, "box_outside", "the box reaches past the reference's edge"};
 constexpr FindingKind box_convention{warning, "box_convention", "the boxes look like another convention"};
@@ -40,19 +44,28 @@ constexpr FindingKind same_file{warning, "same_file", "the edit is the reference
 struct Inspection {
   std::optional<ImageHeader> header;  ///< none if the image is unusable
   std::string fault;
-  bool is_a_mask = false;
+  fs::path mask_of;  ///< the reference, if this is a mask
   bool marks_nothing = false;
   bool was_decoded = false;
   bool is_reported = false;
 };
 
-void inspect(const fs::path& path, bool decode, Inspection& found) {
+/// A reference that cannot be read has its own finding.
+Image reference_or_blank(const fs::path& path, cv::Size size, const Decoding& decoding) try {
+  return decode_image(ImageFile(path, path), decoding).image;
+} catch (const Error&) {
+  return Image::from_rgb(cv::Mat3b(size, cv::Vec3b()));
+}
+
+void inspect(const fs::path& path, bool decode, const Decoding& decoding, Inspection& found) {
   try {
-    const ImageHeader header = read_header(ImageBytes(InputFile(path)));
+    const ImageHeader header = read_header(ImageBytes(InputFile(path)), decoding.rendering);
     found.was_decoded = decode || !header.ends_properly;
-    if (found.was_decoded && found.is_a_mask)
-      found.marks_nothing = decode_mask(ImageFile(path, path), header.size).area() == 0;
-    if (found.was_decoded && !found.is_a_mask) decode_image(ImageFile(path, path));
+    if (found.was_decoded && !found.mask_of.empty()) {
+      const Image ref = reference_or_blank(found.mask_of, header.size, decoding);
+      found.marks_nothing = decode_mask(ImageFile(path, path), ref, decoding).mask.area() == 0;
+    }
+    if (found.was_decoded && found.mask_of.empty()) read_raster(ImageFile(path, path));
     found.header = header;
   } catch (...) {
     found.fault = describe_current_exception();
@@ -92,7 +105,7 @@ class PairChecker {
                                    dataset_.locate(pair.target)}) {
         if (!path.empty()) images_.try_emplace(path);
       }
-      if (!pair.mask.empty()) images_.at(dataset_.locate(pair.mask)).is_a_mask = true;
+      if (!pair.mask.empty()) images_.at(dataset_.locate(pair.mask)).mask_of = dataset_.locate(pair.ref);
     }
     std::vector<decltype(images_)::value_type*> all;
     for (auto& image : images_) all.push_back(&image);
@@ -101,7 +114,7 @@ class PairChecker {
         all.size(), {.producers = settings.pipeline.threads},
         [&](std::size_t index) {
           auto& [path, found] = *all[index];
-          inspect(path, decode, found);
+          inspect(path, decode, dataset_.decoding, found);
           return found.was_decoded;
         },
         [&](bool was_decoded) { findings_.images_decoded += was_decoded || decode ? 1 : 0; });
@@ -134,7 +147,11 @@ class PairChecker {
   }
 
   void conclude() {
-    if (const auto advice = survey_.advice()) findings_.add(box_convention, *advice);
+    if (const auto refusal = survey_.refusal()) {
+      findings_.add(unclear_boxes, *refusal);
+    } else if (const auto advice = survey_.advice()) {
+      findings_.add(box_convention, *advice);
+    }
   }
 
  private:
@@ -165,7 +182,13 @@ class PairChecker {
   }
 
   void check_boxes(const Pair& pair, const std::string& name, cv::Size size) {
-    survey_.add(pair.boxes, size);
+    survey_.add(pair.boxes, size, pair.may_be_xywh);
+    const bool has_own_boxes = !pair.boxes.empty() || !pair.has_mask();
+    if (has_own_boxes && !pair.edited_boxes.empty() && pair.edited_boxes.size() != pair.boxes.size()) {
+      const bool would_fail = !pair.boxes.empty() && std::ranges::any_of(demands_, [](const Demand& demand) { return demand.metric.follows_objects; });
+      findings_.add(would_fail ? unequal_boxes : unpaired_boxes,
+                    fmt::format("{}: it has {} coords and {} edited_coords; give one for each box, or none", name, pair.boxes.size(), pair.edited_boxes.size()));
+    }
     const std::vector<Box> boxes = dataset_.convention.read(pair.boxes, size);
     const auto describe = [&](const Box& box) {
       return fmt::format("{}: [{}, {}, {}, {}]", name, box.x1, box.y1, box.x2, box.y2);

@@ -20,6 +20,8 @@ std::string entries_of(const StoredRun& run) {
 std::string differences(const StoredRun& first, const StoredRun& other) {
   if (entries_of(first) != entries_of(other))
     return fmt::format("  entries: they were {} and are {}\n", entries_of(first), entries_of(other));
+  if (first.decoding().has_value() != other.decoding().has_value())
+    return "  decoding: one shard is from editgauge 0.1.0, and the other from a later release\n";
   std::string text;
   for (const Column& column : first.columns) {
     for (const auto& [field, description] : entry_changes(first, other, column.name))

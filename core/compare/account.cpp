@@ -25,7 +25,7 @@ std::string in_words(std::string name) {
 
 std::vector<std::string> change_row(std::vector<std::string> row, const Change& change) {
   const bool has_pairs = change.difference.has_value();
-  std::string caveat = change.detectable ? "" : " (too few references)";
+  std::string caveat = has_pairs && change.difference->ci95 ? "" : " (too few references)";
   if (change.is_clear && change.verdict == Verdict::no_clear_change) caveat = " (under --min-effect)";
   row.insert(row.end(), {std::to_string(change.pairs), has_pairs ? format_score(change.mean_before) : "-",
                          has_pairs ? format_score(change.mean_after) : "-",
@@ -106,11 +106,10 @@ std::string power_note(const MetricComparison& metric) {
   if (!change.difference) return fmt::format("{}: no pair has a score in both runs.", name);
   const std::string sample =
       fmt::format("{} of {}", counted(change.pairs, "pair"), counted(change.difference->clusters, "reference"));
-  if (!change.detectable)
-    return fmt::format("{}: the sample is too small to tell. With {}, no drop can be detected.", name, sample);
-  return fmt::format("{}: {}{} could detect a drop of {:.2g}, four times in five.", name,
-                     metric.is_too_small_to_tell() ? "the sample is too small to tell. " : "", sample,
-                     *change.detectable);
+  if (!change.detectable) return fmt::format("{}: with {}, no drop can be detected.", name, sample);
+  const double drop = *change.detectable;
+  return fmt::format("{}: {} could detect a drop of {}, four times in five.", name, sample,
+                     drop >= 10 ? fmt::format("{:.0f}", drop) : fmt::format("{:.2g}", drop));
 }
 
 void add_metric_notes(const Comparison& comparison, const MetricComparison& metric, std::vector<std::string>& notes) {
@@ -118,12 +117,6 @@ void add_metric_notes(const Comparison& comparison, const MetricComparison& metr
   if (!metric.overall.is_clear && metric.overall.detectable != 0) notes.push_back(power_note(metric));
   if (metric.overall.is_clear && metric.overall.difference->ci95->lowest * metric.overall.difference->ci95->highest < 0)
     notes.push_back(name + ": its interval reaches past zero, but too many references moved the same way for chance.");
-  const auto is_worse = [](const auto& group) { return group.second.verdict == Verdict::worse; };
-  for (const auto& [task, change] : metric.by_task | std::views::filter(is_worse) | std::views::take(most_pairs)) {
-    if (metric.overall.verdict != Verdict::worse)
-      notes.push_back(
-          fmt::format("{} is worse for the task {}, though not on the whole.", name, shortened(task, longest_name)));
-  }
   const std::string before = devices_of(*comparison.baseline, name);
   if (const std::string after = devices_of(*comparison.run, name); before != after)
     notes.push_back(fmt::format("{} ran on {} and now on {}, which can move a score slightly.", name, before, after));
@@ -178,15 +171,13 @@ Account account_of(const Comparison& comparison) {
   const bool with_editors = comparison.baseline->editors().size() > 1 || comparison.run->editors().size() > 1;
   Account account{
       .stale = stale_note(comparison),
-      .headline = fmt::format("The gate {}: {} against {}, with {} in both.", comparison.passed() ? "passed" : "failed",
+      .headline = fmt::format("The gate {}: {} against {}, with {} in both.", comparison.passed() ? "passed" : comparison.is_undecided() ? "could not tell" : "failed",
                               comparison.run->folder.string(), comparison.baseline->folder.string(),
                               counted(comparison.pairs_in_both, "pair")),
       .tables = {metrics_table(comparison), groups_table(comparison, "task", &MetricComparison::by_task),
                  groups_table(comparison, "editor", &MetricComparison::by_editor),
                  falls_table(comparison, with_editors), losses_table(comparison, with_editors)},
       .notes = notes_on(comparison)};
-  if (comparison.passed() && std::ranges::any_of(comparison.metrics, &MetricComparison::is_too_small_to_tell))
-    account.headline += " But the sample is too small to tell.";
   std::erase_if(account.tables, [](const TitledTable& table) { return table.rows.size() < 2; });
   for (const GateCheck& check : comparison.checks) {
     if (!check.failure.empty()) account.failures.push_back(check.failure);

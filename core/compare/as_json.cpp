@@ -78,6 +78,7 @@ Json to_json(const Comparison& comparison) {
   const Account account = account_of(comparison);
   Json record{{"format_version", comparison_format_version},
               {"passed", comparison.passed()},
+              {"undecided", comparison.is_undecided()},
               {"failures", account.failures},
               {"baseline", comparison.baseline->folder.string()},
               {"new", comparison.run->folder.string()},

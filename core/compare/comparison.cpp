@@ -13,21 +13,26 @@
 namespace editgauge {
 namespace {
 
+// With fewer than the first, even the spread is a guess. From the second on, no --min-effect means no margin.
+constexpr std::size_t fewest_references = 10;
 constexpr std::size_t enough_references = 30;
+constexpr double default_margin = 0.05;  // of the baseline's mean
 
 class Differences {
  public:
   void add(const StoredPair& pair, double before, double after) {
     differences_.push_back({after - before, cluster_of(pair.ref.sha256)});
+    extremes_ = {std::min(extremes_.lowest, after - before), std::max(extremes_.highest, after - before)};
     sum_before_ += before;
     sum_after_ += after;
   }
 
   /// Without its verdict, and with its p-value as if it were the only test.
-  [[nodiscard]] Change change() const {
+  [[nodiscard]] Change change(const Range& scores = {}) const {
     const auto count = static_cast<double>(std::max<std::size_t>(differences_.size(), 1));
-    const std::optional<Estimate> difference = estimate(differences_);
+    const std::optional<Estimate> difference = estimate(differences_, {scores.lowest - scores.highest, scores.highest - scores.lowest});
     return {.pairs = differences_.size(),
+ .extremes = extremes_,
             .mean_before = sum_before_ / count,
             .mean_after = sum_after_ / count,
             .difference = difference,
@@ -36,6 +41,7 @@ class Differences {
 
  private:
   std::vector<Observation> differences_;
+  Range extremes_{HUGE_VAL, -HUGE_VAL};
   double sum_before_ = 0;
   double sum_after_ = 0;
 };
@@ -59,9 +65,9 @@ void measure(MetricComparison& metric, std::size_t index_in_baseline, std::span<
     if (metric.column.direction != Direction::none && metric.gain(*after - *before) < 0)
       metric.falls.push_back({match, *before, *after});
   }
-  metric.overall = overall.change();
-  for (const auto& [task, differences] : by_task) metric.by_task.emplace(task, differences.change());
-  for (const auto& [editor, differences] : by_editor) metric.by_editor.emplace(editor, differences.change());
+  metric.overall = overall.change(metric.column.range);
+  for (const auto& [task, differences] : by_task) metric.by_task.emplace(task, differences.change(metric.column.range));
+  for (const auto& [editor, differences] : by_editor) metric.by_editor.emplace(editor, differences.change(metric.column.range));
   std::ranges::stable_sort(metric.falls, {},
                            [&](const Movement& fall) { return metric.gain(*fall.after - fall.before); });
 }
@@ -69,7 +75,14 @@ void measure(MetricComparison& metric, std::size_t index_in_baseline, std::span<
 /// Changes that are tested together, each with its metric.
 using Family = std::vector<std::pair<const MetricComparison*, Change*>>;
 
-void give_verdicts(Family family) {
+/// How far the baseline's mean could move for the worse.
+double room_to_fall(const Column& column, double mean) {
+  const double down = mean - column.range.lowest;
+  const double up = column.range.highest - mean;
+  return column.direction == Direction::none ? std::max(down, up) : column.direction == Direction::higher ? down : up;
+}
+
+void give_verdicts(Family family, double level) {
   std::erase_if(family,
                 [](const auto& member) { return !member.second->difference || !member.second->difference->ci95; });
   std::vector<double> p_values;
@@ -79,8 +92,9 @@ void give_verdicts(Family family) {
   for (std::size_t i = 0; i < family.size(); ++i) {
     const auto& [metric, change] = family[i];
     change->p_value = p_values[i];
-    change->detectable = detectable_effect(*change->difference, metric_level / static_cast<double>(family.size()));
-    change->is_clear = change->p_value < metric_level;
+    change->detectable = detectable_effect(*change->difference, level / static_cast<double>(family.size()));
+    if (change->detectable > std::max(room_to_fall(metric->column, change->mean_before), 0.0)) change->detectable.reset();
+    change->is_clear = change->p_value < level;
     const double gain = metric->gain(change->difference->mean);
     if (!change->is_clear || std::abs(gain) < metric->min_effect) continue;
     const Verdict directed = gain > 0 ? Verdict::better : Verdict::worse;
@@ -97,7 +111,9 @@ void give_verdicts(std::vector<MetricComparison>& metrics) {
     for (auto& [task, change] : metric.by_task) tasks.emplace_back(&metric, &change);
     for (auto& [editor, change] : metric.by_editor) editors.emplace_back(&metric, &change);
   }
-  for (const Family& family : {overall, tasks, editors}) give_verdicts(family);
+  give_verdicts(overall, metric_level);
+  give_verdicts(tasks, secondary_level);
+  give_verdicts(editors, secondary_level);
 }
 
 FlagComparison compare_flag(const std::string& flag, std::span<const Match> matches) {
@@ -161,11 +177,36 @@ std::vector<MetricComparison> shared_metrics(const Comparison& comparison, const
 
 }  // namespace
 
+double MetricComparison::margin() const {
+  return min_effect > 0 ? min_effect : default_margin * std::abs(overall.mean_before);
+}
+
 bool MetricComparison::is_too_small_to_tell() const {
   if (overall.is_clear) return false;
-  if (!overall.detectable) return true;
-  if (min_effect > 0) return *overall.detectable > min_effect;
-  return *overall.detectable > 0 && overall.difference->clusters < enough_references;
+  if (!overall.difference || !overall.difference->ci95) return true;
+  if (overall.extremes.lowest == 0 && overall.extremes.highest == 0) return false;
+  const std::size_t references = overall.difference->clusters;
+  if (min_effect == 0 && (references < fewest_references || references >= enough_references))
+    return references < fewest_references;
+  const auto [lowest, highest] = *overall.difference->ci95;
+  return overall.detectable.value_or(HUGE_VAL) > margin() && std::min(gain(lowest), gain(highest)) < -margin();
+}
+
+std::vector<std::string> MetricComparison::suspect_tasks() const {
+  std::vector<std::string> tasks;
+  for (const auto& [task, change] : by_task) {
+    if (change.is_clear || change.difference->clusters < 3 || overall.pairs < change.pairs + enough_references) continue;
+    const double least_fall = -std::max(gain(change.extremes.lowest), gain(change.extremes.highest));
+    if (least_fall <= margin()) continue;
+    const bool others_fell = falls.size() > change.pairs;
+    if (!others_fell || least_fall > -3 * gain(*falls[change.pairs].after - falls[change.pairs].before))
+      tasks.push_back(task);
+  }
+  return tasks;
+}
+
+bool Comparison::is_undecided() const {
+  return !passed() && std::ranges::all_of(checks, [](const GateCheck& check) { return check.failure.empty() || check.is_undecided; });
 }
 
 bool Comparison::passed() const { return std::ranges::all_of(checks, &std::string::empty, &GateCheck::failure); }

@@ -13,7 +13,7 @@
 namespace editgauge {
 
 // Both are two-sided, and only one side fails the gate. Equal runs so fail it 2.5% of the time on the metrics, and 0.5%
-// on each of three flags and on the editors.
+// on each of three flags, on the editors and on the tasks.
 constexpr double metric_level = 0.05;
 constexpr double secondary_level = 0.01;
 
@@ -38,11 +38,12 @@ constexpr std::array<std::string_view, 4> spellings(Verdict /*tag*/) {
 /// Of one metric, over some of the pairs that both runs scored.
 struct Change {
   std::size_t pairs = 0;
+  Range extremes;  ///< of the pairs' differences
   double mean_before = 0;
   double mean_after = 0;
   std::optional<Estimate> difference;  ///< after minus before; none without pairs
   double p_value = 1;                  ///< adjusted for the changes that were tested with it
-  std::optional<double> detectable;    ///< the true change that would get a verdict four times in five
+  std::optional<double> detectable;    ///< the true change that would get a verdict four times in five, if any could
   bool is_clear = false;               ///< a change under --min-effect may be, and still gets no verdict
   Verdict verdict = Verdict::no_clear_change;
 };
@@ -60,7 +61,12 @@ struct MetricComparison {
     return column.direction == Direction::lower ? -difference : difference;
   }
 
+  /// The smallest drop that the sample must be able to rule out: --min-effect, or else a share of the baseline's mean.
+  [[nodiscard]] double margin() const;
   [[nodiscard]] bool is_too_small_to_tell() const;
+
+  /// Tasks that have too few references for a verdict, though each of their pairs fell far more than any other.
+  [[nodiscard]] std::vector<std::string> suspect_tasks() const;
 
   Column column;
   std::size_t index = 0;  ///< among the new run's columns
@@ -85,12 +91,14 @@ struct FlagComparison {
 struct GateCheck {
   std::string name;
   std::string failure;  ///< empty if it holds
-  bool was_tested = true;
+  bool is_undecided = false;  ///< the failure is that there are too few pairs to tell
 };
 
 /// It points into the two runs.
 struct Comparison {
   [[nodiscard]] bool passed() const;
+  /// It did not pass, but only because there are too few pairs to tell.
+  [[nodiscard]] bool is_undecided() const;
 
   const StoredRun* baseline = nullptr;
   const StoredRun* run = nullptr;

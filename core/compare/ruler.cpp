@@ -7,6 +7,7 @@
 #include <cmath>
 #include <editgauge/error.hpp>
 
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -25,7 +26,7 @@ std::string of_each_model(const Json& fingerprint, const char* field) {
 /// All that decides an entry's numbers, by the names that users see. Paths and devices are left out.
 Json ruler_of(const Json& fingerprint) {
   Json ruler = fingerprint.value("options", Json::object());
-  for (const char* field : {"pipe_name", "metric", "metric_version", "scope", "role", "against"})
+  for (const char* field : {"pipe_name", "metric", "metric_version", "scope", "role", "against", "decoding", "background"})
     ruler[field] = fingerprint.value(field, Json());
   for (const char* field : {"backend", "precision"}) ruler[field] = of_each_model(fingerprint, field);
   ruler["weights"] = fmt::format("{} (sha256 {})", of_each_model(fingerprint, "architecture"),
@@ -77,17 +78,50 @@ constexpr auto always = [](const Json& /*fingerprint*/) { return true; };
 
 bool has_scope(const Json& fingerprint) { return fingerprint.value("scope", Json()) != "all"; }
 
-constexpr std::array<InputField, 6> input_fields{{
+/// editgauge 0.1.0 did not say, and took what is transparent, or else what is not zero.
+bool were_read_alike(MaskRegion first, MaskRegion second) {
+  if (first != MaskRegion::automatic && second != MaskRegion::automatic) return first == second;
+  const MaskRegion known = std::max(first, second);
+  return known == MaskRegion::automatic || known == MaskRegion::nonzero || known == MaskRegion::transparent;
+}
+
+/// Whether another way to decode would show another picture.
+bool depends_on_decoding(const StoredPair& pair, bool turning_differs, bool colours_differ) {
+  return (turning_differs && pair.has_flag("exif_rotated")) ||
+         (colours_differ && (pair.has_flag("transparent") || pair.has_flag("colour_converted")));
+}
+
+/// Against a run of editgauge 0.1.0, which had no choice, only pairs that it matters to make a change.
+std::optional<RulerChange> decoding_change(const StoredRun& baseline, const StoredRun& run, std::span<const Match> matches) {
+  if (baseline.decoding().has_value() == run.decoding().has_value()) return std::nullopt;
+  const Rendering rendering = (run.decoding() ? run : baseline).decoding()->rendering;
+  const auto matters = [&](const StoredPair* pair) {
+    return depends_on_decoding(*pair, rendering == Rendering::stored, rendering == Rendering::displayed);
+  };
+  const auto first = std::ranges::find_if(matches, [&](const Match& match) {
+    return match.after != nullptr && (matters(match.before) || matters(match.after));
+  });
+  if (first == matches.end()) return std::nullopt;
+  return RulerChange{"decoding", fmt::format("one run has upright, as editgauge 0.1.0 did, and the other {}, which changes images such as those of '{}'", name_of(rendering), first->after->key)};
+}
+
+constexpr std::array<InputField, 8> input_fields{{
     {"ref", "the reference image", always,
      [](const StoredPair& a, const StoredPair& b) { return differ(a.ref, b.ref); }},
     {"coords", "the list of boxes", always,
      [](const StoredPair& a, const StoredPair& b) { return boxes_differ(a, b); }},
+    {"instruction", "the instruction", always,
+     [](const StoredPair& a, const StoredPair& b) { return trim(a.instruction) != trim(b.instruction); }},
     {"roles", "the role of a box", [](const Json& entry) { return !entry.value("role", Json()).is_null(); },
      [](const StoredPair& a, const StoredPair& b) {
        return !boxes_differ(a, b) && (boxes_differ(a, b, Role::edit) || boxes_differ(a, b, Role::keep));
      }},
     {"mask", "the mask image", has_scope,
      [](const StoredPair& a, const StoredPair& b) { return differ(a.mask, b.mask); }},
+    {"mask_region", "the way that the mask image is read", has_scope,
+     [](const StoredPair& a, const StoredPair& b) {
+       return !a.mask.sha256.empty() && a.mask.sha256 == b.mask.sha256 && a.was_decoded && b.was_decoded && !were_read_alike(a.mask_region, b.mask_region);
+     }},
     {"edited_coords", "the presence of edited_coords", has_scope,
      [](const StoredPair& a, const StoredPair& b) {
        return !a.size.empty() && !b.size.empty() && a.edited_boxes.empty() != b.edited_boxes.empty();
@@ -99,6 +133,7 @@ constexpr std::array<InputField, 6> input_fields{{
 /// `options` stands for every option, and `runtime_params` or `init_config` for those of its kind.
 bool covers(std::string_view allowed, std::string_view field) {
   if (allowed == "reference") return field == "ref";
+  if (allowed == "decoding" && field == "background") return true;
   if (allowed == "options") return field.find('.') != std::string_view::npos;
   return field == allowed || field.starts_with(fmt::format("{}.", allowed));
 }
@@ -127,11 +162,15 @@ std::vector<RulerChange> entry_changes(const StoredRun& baseline, const StoredRu
   const Json after = ruler_of(fingerprint_of(run, entry));
   Json either = before;
   either.update(after);
+  if (!baseline.decoding() || !run.decoding()) {  // See decoding_change().
+    either.erase("decoding");
+    either.erase("background");
+  }
   std::vector<RulerChange> changes;
   for (const auto& item : either.items()) {
     const Json old_value = before.value(item.key(), Json("unset"));
     const Json new_value = after.value(item.key(), Json("unset"));
-    if (old_value != new_value) {
+    if (old_value != new_value && old_value != concealed(new_value) && new_value != concealed(old_value)) {
       changes.push_back(
           {item.key(), fmt::format("for {} it was {} and is {}", entry, plain_text(old_value), plain_text(new_value))});
     }
@@ -139,8 +178,9 @@ std::vector<RulerChange> entry_changes(const StoredRun& baseline, const StoredRu
   return changes;
 }
 
-std::vector<RulerChange> input_changes(const StoredRun& run, std::span<const Match> matches) {
+std::vector<RulerChange> input_changes(const StoredRun& baseline, const StoredRun& run, std::span<const Match> matches) {
   std::vector<RulerChange> changes;
+  if (auto change = decoding_change(baseline, run, matches)) changes.push_back(std::move(*change));
   for (const InputField& field : input_fields) {
     if (std::ranges::none_of(run.summary.at("fingerprint"), field.is_used_by)) continue;
     const auto differs = [&](const Match& match) {
@@ -166,7 +206,7 @@ std::size_t moved_objects(std::span<const Match> matches) {
 std::vector<RulerChange> require_same_ruler(const StoredRun& baseline, const StoredRun& run,
                                             std::span<const Match> matches, std::span<const std::string> allowed) {
   require_known(allowed, baseline, run);
-  std::vector<RulerChange> changes = input_changes(run, matches);
+  std::vector<RulerChange> changes = input_changes(baseline, run, matches);
   for (const Column& column : run.columns) {
     if (baseline.column(column.name))
       std::ranges::move(entry_changes(baseline, run, column.name), std::back_inserter(changes));

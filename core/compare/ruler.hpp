@@ -18,7 +18,7 @@ struct RulerChange {
 std::vector<RulerChange> entry_changes(const StoredRun& baseline, const StoredRun& run, const std::string& entry);
 
 /// In what matched pairs were measured against: one change for each field, with its count and its first pair.
-std::vector<RulerChange> input_changes(const StoredRun& run, std::span<const Match> matches);
+std::vector<RulerChange> input_changes(const StoredRun& baseline, const StoredRun& run, std::span<const Match> matches);
 
 /// In how many pairs the objects went to other places than in the baseline.
 std::size_t moved_objects(std::span<const Match> matches);

@@ -95,6 +95,29 @@ Options bind_options(std::span<const Option> declared, std::span<const Setting> 
   return Options(std::move(values));
 }
 
+Json with_references(std::span<const Option> declared, std::span<const Setting> layers) {
+  Json values = bind_options(declared, layers).json();
+  for (const Option& option : declared) {
+    std::vector<Setting> inner;
+    for (const Setting& layer : layers) inner.push_back(layer[option.name]);
+    const auto given = std::ranges::find_if_not(inner, &Setting::empty);
+    if (given == inner.end()) continue;
+    Json& value = values[option.name];
+    if (option.type == OptionType::group) {
+      value = with_references(option.members, inner);
+    } else if (!given->origin().reference.empty()) {
+      value = given->origin().reference;
+    } else if (value.is_array()) {
+      for (std::size_t i = 0; const Setting& item : given->items()) {
+        if (option.type == OptionType::groups) value[i] = with_references(option.members, {&item, 1});
+        if (!item.origin().reference.empty()) value[i] = item.origin().reference;
+        ++i;
+      }
+    }
+  }
+  return values;
+}
+
 std::string describe(const Range& range) {
   const bool has_lowest = std::isfinite(range.lowest);
   const bool has_highest = std::isfinite(range.highest);

@@ -1,5 +1,7 @@
 #include "config/config.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -61,7 +63,46 @@ double read_timeout(const Setting& setting, double fallback) {
   return std::min(seconds, longest_timeout);
 }
 
-EntryConfig read_entry(const Member& member, const Setting& entry, double timeout) {
+Decoding read_decoding(const Setting& dataset) {
+  Decoding decoding{.rendering = read_choice<Rendering>(dataset["decoding"]).value_or(Rendering::displayed),
+                    .mask_region = read_choice<MaskRegion>(dataset["mask_region"]).value_or(MaskRegion::automatic)};
+  const Setting background = dataset["background"];
+  if (background.empty()) return decoding;
+  constexpr std::string_view expected = "red, green and blue from 0 to 255, such as [0, 0, 0]";
+  const std::vector<Setting> channels = background.items(expected);
+  if (channels.size() != decoding.background.size()) background.reject(expected);
+  for (std::size_t i = 0; i < channels.size(); ++i) {
+    const auto level = parse_number<std::uint8_t>(channels[i].text(expected));
+    if (!level) background.reject(expected);
+    decoding.background.at(i) = *level;
+  }
+  return decoding;
+}
+
+std::vector<std::string> keys_without_effect(const Node& names, const Config& config) {
+  std::vector<std::string> warnings;
+  Keys unused;
+  std::string place;
+  for (const Member& member : names.members) {
+    if (std::ranges::count(foreign_keys, member.key) == 0 || member.value->kind == Node::Kind::empty) continue;
+    if (holds_anchor(*member.value) || refers_to(names, member.key)) continue;
+    if (unused.empty()) place = member.origin.place;
+    unused.push_back(member.key);
+  }
+  if (!unused.empty()) {
+    const bool asks_for_boxes = std::ranges::count(unused, "parser_grounder_config") > 0;
+    warnings.push_back(fmt::format("{}: {} {} no effect in editgauge{}", place, fmt::join(unused, ", "),
+                                   unused.size() == 1 ? "has" : "have",
+                                   asks_for_boxes ? ", so no boxes are found; give them in the pairs or with --boxes" : ""));
+  }
+  if (const Setting colour = config.dataset["background"]; !colour.empty() && config.decoding.rendering != Rendering::displayed) {
+    warnings.push_back(fmt::format("{}: dataset.background has no effect, as dataset.decoding is {}",
+                                   colour.origin().place, name_of(config.decoding.rendering)));
+  }
+  return warnings;
+}
+
+EntryConfig read_entry(const Member& member, const Setting& entry, double timeout, const Decoding& decoding) {
   entry.allow_only(names_of(entry_keys()));
   if (entry["pipe_name"].empty()) {
     throw Error("{}: the entry '{}' has no pipe_name; `editgauge pipes` lists the pipes", member.origin.place,
@@ -77,7 +118,8 @@ EntryConfig read_entry(const Member& member, const Setting& entry, double timeou
                    .role = read_choice<Role>(entry["role"]),
                    .against = read_choice<Against>(entry["against"]).value_or(Against::ref)},
           .direction = read_choice<Direction>(entry["direction"]),
-          .timeout = read_timeout(entry["timeout"], timeout)};
+          .timeout = read_timeout(entry["timeout"], timeout),
+          .decoding = decoding};
 }
 
 Config read_config(const NodePointer& root, const std::filesystem::path& file, std::span<const std::string> overrides,
@@ -97,11 +139,13 @@ Config read_config(const NodePointer& root, const std::filesystem::path& file, s
                 .dataset = top["dataset"],
                 .variables = variables_in(*names)};
   config.dataset.allow_only(names_of(dataset_keys()));
+  config.decoding = read_decoding(config.dataset);
+  config.warnings = keys_without_effect(*names, config);
   const double timeout = read_timeout(top["timeout"], default_timeout);
   for (const Member& member : entries.members()) {
     // An entry left empty is left out, which lets --set switch one off.
     if (const Setting entry = entries[member.key]; !entry.empty())
-      config.entries.push_back(read_entry(member, entry, timeout));
+      config.entries.push_back(read_entry(member, entry, timeout, config.decoding));
   }
   if (config.entries.empty()) {
     throw Error("{}: every entry of metric_configs is empty; indent pipe_name below the entry's name",
@@ -116,10 +160,11 @@ DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments&
   DatasetSettings settings{.path = arguments.pairs,
                            .format = read_choice<PairsFormat>(dataset["format"]).value_or(PairsFormat::automatic),
                            .box_format = read_choice<BoxFormat>(dataset["box_format"]),
-                           .box_units = read_choice<BoxUnits>(dataset["box_units"]).value_or(BoxUnits::pixels),
+                           .box_units = read_choice<BoxUnits>(dataset["box_units"]),
                            .editors = parse_editors(arguments.edited),
                            .boxes = arguments.boxes,
-                           .turns = read_choice<Turns>(dataset["turns"])};
+                           .turns = read_choice<Turns>(dataset["turns"]),
+ .decoding = read_decoding(dataset)};
   if (!dataset["root"].empty()) settings.root = dataset["root"].path();
   if (settings.boxes.empty() && !dataset["boxes"].empty()) settings.boxes = dataset["boxes"].path();
   if (settings.path.empty() && !dataset["path"].empty()) settings.path = dataset["path"].path();
@@ -144,9 +189,10 @@ Dataset dataset_to_run(const Config& config, const DatasetArguments& arguments, 
   return dataset;
 }
 
-BoxConvention box_convention(const Setting& dataset) {
-  return {read_choice<BoxFormat>(dataset["box_format"]).value_or(BoxFormat::xyxy),
-          read_choice<BoxUnits>(dataset["box_units"]).value_or(BoxUnits::pixels)};
+DatasetSettings pair_conventions(const Config& config) {
+  return {.box_format = read_choice<BoxFormat>(config.dataset["box_format"]),
+          .box_units = read_choice<BoxUnits>(config.dataset["box_units"]),
+          .decoding = config.decoding};
 }
 
 Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides,

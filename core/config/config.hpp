@@ -35,6 +35,7 @@ struct EntryConfig {
   View view;
   std::optional<Direction> direction;
   double timeout = 0;  ///< in seconds
+  Decoding decoding;   ///< the config's, since it decides the entry's numbers too
 };
 
 struct Config {
@@ -42,6 +43,8 @@ struct Config {
   std::vector<EntryConfig> entries;
   Setting dataset;                  ///< its keys are checked, but its references are left for a command that uses it
   std::set<std::string> variables;  ///< of the environment, which its references name
+  Decoding decoding;
+  std::vector<std::string> warnings;  ///< of keys that have no effect
 };
 
 /// `--pairs`, `--edited` and `--boxes`.
@@ -57,7 +60,8 @@ DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments&
 /// Reads the first `limit` pairs of a run, and warns of what looks wrong with them.
 Dataset dataset_to_run(const Config& config, const DatasetArguments& arguments, std::size_t limit, Reporter& reporter);
 
-BoxConvention box_convention(const Setting& dataset);
+/// Only how to read a pair's boxes and images, for pairs that come from no file.
+DatasetSettings pair_conventions(const Config& config);
 
 /// `file` may be the name of a shipped config, or a stream such as /dev/stdin. `overrides` are `a.b.c=VALUE`, applied
 /// in order. Their paths, and a stream's, start at `folder`.

@@ -27,8 +27,7 @@ std::vector<Option> top_level_keys() {
       {.name = "dataset", .type = OptionType::group, .help = "the pairs", .members = dataset_keys()},
       timeout(),
       {"_base_", OptionType::group, "other files to refer to, by name"}};
-  // These mean nothing here, and may hold anything. GEditBench v2's configs carry them.
-  for (const char* name : {"name", "support_task", "expert_configs", "parser_grounder_config"}) keys.push_back({name});
+  for (const char* name : foreign_keys) keys.push_back({name});
   return keys;
 }
 
@@ -40,7 +39,13 @@ std::vector<Option> dataset_keys() {
           choice<PairsFormat>("format", "the kind of pairs file"),
           {"editors", OptionType::group, "for each editor, a folder or a template such as out/{key}.png"},
           choice<BoxFormat>("box_format", "the order of a box's four numbers"),
-          choice<BoxUnits>("box_units", "what a box's numbers count")};
+          choice<BoxUnits>("box_units", "what a box's numbers count"),
+          choice<Rendering>("decoding", "score images as displayed, or as a suite's own script loads them"),
+          {.name = "background",
+           .type = OptionType::numbers,
+           .help = "the red, green and blue that transparent pixels are laid on; white by default",
+           .range = {0, 255}},
+          choice<MaskRegion>("mask_region", "which pixels of a mask image are the edited region")};
 }
 
 std::vector<Option> entry_keys() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <editgauge/options.hpp>
 #include <span>
 #include <string>
@@ -7,6 +8,9 @@
 
 // The keys of a config that no pipe declares. A group without members is a mapping whose keys depend on other things.
 namespace editgauge {
+
+/// GEditBench v2's configs carry these. They may hold anything, and have no effect.
+inline constexpr std::array foreign_keys{"name", "support_task", "expert_configs", "parser_grounder_config"};
 
 std::vector<Option> top_level_keys();
 std::vector<Option> dataset_keys();

@@ -13,6 +13,7 @@ namespace editgauge {
 struct Origin {
   std::string place;             ///< for messages: "file:line", or the command-line argument
   std::filesystem::path folder;  ///< what a path in the value is relative to
+  std::string reference;         ///< such as "Bearer ${env:TOKEN}", if the value came from the environment
 };
 
 struct Node;

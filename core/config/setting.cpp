@@ -32,8 +32,8 @@ void Setting::allow_only(std::span<const std::string> keys) const {
   }
 }
 
-std::vector<Setting> Setting::items() const {
-  if (node_->kind != Node::Kind::list) reject("a list");
+std::vector<Setting> Setting::items(std::string_view expected) const {
+  if (node_->kind != Node::Kind::list) reject(expected);
   std::vector<Setting> items;
   for (const NodePointer& item : node_->items) {
     items.push_back({substitution_, item, fmt::format("{}[{}]", name_, items.size())});

@@ -26,7 +26,7 @@ class Setting {
   [[nodiscard]] const std::vector<Member>& members() const;
   void allow_only(std::span<const std::string> keys) const;
 
-  [[nodiscard]] std::vector<Setting> items() const;
+  [[nodiscard]] std::vector<Setting> items(std::string_view expected = "a list") const;
   [[nodiscard]] const std::string& text(std::string_view expected = "text") const;
   [[nodiscard]] std::filesystem::path path() const;
 

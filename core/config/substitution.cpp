@@ -98,9 +98,11 @@ NodePointer Substitution::substitute(const Node& node) {
   if (pieces.size() == 1 && pieces[0].is_reference) return evaluate(pieces[0].text, node.origin);
 
   Node joined{.kind = Node::Kind::scalar, .origin = node.origin};
+  std::string written;
   for (const Piece& piece : pieces) {
     if (!piece.is_reference) {
       joined.text += piece.text;
+      written += piece.text;
       continue;
     }
     const NodePointer value = evaluate(piece.text, node.origin);
@@ -111,10 +113,12 @@ NodePointer Substitution::substitute(const Node& node) {
     // A path is relative to wherever its start was written.
     if (joined.text.empty() && !value->text.empty()) joined.origin.folder = value->origin.folder;
     joined.text += value->text;
+    written += value->origin.reference.empty() ? value->text : value->origin.reference;
     if (joined.text.size() > longest_text) {
       throw Error("{}: the value grows past {} bytes; remove some references", node.origin.place, longest_text);
     }
   }
+  if (written != joined.text) joined.origin.reference = written;
   return std::make_shared<Node>(std::move(joined));
 }
 
@@ -140,7 +144,7 @@ NodePointer Substitution::read_environment(const std::string& reference, const O
   const std::size_t colon = reference.find(':');
   const std::string name(trim(reference.substr(0, colon)));
   if (const auto value = environment_variable(name)) {
-    const Origin shell{fmt::format("{} (from ${})", origin.place, name), std::filesystem::current_path()};
+    const Origin shell{fmt::format("{} (from ${})", origin.place, name), std::filesystem::current_path(), fmt::format("${{env:{}}}", name)};
     return parse_yaml_value(*value, shell, false);
   }
   if (colon == std::string::npos) {

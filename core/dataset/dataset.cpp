@@ -41,8 +41,11 @@ bool join_box(Pair& pair, const Pair& row, const std::string& file) {
       pair.ref == row.ref && pair.edited == row.edited && pair.mask == row.mask && pair.target == row.target;
   if (!same_files) return false;
   if (pair.malformed.empty()) pair.malformed = row.malformed;
+  if (!row.labels.empty()) pair.labels.resize(pair.boxes.size());
   pair.boxes.insert(pair.boxes.end(), row.boxes.begin(), row.boxes.end());
   pair.roles.insert(pair.roles.end(), row.roles.begin(), row.roles.end());
+  pair.labels.insert(pair.labels.end(), row.labels.begin(), row.labels.end());
+  pair.labels.resize(pair.labels.empty() ? 0 : pair.boxes.size());
   pair.edited_boxes.insert(pair.edited_boxes.end(), row.edited_boxes.begin(), row.edited_boxes.end());
   limits::boxes.enforce(pair.boxes.size(), fmt::format("{}:{}", file, row.line));
   if (pair.malformed.empty() && !pair.roles.empty() && pair.roles.size() != pair.boxes.size()) {
@@ -87,9 +90,10 @@ std::vector<std::string> find_repeats(const Dataset& dataset) {
 
 Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::vector<std::string>& repeats) {
   const fs::path path = suite_file_in(settings.path, settings.format).value_or(settings.path);
-  Dataset dataset{.file = path, .convention = {settings.box_format.value_or(BoxFormat::xyxy), settings.box_units}};
+  Dataset dataset{.file = path, .convention = settings.convention(), .decoding = settings.decoding};
   std::vector<Editor> editors = settings.editors;
   if (is_present(path) && fs::is_directory(path)) {
+    if (!settings.root.empty()) reporter.warn(fmt::format("{}: dataset.root has no effect on a folder", path.string()));
     dataset.folder = resolve_path({}, path.string());
     dataset.pairs = pairs_in_folder(dataset.folder, reporter);
     if (editors.empty()) editors = editors_in_folder(dataset.folder, reporter);
@@ -129,11 +133,12 @@ void survey_boxes(const Dataset& dataset, Reporter& reporter) {
     const Pair& pair = dataset.pairs[i];
     try {
       if (!pair.boxes.empty())
-        survey.add(pair.boxes, read_header(ImageBytes(InputFile(dataset.locate(pair.ref)))).size);
+        survey.add(pair.boxes, read_header(ImageBytes(InputFile(dataset.locate(pair.ref))), dataset.decoding.rendering).size, pair.may_be_xywh);
     } catch (const Error&) {
       continue;  // The pair's own null will say what is wrong with its image.
     }
   }
+  if (const auto refusal = survey.refusal()) throw Error("{}: {}", dataset.file.string(), *refusal);
   if (const auto advice = survey.advice()) reporter.warn(fmt::format("{}: {}", dataset.file.string(), *advice));
 }
 

@@ -28,11 +28,16 @@ struct DatasetSettings {
   std::filesystem::path path;  ///< a pairs file or a suite's, or a folder that has ref/ or a suite's file
   PairsFormat format = PairsFormat::automatic;
   std::optional<BoxFormat> box_format;
-  BoxUnits box_units = BoxUnits::pixels;
+  std::optional<BoxUnits> box_units;
   std::vector<Editor> editors;
   std::filesystem::path root;   ///< what the pairs' paths are relative to, if not where it usually is
   std::filesystem::path boxes;  ///< a side file, if there is one
   std::optional<Turns> turns;
+  Decoding decoding;
+
+  [[nodiscard]] BoxConvention convention() const {
+    return {box_format.value_or(BoxFormat::xyxy), box_units.value_or(BoxUnits::pixels), box_format || box_units};
+  }
 };
 
 /// A malformed row is kept, to become a null. Throws if no row is sound, or a pair is repeated.
@@ -41,7 +46,7 @@ Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter);
 /// The same, with a message for each repeat instead of an exception at the first.
 Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::vector<std::string>& repeats);
 
-/// Warns if the boxes of a sample of the pairs look like another convention.
+/// Looks at the boxes of a sample of the pairs. Warns or throws as ConventionSurvey advises.
 void survey_boxes(const Dataset& dataset, Reporter& reporter);
 
 }  // namespace editgauge

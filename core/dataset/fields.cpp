@@ -76,6 +76,19 @@ bool means_missing(std::string_view text) {
   return std::ranges::find(marks, trim(text)) != marks.end();
 }
 
+std::vector<std::string> parse_texts(std::string_view cell, std::size_t count) {
+  const auto without = [](std::string_view text, std::string_view opening, std::string_view closing) {
+    text = trim(text);
+    const bool is_enclosed = text.size() > 1 && opening.find(text.front()) != std::string_view::npos &&
+                             closing.find(text.back()) != std::string_view::npos;
+    return std::string(is_enclosed ? text.substr(1, text.size() - 2) : text);
+  };
+  const std::string list = without(cell, "[(", "])");
+  std::vector<std::string> texts = count == 1 ? std::vector{list} : split(list, list.find(';') != std::string::npos ? ';' : ',');
+  for (std::string& text : texts) text = without(text, "'\"", "'\"");
+  return texts;
+}
+
 std::optional<std::vector<WrittenBox>> parse_boxes(std::string_view text) {
   constexpr std::string_view punctuation = "[]();, \t\n\"'";
   BoxCollector collector;

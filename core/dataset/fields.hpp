@@ -21,6 +21,9 @@ std::optional<std::string_view> nearly_own_field(std::string_view name);
 /// What pandas, R, SQL and spreadsheets write for a value that is not there.
 bool means_missing(std::string_view text);
 
+/// A table's cell that lists `count` texts, as JSON or Python print them or between semicolons or commas.
+std::vector<std::string> parse_texts(std::string_view cell, std::size_t count);
+
 /// Boxes as JSON, Python or NumPy print them, or bare as "1,2,3,4; 5,6,7,8". Nothing unless every box is four numbers.
 std::optional<std::vector<WrittenBox>> parse_boxes(std::string_view text);
 

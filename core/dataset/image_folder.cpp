@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 bool has_image_suffix(const fs::path& file) {
   constexpr auto suffixes = std::to_array<std::string_view>(
-      {".png", ".jpg", ".jpeg", ".jfif", ".mpo", ".webp", ".tif", ".tiff", ".bmp", ".gif"});
+      {".png", ".jpg", ".jpeg", ".jfif", ".mpo", ".webp", ".avif", ".heic", ".heif", ".tif", ".tiff", ".bmp", ".gif"});
   return std::ranges::find(suffixes, lower_case(file.extension().string())) != suffixes.end();
 }
 

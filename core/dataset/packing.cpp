@@ -10,7 +10,7 @@ namespace {
 template <class SomePair>
 auto plain_fields(SomePair& pair) {
   return std::tie(pair.line, pair.index, pair.key, pair.ref, pair.edited, pair.mask, pair.target, pair.boxes,
-                  pair.edited_boxes, pair.roles, pair.instruction, pair.meta, pair.malformed);
+                  pair.edited_boxes, pair.roles, pair.labels, pair.instruction, pair.meta, pair.malformed);
 }
 
 Json packed(const Pair& pair) {
@@ -48,6 +48,7 @@ std::string pack(const Dataset& dataset, std::span<const std::size_t> places) {
               {"folder", dataset.folder.string()},
               {"box_format", dataset.convention.format},
               {"box_units", dataset.convention.units},
+              {"decoding", std::tie(dataset.decoding.rendering, dataset.decoding.background, dataset.decoding.mask_region)},
               {"pairs_in_input", dataset.pairs_in_input},
               {"pairs", Json::array()}};
   for (const std::size_t place : places) record["pairs"].push_back(packed(dataset.pairs.at(place)));
@@ -64,6 +65,7 @@ Dataset unpack(std::string_view bytes) {
   }
   Dataset dataset{.folder = record.at("folder").get<std::string>(),
                   .convention = {record.at("box_format").get<BoxFormat>(), record.at("box_units").get<BoxUnits>()},
+                  .decoding = {record.at("decoding").at(0), record.at("decoding").at(1), record.at("decoding").at(2)},
                   .pairs_in_input = record.at("pairs_in_input")};
   for (const Json& pair : record.at("pairs")) dataset.pairs.push_back(unpacked(pair));
   return dataset;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "dataset/box_convention.hpp"
+#include "image/decoding.hpp"
 #include "support/names.hpp"
 
 namespace editgauge {
@@ -45,10 +46,12 @@ struct Pair {
   std::vector<WrittenBox> boxes;
   std::vector<WrittenBox> edited_boxes;
   std::vector<Role> roles;  ///< none, or one for each box
+  std::vector<std::string> labels;  ///< likewise
   std::string instruction;
   std::string meta = "{}";  ///< as JSON text, which takes a fraction of a tree's memory
   std::string malformed;    ///< why the row cannot be scored, if it cannot
   bool is_one_box = false;  ///< the row has corner columns, so other rows may hold more of its boxes
+  bool may_be_xywh = false;  ///< its boxes are in a field called bbox, as COCO's are, and no format is declared
   std::shared_ptr<const std::filesystem::path> edited_folder;  ///< what `edited` is relative to, if not the dataset's
   std::shared_ptr<const SuiteFacts> suite;
 
@@ -60,6 +63,7 @@ struct Dataset {
   std::filesystem::path file;
   std::filesystem::path folder;  ///< what the pairs' paths are relative to
   BoxConvention convention;
+  Decoding decoding;
   std::vector<Pair> pairs;
   std::size_t pairs_in_input = 0;  ///< more than there are here, under --limit or in a shard
 

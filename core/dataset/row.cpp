@@ -95,6 +95,22 @@ class Fields {
   std::map<std::string_view, const Json*> values_;
 };
 
+/// From `labels` or `label`, if that names each box. It may as well be about the whole pair, so it stays in meta.
+std::vector<std::string> labels_in(const Json& meta, std::size_t boxes) {
+  std::vector<std::string> labels;
+  for (const auto& [name, value] : meta.items()) {
+    if (const std::string field = lower_case(trim(name)); field != "labels" && field != "label") continue;
+    labels.clear();
+    if (value.is_array()) {
+      for (const Json& label : value) labels.push_back(is_missing(label) ? "" : plain_text(label));
+    } else if (value.is_string() && !is_missing(value)) {
+      labels = parse_texts(value.get_ref<const std::string&>(), boxes);
+    }
+    if (labels.size() == boxes) return labels;
+  }
+  return {};
+}
+
 void check_counts(const Pair& pair, Fields& fields) {
   if (!pair.roles.empty() && pair.roles.size() != pair.boxes.size()) {
     fields.complain(fmt::format("it has {} for {} boxes; give one for each", counted(pair.roles.size(), "role"),
@@ -138,6 +154,10 @@ Pair RowReader::read(const Row& row) {
       .meta = to_text(fields.meta),
       .is_one_box = std::ranges::any_of(corner_fields, [&](std::string_view corner) { return fields.has(corner); })};
   pair.boxes = pair.is_one_box ? fields.one_box() : fields.boxes("coords");
+  pair.labels = labels_in(fields.meta, pair.boxes.size());
+  pair.may_be_xywh = !expectations_.declared_format && std::ranges::any_of(object.items(), [](const auto& field) {
+    return lower_case(trim(field.key())) == "bbox";
+  });
   if (pair.is_one_box && expectations_.declared_format.value_or(BoxFormat::xyxy) != BoxFormat::xyxy) {
     throw Error(
         "{}:{}: the columns x1, y1, x2 and y2 are corners, but dataset.box_format is {}; remove it, or write the "
@@ -155,18 +175,13 @@ Pair RowReader::read(const Row& row) {
     pair.malformed = fmt::format("{}:{}: {}", file_, row.line, fields.fault);
     pair.boxes = {};
     pair.roles = {};
+    pair.labels = {};
   }
   return pair;
 }
 
 void RowReader::advise_on(const std::string& field, std::size_t line) {
   if (!advised_.insert(field).second) return;
-  if (lower_case(field) == "bbox" && !expectations_.declared_format) {
-    reporter_.warn(
-        fmt::format("{}:{}: 'bbox' is read as x1, y1, x2, y2, but in COCO it is x, y, width, height; set "
-                    "dataset.box_format to xyxy or xywh",
-                    file_, line));
-  }
   if (own_field(field) || lower_case(field) == "role") return;
   if (const auto own = nearly_own_field(field)) {
     reporter_.warn(

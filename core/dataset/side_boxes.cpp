@@ -41,7 +41,7 @@ struct SideFile {
 };
 
 void read_coco(const Json& coco, const DatasetSettings& settings, SideFile& side) try {
-  if (settings.box_format.value_or(BoxFormat::xyxy) != BoxFormat::xyxy || settings.box_units != BoxUnits::pixels)
+  if (settings.box_format.value_or(BoxFormat::xyxy) != BoxFormat::xyxy || settings.convention().units != BoxUnits::pixels)
     throw Error("COCO's boxes have their own convention; remove dataset.box_format and dataset.box_units");
   side.is_coco = true;
   std::map<std::string, Pair*> by_id;
@@ -52,6 +52,9 @@ void read_coco(const Json& coco, const DatasetSettings& settings, SideFile& side
     const cv::Size size(image.value("width", 0), image.value("height", 0));
     if (!size.empty()) side.sizes[&row->second] = size;
   }
+  std::map<std::string, std::string> categories;
+  for (const Json& category : coco.value("categories", Json::array()))
+    categories[to_text(member_or_null(category, "id"))] = category.value("name", "");
   for (const Json& object : coco.at("annotations")) {
     if (const Json crowd = object.value("iscrowd", Json()); crowd == 1 || crowd == true) continue;
     const auto image = by_id.find(to_text(object.at("image_id")));
@@ -59,6 +62,7 @@ void read_coco(const Json& coco, const DatasetSettings& settings, SideFile& side
       throw Error("an annotation is of the image {}, which is not listed", to_text(object.at("image_id")));
     const auto [x, y, width, height] = object.at("bbox").get<WrittenBox>();
     image->second->boxes.push_back({x, y, x + width, y + height});
+    image->second->labels.push_back(categories[to_text(member_or_null(object, "category_id"))]);
     limits::boxes.enforce(image->second->boxes.size());
   }
 } catch (const Json::exception& fault) {
@@ -94,11 +98,11 @@ SideFile read_side_file(const DatasetSettings& settings, Reporter& reporter) {
 }
 
 /// Why the boxes are not in the reference's pixels; empty if they are, or if the pair will fail by itself.
-std::string misfit(cv::Size declared, const std::filesystem::path& ref, const std::filesystem::path& file) try {
-  const cv::Size size = read_header(ImageBytes(InputFile(ref))).size;
+std::string misfit(cv::Size declared, const std::filesystem::path& ref, const DatasetSettings& settings) try {
+  const cv::Size size = read_header(ImageBytes(InputFile(ref)), settings.decoding.rendering).size;
   if (size == declared) return "";
   return fmt::format("{}: its boxes are for {}x{} pixels, and the reference has {}x{}; scale them to that",
-                     file.filename().string(), declared.width, declared.height, size.width, size.height);
+                     settings.boxes.filename().string(), declared.width, declared.height, size.width, size.height);
 } catch (const Error&) {
   return "";
 }
@@ -107,6 +111,7 @@ std::string misfit(cv::Size declared, const std::filesystem::path& ref, const st
 
 void add_side_boxes(const DatasetSettings& settings, Dataset& dataset, Reporter& reporter) {
   const SideFile side = read_side_file(settings, reporter);
+  dataset.convention.is_declared |= side.is_coco;
   std::vector<const Pair*> left_out;
   std::set<const Pair*> used;
   for (Pair& pair : dataset.pairs) {
@@ -118,9 +123,11 @@ void add_side_boxes(const DatasetSettings& settings, Dataset& dataset, Reporter&
     pair.boxes = found->boxes;
     pair.edited_boxes = found->edited_boxes;
     pair.roles = found->roles;
+    pair.labels = found->labels;
+    pair.may_be_xywh = found->may_be_xywh;
     if (pair.malformed.empty()) pair.malformed = found->malformed;
     if (pair.malformed.empty() && side.sizes.contains(found))
-      pair.malformed = misfit(side.sizes.at(found), dataset.locate(pair.ref), settings.boxes);
+      pair.malformed = misfit(side.sizes.at(found), dataset.locate(pair.ref), settings);
     used.insert(found);
   }
   // Such a pair would quietly take the row without an editor.

@@ -33,7 +33,8 @@ Json bare_boxes(const StoredPair& pair) {
 
 class CocoFile {
  public:
-  void add(const StoredPair& pair, const Json& boxes) {
+  void add(const StoredPair& pair, const Json& boxes, Rendering rendering) {
+    rendering_ = rendering;
     for (const Json& box : boxes) {
       add_object(pair, "ref", box.at("box"), box);
       add_object(pair, "edited", box.value("edited_box", box.at("box")), box);
@@ -57,7 +58,7 @@ class CocoFile {
     if (is_new) {
       cv::Size size = side == "ref" ? pair.size : pair.edited_size;
       // The run has the size that it was scored at, which under a suite's framing is not always the file's.
-      if (pair.framing != Framing::reference) size = read_header(ImageBytes(InputFile(path))).size;
+      if (pair.framing != Framing::reference) size = read_header(ImageBytes(InputFile(path)), rendering_).size;
       images_.push_back(
           {{"id", images_.size() + 1}, {"file_name", path}, {"width", size.width}, {"height", size.height}});
     }
@@ -97,6 +98,7 @@ class CocoFile {
     annotations_.push_back(std::move(object));
   }
 
+  Rendering rendering_ = Rendering::displayed;  ///< of the pair that is being added
   std::vector<Json> images_;
   std::vector<Json> annotations_;
   std::map<std::string, std::size_t> places_;
@@ -119,7 +121,7 @@ std::string as_coco(const Roster& roster, const std::string& entry) {
   for (const auto& [run, indices] : wanted) {
     for (const auto& [index, lines] : run->evidence(indices)) {
       const auto chosen = std::ranges::find_if(lines, [&](const Json& line) { return has_masks(line, entry); });
-      coco.add(run->pairs[index], chosen != lines.end() ? chosen->at("boxes") : bare_boxes(run->pairs[index]));
+      coco.add(run->pairs[index], chosen != lines.end() ? chosen->at("boxes") : bare_boxes(run->pairs[index]), run->decoding().value_or(Decoding()).rendering);
     }
   }
   return to_text(coco.json()) + '\n';

@@ -8,6 +8,7 @@
 
 #include "dataset/image_folder.hpp"
 #include "image/decode.hpp"
+#include "image/mask_image.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -57,12 +58,15 @@ void find_boundaries(TruthSet& set, Reporter& reporter) {
 
 cv::Mat1b read_boundaries(const fs::path& path, cv::Size size) {
   const ImageFile file(path, path.string());
-  const Image drawing = decode_image(file).image;
+  const Raster raster = read_raster(file, true);
+  const Image drawing = render(raster, {Rendering::upright}).image;
   if (drawing.size() != size) {
     throw Error("{}: it has {}x{} pixels, and its image {}x{}; give it that size", file.name, drawing.size().width,
                 drawing.size().height, size.width, size.height);
   }
-  const Mask marked = decode_mask(file, size);
+  const cv::Mat1f alpha = raster.alpha();
+  const bool has_holes = !alpha.empty() && cv::countNonZero(alpha < 0.5) > 0;
+  const Mask marked = read_mask(raster, drawing, {.mask_region = has_holes ? MaskRegion::transparent : MaskRegion::nonzero}).mask;
   if (2 * marked.area() <= size.area()) return marked.pixels();
 
   // What is marked is the paper. The lines are what it leaves, or else what is nearer the darkest than the lightest.

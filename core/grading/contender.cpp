@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "image/raster.hpp"
+#include "registry/code_digest.hpp"
+#include "support/hash.hpp"
 #include "support/stages.hpp"
 #include "support/text.hpp"
 
@@ -13,38 +16,64 @@ constexpr std::size_t timed_images = 3;
 
 class Examiner {
  public:
-  Examiner(Contender& contender, const Settings& settings, const MaskSink& save)
+  Examiner(Contender& contender, const Settings& settings, const MaskSink& save, Journal& journal)
       : contender_(contender),
         settings_(settings),
         save_(save),
+        journal_(journal),
         context_(contender.model),
-        segmenter_(contender.model->options(), context_) {}
+        segmenter_(contender.model->options(), context_),
+        key_(to_text({core_digest(), code_digest(contender.model->identity().library), contender.model->identity().json(),
+                      settings.protocols, settings.min_area, settings.per_image, settings.seed, settings.random_click,
+                      settings.grid, settings.save_masks})) {}
 
   [[nodiscard]] SegmenterAbilities abilities() const { return segmenter_.abilities(); }
+  [[nodiscard]] std::size_t resumed() const { return resumed_; }
 
   ImageGrades grade(const TruthSet& set, const TruthImage& image) {
-    std::optional<Trial> trial;
+    GradedImage graded;
     try {
-      trial.emplace(image, segmenter_, settings_);
+      const std::string key = key_of(set, image);
+      if (auto kept = journal_.find(key, image)) {
+        graded = std::move(*kept);
+        ++resumed_;
+      } else {
+        graded = examine(image);
+        // A failure may have a cause outside the key.
+        if (graded.grades.effort.unanswered == 0) journal_.add(key, graded);
+      }
     } catch (...) {
       return {.truth = &image, .left_out = describe_current_exception()};
     }
-    const EmbeddingLease lease;
-    trial->grades.effort.encode_seconds = seconds_of([&] { encode(trial->image); });
-    for (const Protocol* protocol : contender_.protocols) protocol->grade(*trial);
-
     std::string lines;
-    for (const Json& mask : trial->saved_masks) {
+    for (const Json& mask : graded.saved_masks) {
       Json line{{"entry", contender_.name()}, {"data_set", set.name}};
       line.update(mask);
       lines += to_text(line) + '\n';
     }
     const std::scoped_lock lock(mutex_);
     save_(lines);
-    return std::move(trial->grades);
+    return std::move(graded.grades);
   }
 
  private:
+  [[nodiscard]] std::string key_of(const TruthSet& set, const TruthImage& image) const {
+    Json key{key_, set.sha256, image.id, ImageFile(image.file, image.name).sha256, image.decoding.rendering, image.decoding.background, image.detections.has_value(), image.boundaries.has_value()};
+    for (const auto& [box, category, score] : image.detections.value_or(std::vector<Detection>()))
+      key.push_back({box.x1, box.y1, box.x2, box.y2, category, score});
+    for (const auto& file : image.boundaries.value_or(std::vector<std::filesystem::path>()))
+      key.push_back(sha256(InputFile(file)));
+    return to_text(key);
+  }
+
+  [[nodiscard]] GradedImage examine(const TruthImage& image) const {
+    Trial trial(image, segmenter_, settings_);
+    const EmbeddingLease lease;
+    trial.grades.effort.encode_seconds = seconds_of([&] { encode(trial.image); });
+    for (const Protocol* protocol : contender_.protocols) protocol->grade(trial);
+    return {std::move(trial.grades), trial.saved_masks};
+  }
+
   void encode(const Image& image) const try {
     contender_.model->embedding(image);
   } catch (...) {  // NOLINT(bugprone-empty-catch): each prompt will fail likewise, and say why.
@@ -53,8 +82,11 @@ class Examiner {
   Contender& contender_;
   const Settings& settings_;
   const MaskSink& save_;
+  Journal& journal_;
   OneModel context_;
   SamSegmentationMixin segmenter_;
+  std::string key_;
+  std::atomic<std::size_t> resumed_ = 0;
   std::mutex mutex_;
 };
 
@@ -75,9 +107,9 @@ std::vector<Contender> contenders_in(Pipeline& pipeline) {
   return contenders;
 }
 
-void grade(Contender& contender, std::span<const TruthSet> sets, const Settings& settings, const MaskSink& save,
+void grade(Contender& contender, std::span<const TruthSet> sets, const Settings& settings, const MaskSink& save, Journal& journal,
            Reporter& reporter) {
-  Examiner examiner(contender, settings, save);
+  Examiner examiner(contender, settings, save, journal);
   contender.abilities = examiner.abilities();
   for (const Protocol* protocol : protocols) {
     if (std::ranges::count(settings.protocols, protocol->name) > 0)
@@ -106,6 +138,8 @@ void grade(Contender& contender, std::span<const TruthSet> sets, const Settings&
     }
     in_parallel(places.size() - next, contender.model->callers(), [&](std::size_t i) { grade_at(next + i); });
   });
+  if (examiner.resumed() > 0)
+    reporter.note(fmt::format("{}: took {} from the run that was stopped", contender.name(), counted(examiner.resumed(), "image")));
 }
 
 }  // namespace editgauge::grading

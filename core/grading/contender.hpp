@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "grading/journal.hpp"
 #include "grading/protocol.hpp"
 #include "runner/pipeline.hpp"
 
@@ -32,7 +33,7 @@ std::vector<Contender> contenders_in(Pipeline& pipeline);
 using MaskSink = std::function<void(std::string_view)>;
 
 /// Throws only if `save` does.
-void grade(Contender& contender, std::span<const TruthSet> sets, const Settings& settings, const MaskSink& save,
+void grade(Contender& contender, std::span<const TruthSet> sets, const Settings& settings, const MaskSink& save, Journal& journal,
            Reporter& reporter);
 
 }  // namespace editgauge::grading

@@ -48,6 +48,7 @@ std::vector<TruthSet> read_sets(std::span<const TruthFiles> data, const Settings
     set.name = name;
     require_masks(set, settings);
     set.images.resize(std::min(set.images.size(), settings.limit));
+    for (TruthImage& image : set.images) image.decoding = settings.decoding;
   }
   return sets;
 }
@@ -107,8 +108,9 @@ Json grade_segmenters(Pipeline& pipeline, std::span<const TruthFiles> data, cons
   const FileSet files(out, {file_names.begin(), file_names.end()});
   OutputFile masks(files.draft(masks_name));
   OutputFile objects(files.draft(objects_name));
+  Journal journal(out, reporter);
   for (Contender& contender : contenders) {
-    grade(contender, sets, settings, [&](std::string_view lines) { masks.append(lines); }, reporter);
+    grade(contender, sets, settings, [&](std::string_view lines) { masks.append(lines); }, journal, reporter);
     objects.append(object_lines(contender, sets));
   }
   masks.flush();
@@ -120,6 +122,7 @@ Json grade_segmenters(Pipeline& pipeline, std::span<const TruthFiles> data, cons
   write_file(files.draft(page_name), make_page(summary, contenders));
   write_file(files.draft(summary_name), to_text(summary, 2) + '\n');
   files.publish();
+  journal.remove();
   if (!settings.save_masks) fs::remove(out / masks_name);
   return summary;
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "image/decoding.hpp"
+
 namespace editgauge::grading {
 
 struct Settings {
@@ -16,6 +18,7 @@ struct Settings {
   bool random_click = false;
   int grid = 32;
   bool save_masks = false;
+  Decoding decoding;
 };
 
 }  // namespace editgauge::grading

@@ -16,7 +16,7 @@
 namespace editgauge::grading {
 
 Image read_image_of(const TruthImage& truth) {
-  const DecodedImage decoded = decode_image(ImageFile(truth.file, truth.name));
+  const DecodedImage decoded = decode_image(ImageFile(truth.file, truth.name), truth.decoding);
   const cv::Size size = decoded.image.size();
   if (size == truth.size) return decoded.image;
   throw Error("{}: it has {}x{} pixels{}, and the truth is for {}x{}; give the image that was outlined", truth.name,

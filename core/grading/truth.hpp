@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "grading/polygon.hpp"
+#include "image/decoding.hpp"
 
 namespace editgauge::grading {
 
@@ -40,6 +41,7 @@ struct TruthImage {
   std::string name;
   std::filesystem::path file;
   cv::Size size;
+  Decoding decoding;
   std::vector<Annotation> annotations;
   std::int64_t any_category = 0;  ///< one of its data set's, for masks of none: pycocotools passes over any other
   std::optional<std::vector<Detection>> detections;

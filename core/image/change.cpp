@@ -2,20 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
 namespace editgauge {
 namespace {
-
-// In levels of 255. JPEG keeps the mean of each block, so re-encoding hardly moves these, and nearly any edit does.
-constexpr int block_side = 16;
-constexpr double most_block_change = 6;
-constexpr double most_overall_change = 1.5;
-// What block means miss, such as a blur, is held against what this quality does to the same picture.
-constexpr int lowest_usual_quality = 70;
-constexpr int longest_jpeg_side = 65500;
 
 constexpr double blank_deviation = 2;
 
@@ -48,13 +39,6 @@ cv::Mat shrunk(const cv::Mat& pixels, cv::Size size) {
   cv::Mat small;
   cv::resize(pixels, small, size, 0, 0, cv::INTER_AREA);
   return small;
-}
-
-cv::Mat block_means(const Image& image) {
-  cv::Mat means = shrunk(image.rgb(),
-                         {std::max(image.size().width / block_side, 1), std::max(image.size().height / block_side, 1)});
-  cv::cvtColor(means, means, cv::COLOR_RGB2YCrCb);
-  return means;
 }
 
 /// By phase correlation. Nothing if the two have too little in common to tell.
@@ -101,24 +85,6 @@ std::vector<cv::Point2d> tile_shifts(const cv::Mat& ref, const cv::Mat& edited, 
 }
 
 }  // namespace
-
-bool is_unchanged(const Image& ref, const Image& edited) {
-  const cv::Mat before = block_means(ref);
-  const cv::Mat after = block_means(edited);
-  if (cv::norm(before, after, cv::NORM_INF) > most_block_change) return false;
-  if (cv::norm(cv::mean(before) - cv::mean(after), cv::NORM_INF) > most_overall_change) return false;
-
-  const cv::Mat grey = grey_of(ref);
-  const double one_level = std::sqrt(static_cast<double>(grey.total()));
-  const double change = cv::norm(grey, grey_of(edited), cv::NORM_L2);
-  if (change <= one_level || std::max(grey.cols, grey.rows) > longest_jpeg_side) return change <= one_level;
-  // Cropped by half a block, or a reference that was a JPEG of this quality would come through untouched.
-  const cv::Mat offset = grey(
-      cv::Rect(cv::Point(std::min(4, grey.cols - 1), std::min(4, grey.rows - 1)), cv::Point(grey.cols, grey.rows)));
-  std::vector<uchar> jpeg;
-  cv::imencode(".jpg", offset, jpeg, {cv::IMWRITE_JPEG_QUALITY, lowest_usual_quality});
-  return change <= cv::norm(offset, cv::imdecode(jpeg, cv::IMREAD_GRAYSCALE), cv::NORM_L2) + one_level / 2;
-}
 
 bool is_blank(const Image& image) {
   cv::Scalar mean;

@@ -7,9 +7,6 @@ namespace editgauge {
 
 // What an edit did to the picture as a whole. Both images are of one size.
 
-/// Whether the two differ by no more than saving the reference again as a JPEG would make them.
-bool is_unchanged(const Image& ref, const Image& edited);
-
 /// Whether it is all one colour, or nearly: what a safety filter or a NaN leaves.
 bool is_blank(const Image& image);
 

@@ -4,6 +4,8 @@
 #include <limits>
 #include <map>
 
+#include "image/colour.hpp"
+#include "image/heif.hpp"
 #include "image/png.hpp"
 #include "support/limits.hpp"
 
@@ -15,12 +17,14 @@ using namespace std::string_view_literals;
 constexpr std::endian big = std::endian::big;
 constexpr std::endian little = std::endian::little;
 constexpr std::string_view exif_mark = "Exif\0\0"sv;
+constexpr std::string_view profile_mark = "ICC_PROFILE\0"sv;
 
-enum class Tag : std::uint16_t { width = 256, height = 257, photometric = 262, orientation = 274, extra_samples = 338 };
+enum class Tag : std::uint16_t { width = 256, height = 257, photometric = 262, orientation = 274, extra_samples = 338, profile = 34675 };
 
 struct TagValue {
   std::uint64_t number = 0;
   std::uint64_t lowest_byte = 0;  ///< where it is in the file
+  std::uint64_t count = 0;        ///< of its values. Of many, `number` is where they start
 };
 
 cv::Size checked_size(std::uint64_t width, std::uint64_t height) {
@@ -43,35 +47,34 @@ std::map<Tag, TagValue> tiff_tags(const ImageBytes& bytes) {
   std::map<Tag, TagValue> tags;
   for (std::uint64_t i = 0; i < count; ++i) {
     const std::uint64_t entry = directory + count_size + i * (4 + 2 * word);         // tag, type, count, value
-    const std::map<std::uint64_t, std::uint64_t> sizes{{3, 2}, {4, 4}, {16, word}};  // SHORT, LONG, LONG8
+    const std::map<std::uint64_t, std::uint64_t> sizes{{3, 2}, {4, 4}, {7, word}, {16, word}};  // SHORT, LONG, bytes, LONG8
     const auto size = sizes.find(bytes.number(entry + 2, 2, order));
     if (size == sizes.end()) continue;
     const std::uint64_t value = entry + 4 + word;
     tags.emplace(static_cast<Tag>(bytes.number(entry, 2, order)),
-                 TagValue{bytes.number(value, size->second, order), order == big ? value + size->second - 1 : value});
+                 TagValue{bytes.number(value, size->second, order), order == big ? value + size->second - 1 : value, bytes.number(entry + 4, word, order)});
   }
   return tags;
 }
 
 int valid_orientation(std::uint64_t value) { return value >= 1 && value <= 8 ? static_cast<int>(value) : 1; }
 
-int exif_orientation(std::string_view exif) {
-  if (exif.starts_with(exif_mark)) exif.remove_prefix(exif_mark.size());
-  try {
-    return valid_orientation(tiff_tags(ImageBytes(exif))[Tag::orientation].number);
-  } catch (const Error&) {
-    return 1;  // Viewers show a picture with broken metadata as it is stored.
-  }
-}
-
 ImageHeader png_header(const ImageBytes& bytes) {
+  const std::uint64_t bits = std::clamp<std::uint64_t>(bytes.number(24, 1, big), 1, 16);
+  const std::uint64_t colour_type = bytes.number(25, 1, big);
   ImageHeader header{.format = ImageFormat::png,
                      .size = checked_size(bytes.number(16, 4, big), bytes.number(20, 4, big)),
-                     .has_palette = bytes.number(25, 1, big) == 3,
+                     .has_palette = colour_type == 3,
                      .ends_properly = true};
-  for (const PngChunk& chunk : png_chunks(bytes)) {
-    if (chunk.type == "eXIf") header.orientation = exif_orientation(bytes.text(chunk.offset, chunk.length));
+  std::string codes;
+  for (const auto& [type, offset, length] : png_chunks(bytes)) {
+    if (type == "eXIf") header.orientation = exif_orientation(bytes.text(offset, length));
+    if (type == "iCCP") header.profile = unpacked_profile(bytes.text(offset, length));
+    if (type == "cICP") codes = bytes.text(offset, 2);
+    if (type == "tRNS" && colour_type == 0)
+      header.transparent_grey = bytes.number(offset, 2, big) * (bits < 8 ? 255 / ((1U << bits) - 1) : 1);
   }
+  if (header.profile.empty() && !codes.empty()) header.profile = profile_of_codes(codes[0], codes[1]);
   return header;
 }
 
@@ -90,6 +93,9 @@ ImageHeader jpeg_header(const ImageBytes& bytes) {
       header.size = checked_size(bytes.number(offset + 7, 2, big), bytes.number(offset + 5, 2, big));
       return header;
     }
+    // A large profile comes in parts, each after its number and their count.
+    if (marker == 0xffe2 && length > 16 && bytes.text(offset + 4, profile_mark.size()) == profile_mark)
+      header.profile += bytes.text(offset + 18, length - 16);
     if (marker == 0xffe1 && header.orientation == 1) {
       if (const std::string data = bytes.text(offset + 4, length - 2); data.starts_with(exif_mark))
         header.orientation = exif_orientation(data);
@@ -113,6 +119,7 @@ ImageHeader webp_header(const ImageBytes& bytes) {
     if (type == "VP8L" && header.size.empty())
       header.size = checked_size((field(1, 4) & 0x3fff) + 1, (field(1, 4) >> 14 & 0x3fff) + 1);
     if (type == "VP8 ") header.lossy = true;
+    if (type == "ICCP") header.profile = bytes.text(offset + 8, length);
     if (type == "EXIF") header.orientation = exif_orientation(bytes.text(offset + 8, length));
     offset += 8 + length + length % 2;
   }
@@ -123,11 +130,26 @@ ImageHeader webp_header(const ImageBytes& bytes) {
 ImageHeader tiff_header(const ImageBytes& bytes) {
   std::map<Tag, TagValue> tags = tiff_tags(bytes);
   const TagValue alpha = tags[Tag::extra_samples];
-  return {.format = ImageFormat::tiff,
-          .size = checked_size(tags[Tag::width].number, tags[Tag::height].number),
-          .orientation = valid_orientation(tags[Tag::orientation].number),
-          .has_palette = tags[Tag::photometric].number == 3,
-          .straight_alpha_mark = alpha.number == 2 ? std::optional(alpha.lowest_byte) : std::nullopt};
+  const TagValue colours = tags[Tag::photometric];
+  const TagValue profile = tags[Tag::profile];
+  ImageHeader header{.format = ImageFormat::tiff,
+                     .size = checked_size(tags[Tag::width].number, tags[Tag::height].number),
+                     .orientation = valid_orientation(tags[Tag::orientation].number),
+                     .has_palette = colours.number == 3,
+                     .has_inks = colours.number == 5,
+                     .premultiplied = alpha.number == 1,
+                     .profile = bytes.text(profile.number, profile.count)};
+  // libtiff multiplies colours by alpha unless it is told that this has been done, and converts inks without a profile.
+  if (alpha.number == 2) header.relabelling = {alpha.lowest_byte, 1};
+  if (header.has_inks && !header.profile.empty()) header.relabelling = {colours.lowest_byte, 2};
+  return header;
+}
+
+ImageHeader heif_header(const ImageBytes& bytes) {
+  const cv::Size size = heif_size(bytes.text(0, bytes.size()));
+  return {.format = ImageFormat::heif,
+          .size = checked_size(static_cast<std::uint64_t>(size.width), static_cast<std::uint64_t>(size.height)),
+          .lossy = true};
 }
 
 ImageHeader bmp_header(const ImageBytes& bytes) {
@@ -154,14 +176,26 @@ ImageHeader stored_header(const ImageBytes& bytes) {
   if (start.starts_with("II") || start.starts_with("MM\0"sv)) return tiff_header(bytes);
   if (start.starts_with("BM")) return bmp_header(bytes);
   if (start.starts_with("GIF8")) return gif_header(bytes);
+  if (start.size() == 12 && start.substr(4, 4) == "ftyp") return heif_header(bytes);
   if (start.starts_with("version http")) throw Error("this is a Git LFS pointer; run `git lfs pull` in its repository");
-  throw Error("this is not a PNG, JPEG, WebP, TIFF, BMP or GIF image; convert it to one");
+  throw Error("this is not a PNG, JPEG, WebP, AVIF, HEIC, TIFF, BMP or GIF image; convert it to one");
 }
 
 }  // namespace
 
-ImageHeader read_header(const ImageBytes& bytes) {
+int exif_orientation(std::string_view exif) {
+  if (exif.starts_with(exif_mark)) exif.remove_prefix(exif_mark.size());
+  try {
+    return exif.empty() ? 1 : valid_orientation(tiff_tags(ImageBytes(exif))[Tag::orientation].number);
+  } catch (const Error&) {
+    return 1;
+  }
+}
+
+ImageHeader read_header(const ImageBytes& bytes, Rendering rendering) {
   ImageHeader header = stored_header(bytes);
+  // Even Pillow turns a TIFF.
+  if (rendering == Rendering::stored && header.format != ImageFormat::tiff) header.orientation = 1;
   if (header.orientation >= 5) std::swap(header.size.width, header.size.height);
   return header;
 }

@@ -6,7 +6,6 @@
 #include <array>
 #include <memory>
 #include <opencv2/core.hpp>
-#include <vector>
 
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -25,19 +24,9 @@ bool is_harmless(tjhandle decoder, std::string_view bytes) {
                           harmless, [&](std::string_view words) { return message.find(words) != std::string::npos; });
 }
 
-/// JPEG stores each ink inverted, so a colour is its ink's value dimmed by that of black.
-cv::Mat bgr_of_inks(const cv::Mat& inks) {
-  std::vector<cv::Mat> ink;
-  cv::split(inks, ink);
-  constexpr double scale = 1.0 / 255;
-  cv::Mat bgr;
-  cv::merge(std::vector<cv::Mat>{ink[2].mul(ink[3], scale), ink[1].mul(ink[3], scale), ink[0].mul(ink[3], scale)}, bgr);
-  return bgr;
-}
-
 }  // namespace
 
-cv::Mat decode_jpeg(std::string_view bytes) {
+Raster decode_jpeg(std::string_view bytes) {
   const std::unique_ptr<void, decltype(&tjDestroy)> decoder(tjInitDecompress(), &tjDestroy);
   const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
   cv::Size size;
@@ -50,9 +39,10 @@ cv::Mat decode_jpeg(std::string_view bytes) {
   const bool is_inks = colours == TJCS_CMYK || colours == TJCS_YCCK;
   const cv::Mat pixels(size, is_inks ? CV_8UC4 : CV_8UC3);
   const int status = tjDecompress2(decoder.get(), data, bytes.size(), pixels.data, size.width, 0, size.height,
-                                   is_inks ? TJPF_CMYK : TJPF_BGR, 0);
+                                   is_inks ? TJPF_CMYK : TJPF_RGB, 0);
   if (status != 0 && !is_harmless(decoder.get(), bytes)) return {};
-  return is_inks ? bgr_of_inks(pixels) : pixels;
+  // JPEG stores each ink inverted.
+  return is_inks ? Raster{~pixels, Raster::Order::cmyk} : Raster{pixels, Raster::Order::rgb};
 }
 
 }  // namespace editgauge

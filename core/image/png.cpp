@@ -2,6 +2,8 @@
 
 #include <zlib.h>
 
+#include <memory>
+
 namespace editgauge {
 namespace {
 
@@ -32,6 +34,17 @@ std::vector<PngChunk> png_chunks(const ImageBytes& bytes) {
     offset += head_size + length + crc_size;
   }
   return chunks;
+}
+
+std::string unpacked_profile(std::string_view chunk) {
+  constexpr uLongf largest = 16 << 20;
+  const std::size_t start = chunk.find('\0') + 2;  // After its name, and the method of compression.
+  if (start > chunk.size()) return "";
+  const auto room = std::make_unique_for_overwrite<char[]>(largest);
+  uLongf size = largest;
+  const int status = uncompress(reinterpret_cast<Bytef*>(room.get()), &size,
+                                reinterpret_cast<const Bytef*>(chunk.data() + start), chunk.size() - start);
+  return status == Z_OK ? std::string(room.get(), size) : "";
 }
 
 std::string bare_png(std::string_view png, bool as_indices) {

@@ -41,7 +41,7 @@ ConfiguredSearch search_in(const Config& config, const std::string& name,
   if (std::ranges::count(searches, searches.front().json(), &Options::json) != std::ssize(searches))
     throw Error("{}: its entries search in different ways; choose one with --entry: {}", config.name,
                 fmt::join(names, ", "));
-  return {searches.front(), timeout};
+  return {searches.front(), timeout, config.decoding};
 }
 
 Options stored_search(const Json& options, const std::filesystem::path& file, std::span<const std::string> overrides) {

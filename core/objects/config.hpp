@@ -12,6 +12,7 @@ namespace editgauge::objects {
 struct ConfiguredSearch {
   Options options;
   double timeout = 0;  ///< the least of its entries'
+  Decoding decoding;
 };
 
 /// The `init_config` of the entries whose pipe declares search_options(). If they differ, `name` must choose one.

@@ -16,6 +16,8 @@
 #include "results/file_set.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
+#include "weights/hub_id.hpp"
+#include "weights/torch_hub.hpp"
 
 namespace editgauge::objects {
 namespace {
@@ -59,14 +61,11 @@ void give_ids(Results& results, std::map<std::string, std::size_t>& ids) {
 
 }  // namespace
 
-Workspace::Workspace(fs::path folder, const fs::path& image, const Options& options, PipelineSettings settings,
+Workspace::Workspace(fs::path folder, const fs::path& image, const Options& options, const Decoding& decoding, PipelineSettings settings,
                      Reporter& reporter)
     : folder_(std::move(folder)), settings_(std::move(settings)), reporter_(reporter) {
   const ImageFile file(image, image.string());
-  const DecodedImage decoded = decode_image(file);
-  image_ = decoded.image;
-  if (decoded.transparent)
-    reporter.warn(fmt::format("{}: what lies under its transparent pixels is searched too", image.string()));
+  image_ = decode_image(file, decoding).image;
   const Search search = read_search(options);
   const Plan plan(search, image_->size());
   for (const std::string& warning : plan.warnings) reporter.warn(warning);
@@ -76,7 +75,7 @@ Workspace::Workspace(fs::path folder, const fs::path& image, const Options& opti
   create_folder(folder_);
   lock();
   const std::optional<Record> earlier = Record::read(folder_);
-  require_room_for(earlier);
+  require_room_for(earlier, file.sha256);
   record_ = earlier.value_or(Record());
   if (!record_.is_under_review()) record_.ids.clear();
   earlier_crop_ = record_.sheet_crop;
@@ -85,6 +84,9 @@ Workspace::Workspace(fs::path folder, const fs::path& image, const Options& opti
   record_.pixels_sha256 = sha256_of(*image_);
   record_.options = options.json();
   record_.model = identify_model(earlier);
+  // A URL may hold credentials. Its file has been downloaded by now.
+  if (const auto path = options.get_or<std::string>("model_path", ""); is_url(path) && path.find_first_of("?@") != std::string::npos)
+    record_.options["model_path"] = place_in_torch_hub(path);
   if (const auto changed = changed_options(earlier ? earlier->options : record_.options, record_.options);
       !changed.empty())
     reporter.note(fmt::format("This search replaces the folder's last, which had {}", fmt::join(changed, ", ")));
@@ -127,7 +129,10 @@ void Workspace::lock() {
     throw Error("{}: another command is writing this folder; wait for it", folder_.string());
 }
 
-void Workspace::require_room_for(const std::optional<Record>& earlier) const {
+void Workspace::require_room_for(const std::optional<Record>& earlier, const std::string& image_sha256) const {
+  if (earlier && earlier->image_sha256 == image_sha256 && earlier->pixels_sha256 != sha256_of(*image_)) {
+    throw Error("{}: it holds a search of this file, decoded another way; give the dataset.decoding that it had, which is upright if editgauge 0.1.0 made it, or choose another --out", folder_.string());
+  }
   if (earlier && earlier->pixels_sha256 != sha256_of(*image_))
     throw Error("{}: it holds the search of another image, {}; choose another --out", folder_.string(),
                 earlier->image_file);

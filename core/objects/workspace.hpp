@@ -21,7 +21,7 @@ class Workspace {
 
   /// For a search in `image`, in a folder that is new or holds that image. It keeps the folder's review. Throws
   /// OverBudget before it touches the folder or any weights.
-  Workspace(std::filesystem::path folder, const std::filesystem::path& image, const Options& options,
+  Workspace(std::filesystem::path folder, const std::filesystem::path& image, const Options& options, const Decoding& decoding,
             PipelineSettings settings, Reporter& reporter);
 
   /// Opens a folder that holds a search. `overrides` are `search.KEY=VALUE`, and change it, but not its model.
@@ -46,7 +46,7 @@ class Workspace {
  private:
   void lock();
   void change_search(std::span<const std::string> overrides);
-  void require_room_for(const std::optional<Record>& earlier) const;
+  void require_room_for(const std::optional<Record>& earlier, const std::string& image_sha256) const;
   [[nodiscard]] Json identify_model(const std::optional<Record>& earlier);
   [[nodiscard]] std::filesystem::path form() const { return folder_ / sheets_name / form_name; }
   [[nodiscard]] std::vector<RawCandidate> ask_the_model(const Query& query);

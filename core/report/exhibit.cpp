@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "image/decode.hpp"
+#include "image/mask_image.hpp"
 #include "report/page.hpp"
 
 namespace editgauge {
@@ -20,10 +21,10 @@ std::optional<ImageFile> file_as_scored(const FileRecord& record, std::set<std::
   return std::nullopt;
 }
 
-Sample sample_as_scored(const StoredPair& pair, std::set<std::string>& caveats) {
+Sample sample_as_scored(const StoredPair& pair, const Decoding& decoding, std::set<std::string>& caveats) {
   const auto image_of = [&](const FileRecord& record, Framing framing = Framing::reference) {
     const auto file = file_as_scored(record, caveats);
-    return file ? framed_edit(decode_image(*file).image, framing, pair.size).resized(pair.size) : grey_image(pair.size);
+    return file ? framed_edit(decode_image(*file, decoding).image, framing, pair.size).resized(pair.size) : grey_image(pair.size);
   };
   Sample sample(image_of(pair.ref), pair.was_decoded ? image_of(pair.edited, pair.framing) : grey_image(pair.size));
   sample.boxes = pair.boxes;
@@ -33,7 +34,7 @@ Sample sample_as_scored(const StoredPair& pair, std::set<std::string>& caveats) 
   if (pair.mask.runs) sample.mask.content = decode(*pair.mask.runs).resized(pair.size);
   if (!pair.mask.path.empty())
     try_to(sample.mask,
-           [&] { sample.mask.content = decode_mask(file_as_scored(pair.mask, caveats).value(), pair.size); });
+           [&] { sample.mask.content = decode_mask(file_as_scored(pair.mask, caveats).value(), sample.ref, decoding).mask; });
   return sample;
 }
 
@@ -43,7 +44,9 @@ Exhibit exhibit(const Listing& listing, std::span<const Json> evidence, int side
   const StoredPair& pair = listing.pair();
   if (pair.size.empty()) return {};
   std::set<std::string> caveats;
-  const Sample sample = sample_as_scored(pair, caveats);
+  Decoding decoding = listing.run->decoding().value_or(Decoding{Rendering::upright});
+  decoding.mask_region = pair.mask_region;
+  const Sample sample = sample_as_scored(pair, decoding, caveats);
 
   Exhibit drawn;
   for (Scene& scene : scenes_of(evidence, sample, listing.run->summary.at("fingerprint"))) {

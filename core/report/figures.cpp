@@ -72,7 +72,7 @@ std::string ruler_change(std::span<const StoredRun> runs, std::size_t index, con
   for (const StoredRun& earlier : runs.first(index) | std::views::reverse) {
     if (!earlier.column(entry) || !run.column(entry)) continue;
     std::vector<RulerChange> changes = entry_changes(earlier, run, entry);
-    std::ranges::move(input_changes(run, join(earlier, run)), std::back_inserter(changes));
+    std::ranges::move(input_changes(earlier, run, join(earlier, run)), std::back_inserter(changes));
     return fmt::format("{}", fmt::join(changes | std::views::transform(&RulerChange::field), ", "));
   }
   return "";

@@ -108,8 +108,17 @@ void add_baseline(const StoredPair& before, const StoredRun& baseline, std::span
   }
 }
 
-Json box_json(const Json& box, std::size_t number) {
-  Json record{{"number", number}, {"value", box.value("value", Json())}};
+/// By its corners, since an entry may see only some of the pair's boxes, or find its own.
+std::string label_of(const Json& box, const StoredPair& pair) {
+  const auto found = std::ranges::find(pair.boxes, boxes_from(Json::array({box.at("box")})).front());
+  const auto place = static_cast<std::size_t>(found - pair.boxes.begin());
+  if (place < pair.labels.size()) return pair.labels[place];
+  const Json own = member_or_null(box.value("facts", Json()), "label");
+  return own.is_string() ? own.get<std::string>() : "";
+}
+
+Json box_json(const Json& box, std::size_t number, const StoredPair& pair) {
+  Json record{{"number", number}, {"label", shortened(label_of(box, pair), longest_fact)}, {"value", box.value("value", Json())}};
   if (box.contains("skipped")) record["skipped"] = shortened(plain_text(box.at("skipped")), longest_text);
   const auto chosen_in = [&](const char* image) { return box.value(image, Json::object()).value("chosen", Json()); };
   const bool both_chose = !chosen_in("ref").is_null() && !chosen_in("edited").is_null();
@@ -118,14 +127,14 @@ Json box_json(const Json& box, std::size_t number) {
   const Json facts = box.value("facts", Json());
   if (!facts.is_object()) return record;
   for (const auto& [name, fact] : facts.items()) {
-    if (!fact.is_primitive() || record["facts"].size() == most_facts) continue;
+    if (!fact.is_primitive() || name == "label" || record["facts"].size() == most_facts) continue;
     record["facts"].push_back(Json::array(
         {shortened(name, longest_fact), fact.is_string() ? Json(shortened(plain_text(fact), longest_fact)) : fact}));
   }
   return record;
 }
 
-void add_pictures(const Exhibit& exhibit, std::span<const Json> evidence, Album& album, Json& card) {
+void add_pictures(const Exhibit& exhibit, const StoredPair& pair, std::span<const Json> evidence, Album& album, Json& card) {
   for (const auto& [scene, panels] : exhibit.views) {
     const Json view{{"panels", {album.add(panels[0]), album.add(panels[1]), album.add(panels[2])}},
                     {"masks", scene.has_masks()},
@@ -137,7 +146,7 @@ void add_pictures(const Exhibit& exhibit, std::span<const Json> evidence, Album&
       if (!scene.has_masks()) continue;
       score["boxes"] = Json::array();
       for (std::size_t i = 0; i < std::min(scene.objects.size(), most_boxes); ++i) {
-        if (scene.singles_out(i)) score["boxes"].push_back(box_json(evidence[entry].at("boxes").at(i), i + 1));
+        if (scene.singles_out(i)) score["boxes"].push_back(box_json(evidence[entry].at("boxes").at(i), i + 1, pair));
       }
       score["unlisted"] = scene.objects.size() - score["boxes"].size();
     }
@@ -165,7 +174,7 @@ Json gallery(const Roster& roster, const Comparison* comparison, std::size_t mos
     if (const auto known = in_baseline.find(&listings[i].pair()); known != in_baseline.end())
       add_baseline(*known->second, *comparison->baseline, roster.columns, card);
     if (i < exhibits.size() && album.has_room_for(exhibits[i])) {
-      add_pictures(exhibits[i], evidence[i], album, card);
+      add_pictures(exhibits[i], listings[i].pair(), evidence[i], album, card);
       card["caveat"] = shortened(exhibits[i].caveat, longest_text);
       pictured += exhibits[i].views.empty() ? 0U : 1U;
     }

@@ -12,7 +12,7 @@ bool is_measured_alike(const StoredRun& earlier, const StoredRun& last) {
   const auto has_alike = [&](const Column& column) {
     return earlier.column(column.name) && entry_changes(earlier, last, column.name).empty();
   };
-  return std::ranges::all_of(last.columns, has_alike) && input_changes(last, join(earlier, last)).empty();
+  return std::ranges::all_of(last.columns, has_alike) && input_changes(earlier, last, join(earlier, last)).empty();
 }
 
 }  // namespace

@@ -98,6 +98,7 @@ Json to_json(const PairFacts& facts) {
           {"boxes", boxes_json(facts.boxes)},
           {"edited_boxes", boxes_json(facts.edited_boxes)},
           {"flags", facts.flags},
+ {"mask_region", facts.mask_region},
           {"shift", facts.shift ? Json{facts.shift->x, facts.shift->y} : Json()}};
 }
 
@@ -107,7 +108,8 @@ PairFacts facts_from(const Json& record) {
                   .edited_size = {sizes[2], sizes[3]},
                   .boxes = boxes_from(record.at("boxes")),
                   .edited_boxes = boxes_from(record.at("edited_boxes")),
-                  .flags = record.at("flags").get<std::vector<std::string>>()};
+                  .flags = record.at("flags").get<std::vector<std::string>>(),
+ .mask_region = record.at("mask_region")};
   if (const Json& shift = record.at("shift"); !shift.is_null()) facts.shift = cv::Point(shift.at(0), shift.at(1));
   return facts;
 }
@@ -141,9 +143,11 @@ Json input_record(const PairResult& result) {
   record["edited_coords"] = has_boxes_in_pixels ? boxes_json(result.facts.edited_boxes) : Json();
   record["roles"] = Json::array();
   for (const Role role : result.pair->roles) record["roles"].push_back(name_of(role));
+  if (!result.pair->labels.empty()) record["labels"] = result.pair->labels;
   record["ref"] = image_json(result.ref, result.facts.ref_size);
   record["edited"] = image_json(result.edited, result.facts.edited_size);
   record["mask"] = result.mask.is_given() ? file_json(result.mask) : Json();
+  if (result.facts.mask_region != MaskRegion::automatic) record["mask"]["region"] = name_of(result.facts.mask_region);
   if (result.pair->framing() != Framing::reference) record["framing"] = name_of(result.pair->framing());
   record["target"] = result.target.path.empty() ? Json() : file_json(result.target);
   return record;

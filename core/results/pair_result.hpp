@@ -27,6 +27,7 @@ struct PairFacts {
   std::vector<Box> edited_boxes;
   std::vector<std::string> flags;
   std::optional<cv::Point> shift;
+  MaskRegion mask_region = MaskRegion::automatic;  ///< how its mask image was read, if it was
 };
 
 struct PairResult {

@@ -66,6 +66,8 @@ void add_input(const Json& input, StoredPair& pair) {
   pair.boxes = boxes_from(input.at("coords"));
   pair.edited_boxes = boxes_from(input.at("edited_coords"));
   for (const Json& role : input.at("roles")) pair.roles.push_back(named<Role>(plain_text(role)));
+  pair.labels = input.value("labels", pair.labels);
+  if (input.at("mask").contains("region")) pair.mask_region = named<MaskRegion>(text_at(input.at("mask"), "region"));
 }
 
 std::vector<Column> columns_of(const Json& summary) {
@@ -107,6 +109,14 @@ std::set<std::string_view> StoredRun::editors() const {
   std::set<std::string_view> names;
   for (const StoredPair& pair : pairs) names.insert(pair.editor);
   return names;
+}
+
+std::optional<Decoding> StoredRun::decoding() const {
+  const Json& entry = summary.at("fingerprint").front();
+  if (!entry.contains("decoding")) return std::nullopt;
+  Decoding found{named<Rendering>(text_at(entry, "decoding"))};
+  if (!entry.at("background").is_null()) found.background = entry.at("background");
+  return found;
 }
 
 std::map<std::size_t, std::vector<Json>> StoredRun::evidence(const std::set<std::size_t>& indices) const {

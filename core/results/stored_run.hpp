@@ -37,6 +37,8 @@ struct StoredPair {
   std::vector<Box> boxes;
   std::vector<Box> edited_boxes;
   std::vector<Role> roles;
+  std::vector<std::string> labels;
+  MaskRegion mask_region = MaskRegion::automatic;  ///< how its mask image was read, if the run says
   std::size_t index = 0;  ///< in the input
 };
 
@@ -44,6 +46,8 @@ struct StoredPair {
 struct StoredRun {
   [[nodiscard]] std::optional<std::size_t> column(std::string_view entry) const;
   [[nodiscard]] std::set<std::string_view> editors() const;
+  /// Nothing for a run of editgauge 0.1.0, which decoded as Rendering::upright does.
+  [[nodiscard]] std::optional<Decoding> decoding() const;
 
   /// For each of these pairs, its line of evidence.jsonl for each column.
   [[nodiscard]] std::map<std::size_t, std::vector<Json>> evidence(const std::set<std::size_t>& indices) const;

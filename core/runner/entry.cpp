@@ -5,7 +5,9 @@
 #include <editgauge/stage.hpp>
 
 #include "config/bind.hpp"
+#include "runner/flags.hpp"
 #include "runner/request.hpp"
+#include "support/hash.hpp"
 #include "support/names.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
@@ -42,6 +44,18 @@ bool is_within(const Range& range, double value) {
   return value >= range.lowest - slack && value <= range.highest + slack;
 }
 
+/// Replaces by its hash each text among the flat `options` that came from the environment, since it may be a secret.
+void conceal_references(Json& options, const Json& stored, const Json& bound) {
+  for (auto& [name, value] : options.get_ref<Json::object_t&>()) {
+    std::string path = "/" + name;
+    std::ranges::replace(path, '.', '/');
+    const Json::json_pointer place(path);
+    const bool is_as_written = stored.contains(place) && stored.at(place) == bound.at(place);
+    const bool has_text = value.is_string() || (value.is_array() && std::ranges::any_of(value, &Json::is_string));
+    if (has_text && !is_as_written) value = concealed(value);
+  }
+}
+
 }  // namespace
 
 Entry::Entry(const EntryConfig& config, const Registry& registry)
@@ -51,18 +65,26 @@ Entry::Entry(const EntryConfig& config, const Registry& registry)
       metric(&find_metric(config, registered->declaration)),
       pipe_options(bind_options(registered->declaration.options, config.pipe_options)),
       metric_options(bind_options(metric->options, {&config.runtime_params, 1})),
+      init_config(with_references(registered->declaration.options, config.pipe_options)),
+      runtime_params(with_references(metric->options, {&config.runtime_params, 1})),
       view(config.view),
       written_scope(config.view.scope),
       direction(config.direction.value_or(metric->direction)),
-      timeout(config.timeout) {
+      timeout(config.timeout),
+      decoding(config.decoding) {
   if (!metric->uses_scope) view.scope = Scope::all;
   if (metric->check) on_its_behalf([&] { metric->check(pipe_options, metric_options); });
   on_its_behalf(
       [&] { metric_options_by_content = by_content("runtime_params", metric->options, metric_options, false); });
 }
 
+std::vector<std::string> Entry::keys_without_effect() const {
+  if (written_scope == view.scope) return {};
+  return {fmt::format("{}: scope has no effect on {}, as the metric {} takes no scope", place, name, metric->name)};
+}
+
 void Entry::load_models() const {
-  for (const auto& model : instance->models()) on_its_behalf([&] { model->model(); });
+  on_its_behalf([&] { instance->load_models(); });
 }
 
 std::variant<Request, Score> Entry::request_for(const Sample& sample) const {
@@ -103,6 +125,8 @@ Json Entry::fingerprint() const {
   for (const auto& model : instance->models()) models.push_back(model->identity().json());
   Json options = instance->options_by_content();
   options.update(metric_options_by_content);
+  const Json stored{{"init_config", init_config}, {"runtime_params", runtime_params}};
+  conceal_references(options, stored, {{"init_config", pipe_options.json()}, {"runtime_params", metric_options.json()}});
   return {{"pipe_name", registered->declaration.key},
           {"metric", metric->name},
           {"metric_version", metric->version},
@@ -110,8 +134,11 @@ Json Entry::fingerprint() const {
           {"written_scope", name_of(written_scope)},
           {"role", view.role ? Json(name_of(*view.role)) : Json()},
           {"against", name_of(view.against)},
-          {"init_config", pipe_options.json()},
-          {"runtime_params", metric_options.json()},
+          {"decoding", name_of(decoding.rendering)},
+          {"background", decoding.rendering == Rendering::displayed ? Json(decoding.background) : Json()},
+          {"flags_version", flags_version},
+          {"init_config", init_config},
+          {"runtime_params", runtime_params},
           {"options", options},
           {"models", models}};
 }

@@ -27,6 +27,9 @@ struct Entry {
     }
   }
 
+  /// A warning for each key of the config that the metric makes no use of.
+  [[nodiscard]] std::vector<std::string> keys_without_effect() const;
+
   /// Does nothing once they are loaded. What it throws must stop the run, not fail a pair.
   void load_models() const;
 
@@ -50,10 +53,13 @@ struct Entry {
   Options pipe_options;
   Options metric_options;
   Json metric_options_by_content;
+  Json init_config;     ///< to store: with each reference to the environment in place of its value
+  Json runtime_params;  ///< likewise
   View view;
   Scope written_scope;  ///< the config's, even if the metric ignores it
   Direction direction;
   double timeout;  ///< in seconds, for one pair
+  Decoding decoding;
   std::shared_ptr<PipeInstance> instance;
 };
 

@@ -70,6 +70,10 @@ PairScores Evaluator::score(const ImagePair& pair) const {
   return result;
 }
 
+Image Evaluator::read_image(const std::filesystem::path& file) const {
+  return decode_image(ImageFile(file, file.string()), state_->pipeline.entries().front().decoding).image;
+}
+
 std::vector<Column> Evaluator::columns() const { return state_->pipeline.columns(); }
 
 Json Evaluator::fingerprints() const { return state_->pipeline.fingerprints(); }

@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "image/change.hpp"
+#include "image/unchanged.hpp"
 
 namespace editgauge {
 
@@ -13,7 +14,7 @@ void note_flags(const Sample& sample, PairFacts& facts) {
   const cv::Size size = sample.ref.size();
   const bool resized = facts.edited_size != size;
   const bool identical = !resized && cv::norm(sample.ref.rgb(), sample.edited.rgb(), cv::NORM_INF) == 0;
-  const bool unchanged = identical || is_unchanged(sample.ref, sample.edited);
+  const bool unchanged = identical || is_unchanged(sample.ref, sample.edited, facts.edited_size);
   const auto is_outside = [&](const Box& box) { return reaches_outside(box, size); };
   if (!unchanged) facts.shift = find_shift(sample.ref, sample.edited);
 
@@ -31,9 +32,11 @@ void note_flags(const Sample& sample, PairFacts& facts) {
   }
 }
 
-void note_flags(const DecodedImage& ref, const DecodedImage& edited, PairFacts& facts) {
-  if (ref.exif_rotated || edited.exif_rotated) facts.flags.emplace_back("exif_rotated");
-  if (ref.transparent || edited.transparent) facts.flags.emplace_back("transparent");
+void note_flags(const DecodedImage& image, PairFacts& facts) {
+  for (const auto& [name, applies] : {std::pair("exif_rotated", image.exif_rotated), {"transparent", image.transparent},
+                                      {"colour_converted", image.colour_converted}}) {
+    if (applies && std::ranges::count(facts.flags, name) == 0) facts.flags.emplace_back(name);
+  }
 }
 
 }  // namespace editgauge

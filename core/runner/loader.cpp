@@ -3,6 +3,7 @@
 #include <editgauge/error.hpp>
 #include <editgauge/stage.hpp>
 
+#include "image/mask_image.hpp"
 #include "runner/flags.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -47,7 +48,7 @@ PairFiles Loader::read(PairResult& result) {
 std::optional<std::string> Loader::content_key(const Pair& pair, const PairFiles& files) const {
   if (!files.ref.content || !files.edited.content) return std::nullopt;
   Json key{pair.boxes,      pair.edited_boxes, pair.roles, dataset_.convention.format, dataset_.convention.units,
-           pair.instruction};
+           pair.instruction, dataset_.decoding.rendering, dataset_.decoding.background, dataset_.decoding.mask_region};
   for (const PairFiles::File* file : {&files.ref, &files.edited, &files.mask, &files.target}) {
     key.push_back(file->content ? (*file->content)->sha256 : is_given(*file) ? "unreadable" : "none");
   }
@@ -56,7 +57,7 @@ std::optional<std::string> Loader::content_key(const Pair& pair, const PairFiles
 }
 
 std::shared_ptr<const DecodedImage> Loader::reference(const ImageFile& file) {
-  return references_.get(file.name + file.sha256, [&] { return std::make_shared<DecodedImage>(decode_image(file)); });
+  return references_.get(file.name + file.sha256, [&] { return std::make_shared<DecodedImage>(decode_image(file, dataset_.decoding)); });
 }
 
 Sample Loader::decode(const PairFiles& files, PairResult& result, const HeldImages& held) {
@@ -64,14 +65,20 @@ Sample Loader::decode(const PairFiles& files, PairResult& result, const HeldImag
   if (!pair.malformed.empty()) throw Error("{}", pair.malformed);
   const Stage stage("decode images");
   PairFacts& facts = result.facts;
+  const Decoding& decoding = dataset_.decoding;
+  const auto image_of = [&](const std::optional<Raster>& raster, const PairFiles::File& file) {
+    DecodedImage decoded = raster ? render(*raster, decoding) : &file == &files.ref ? *reference(required(file)) : decode_image(required(file), decoding);
+    note_flags(decoded, facts);
+    return decoded.image;
+  };
 
-  const DecodedImage ref = held.ref ? DecodedImage{*held.ref} : *reference(required(files.ref));
-  facts.ref_size = ref.image.size();
+  const Image ref = image_of(held.ref, files.ref);
+  facts.ref_size = ref.size();
   facts.boxes = dataset_.convention.read(pair.boxes, facts.ref_size);
   facts.edited_boxes = dataset_.convention.read(pair.edited_boxes, facts.ref_size);
 
-  Attachment<Image> target{.content = held.target};
-  if (is_given(files.target)) try_to(target, [&] { target.content = decode_image(required(files.target)).image; });
+  Attachment<Image> target;
+  if (held.target || is_given(files.target)) try_to(target, [&] { target.content = image_of(held.target, files.target); });
   if (pair.framing() == Framing::target && target.content) {
     for (auto* boxes : {&facts.boxes, &facts.edited_boxes}) {
       for (Box& box : *boxes) box = box.rescaled(facts.ref_size, target.content->size());
@@ -79,30 +86,30 @@ Sample Loader::decode(const PairFiles& files, PairResult& result, const HeldImag
     facts.ref_size = target.content->size();
   }
 
-  const DecodedImage edited = held.edited ? DecodedImage{*held.edited} : decode_image(required(files.edited));
-  const Image framed = framed_edit(edited.image, pair.framing(), facts.ref_size);
+  const Image edited = image_of(held.edited, files.edited);
+  const Image framed = framed_edit(edited, pair.framing(), facts.ref_size);
   facts.edited_size = framed.size();
-  if (framed.size() != edited.image.size()) facts.flags.emplace_back("cropped");
-  Sample sample(ref.image.resized(facts.ref_size), framed);
+  if (framed.size() != edited.size()) facts.flags.emplace_back("cropped");
+  Sample sample(ref.resized(facts.ref_size), framed);
   sample.boxes = facts.boxes;
   sample.edited_boxes = facts.edited_boxes;
   sample.roles = pair.roles;
   sample.instruction = pair.instruction;
   sample.target = {target.content ? std::optional(target.content->resized(facts.ref_size)) : std::nullopt,
                    target.failure};
-  if (held.mask) try_to(sample.mask, [&] { sample.set_mask(held.mask->resized(facts.ref_size)); });
-  if (pair.has_mask()) {
+  if (held.mask || pair.has_mask()) {
     try_to(sample.mask, [&] {
       if (result.mask.runs && result.mask.runs->size != facts.ref_size) {
         throw Error("{}: the suite's mask is for {}x{} pixels; use its own source image", pair.ref,
                     result.mask.runs->size.width, result.mask.runs->size.height);
       }
-      sample.set_mask(result.mask.runs ? editgauge::decode(*result.mask.runs)
-                                       : decode_mask(required(files.mask), facts.ref_size));
+      if (result.mask.runs) return sample.set_mask(editgauge::decode(*result.mask.runs));
+      const auto [mask, region] = held.mask ? read_mask(*held.mask, sample.ref, decoding) : decode_mask(required(files.mask), sample.ref, decoding);
+      facts.mask_region = region;
+      sample.set_mask(mask);
     });
   }
   facts.boxes = sample.boxes;
-  note_flags(ref, edited, facts);
   return sample;
 }
 

@@ -14,10 +14,10 @@ namespace editgauge {
 
 /// Those of a pair's pictures that are in memory, in place of files.
 struct HeldImages {
-  std::optional<Image> ref;
-  std::optional<Image> edited;
-  std::optional<Image> target;
-  std::optional<Mask> mask;
+  std::optional<Raster> ref;
+  std::optional<Raster> edited;
+  std::optional<Raster> target;
+  std::optional<Raster> mask;
 };
 
 /// A pair's files, read and hashed but not yet decoded.

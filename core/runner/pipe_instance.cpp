@@ -62,6 +62,14 @@ PipeInstance::PipeInstance(const RegisteredPipe& registered, Options options, Mo
   options_by_content_ = by_content("init_config", registered.declaration.options, options_, !models_.empty());
 }
 
+void PipeInstance::load_models() {
+  const std::scoped_lock lock(loading_);
+  if (is_loaded_) return;
+  for (const auto& model : models_) model->model();
+  pipe_->check_models();
+  is_loaded_ = true;
+}
+
 const std::string& PipeInstance::content_key() {
   const std::scoped_lock lock(mutex_);
   if (!content_key_.empty()) return content_key_;

@@ -25,6 +25,9 @@ class PipeInstance final : private Context {
   [[nodiscard]] const std::vector<std::shared_ptr<PooledModel>>& models() const { return models_; }
   [[nodiscard]] const Json& options_by_content() const { return options_by_content_; }
 
+  /// Has the pipe check them too. Does nothing once that has passed.
+  void load_models();
+
   /// Everything about the pipe that decides its answers: its code, its options and its models, all by content.
   const std::string& content_key();
 
@@ -37,6 +40,8 @@ class PipeInstance final : private Context {
   ModelPool& pool_;
   Cache& cache_;
   std::mutex mutex_;
+  std::mutex loading_;
+  bool is_loaded_ = false;
   std::string code_key_;
   Json options_by_content_;
   std::string content_key_;

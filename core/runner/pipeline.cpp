@@ -24,6 +24,10 @@ Pipeline::Pipeline(const Config& config, const PipelineSettings& settings, Repor
   for (const EntryConfig& entry : config.entries) entries_.emplace_back(entry, registry_);
   // Only now: had one of them mattered, the error above would have told of it.
   for (const std::string& problem : registry_.problems()) reporter.warn(problem);
+  for (const std::string& warning : config.warnings) reporter.warn(warning);
+  for (const Entry& entry : entries_) {
+    for (const std::string& warning : entry.keys_without_effect()) reporter.warn(warning);
+  }
   for (Entry& entry : entries_)
     entry.on_its_behalf([&] { entry.instance = instance_for(*entry.registered, entry.pipe_options); });
 }
@@ -38,7 +42,7 @@ std::shared_ptr<PipeInstance> Pipeline::instance_for(const RegisteredPipe& pipe,
 const PipeDeclaration& Pipeline::load_pipe(const EntryConfig& config) {
   const RegisteredPipe& pipe = registry_.pipe(config.pipe_name.text());
   const auto instance = instance_for(pipe, bind_options(pipe.declaration.options, config.pipe_options));
-  for (const auto& model : instance->models()) model->model();
+  instance->load_models();
   return pipe.declaration;
 }
 

@@ -88,6 +88,10 @@ std::variant<Request, Score> make_request(const Sample& sample, const View& view
                   .options = options,
                   .scope = view.scope};
   if (auto null = null_for(request, view, metric)) return std::move(*null);
+  if (metric.follows_objects && !request.edited_boxes.empty() && request.edited_boxes.size() != request.boxes.size()) {
+    return Score::failed(fmt::format("the pair has {} coords and {} edited_coords; give one for each box, or none",
+                                     request.boxes.size(), request.edited_boxes.size()));
+  }
   return request;
 }
 

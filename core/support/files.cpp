@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cerrno>
+#include <random>
 #include <editgauge/error.hpp>
 #include <set>
 #include <system_error>
@@ -159,6 +160,11 @@ std::string read_file(const fs::path& path) {
   return content;
 }
 
+fs::path unique_name(const fs::path& path, std::string_view suffix) {
+  std::random_device random;
+  return fmt::format("{}.{:08x}{:08x}{}", path.string(), random(), random(), suffix);
+}
+
 void write_file(const fs::path& path, std::string_view content) {
   std::error_code ignored;
   // Also when it leads to a regular file, which the shell has opened and must keep.
@@ -169,10 +175,9 @@ void write_file(const fs::path& path, std::string_view content) {
   }
   const fs::path destination = is_present(path) ? fs::canonical(path) : path;
   if (destination.has_parent_path()) create_folder(destination.parent_path());
-  const fs::path draft = fmt::format("{}.{}.part", destination.string(), ::getpid());
+  const fs::path draft = unique_name(destination, ".part");
   try {
     OutputFile file(draft);
-    file.clear();
     file.append(content);
     file.publish_as(destination);
   } catch (...) {

@@ -91,6 +91,9 @@ std::string read_file(const std::filesystem::path& path);
 /// /dev/stdout, is written to.
 void write_file(const std::filesystem::path& path, std::string_view content);
 
+/// `path` with a random part and then `suffix`, which no other process on any machine will choose.
+std::filesystem::path unique_name(const std::filesystem::path& path, std::string_view suffix);
+
 void create_folder(const std::filesystem::path& path);
 
 /// `path` seen from `folder`, absolute, with a leading `~/` standing for the home folder.

@@ -7,6 +7,8 @@
 #include <editgauge/error.hpp>
 #include <memory>
 
+#include "support/text.hpp"
+
 namespace editgauge {
 namespace {
 
@@ -44,6 +46,8 @@ class Hasher {
 std::string sha256(std::string_view bytes) { return Hasher(EVP_sha256()).add(bytes).finish(); }
 
 std::string sha256(const File& file) { return Hasher(EVP_sha256()).add(file).finish(); }
+
+std::string concealed(const Json& value) { return "sha256:" + sha256("editgauge option " + to_text(value)); }
 
 std::string git_blob_id(const File& file) {
   return Hasher(EVP_sha1()).add(fmt::format("blob {}", file.size()) + '\0').add(file).finish();

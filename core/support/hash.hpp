@@ -1,5 +1,6 @@
 #pragma once
 
+#include <editgauge/json.hpp>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,9 @@ namespace editgauge {
 
 std::string sha256(std::string_view bytes);
 std::string sha256(const File& file);
+
+/// What stands for a value that must not be stored, but compared: "sha256:…".
+std::string concealed(const Json& value);
 
 /// The name that git gives to a file's content.
 std::string git_blob_id(const File& file);

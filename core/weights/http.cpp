@@ -58,17 +58,32 @@ class Transfer {
     if (outcome != CURLE_OK) fail(outcome);
 
     HttpResponse response{.status = status()};
-    if (response.status >= 500 || response.status == 408 || response.status == 429) {
-      throw TransientError("{}: the server answered {}", url_, response.status);
-    }
     for (curl_header* header = nullptr;
          (header = curl_easy_nextheader(handle_.get(), CURLH_HEADER, -1, header)) != nullptr;) {
       response.headers[lower_case(header->name)] = header->value;
     }
-    return response;
+    if (response.status < 500 && response.status != 408 && response.status != 429) return response;
+    const std::string answer = fmt::format("{}: the server answered {}", url_, response.status);
+    const std::chrono::seconds wait = asked_wait(response);
+    if (wait.count() > 0) throw RateLimited(fmt::format("{}, and asks to wait {} s", answer, wait.count()), wait);
+    if (response.status == 429) throw RateLimited(answer, {});
+    throw TransientError(answer);
   }
 
  private:
+  /// By Retry-After, or by the Hub's `RateLimit: "resolvers";r=0;t=SECONDS`, which every answer may carry.
+  [[nodiscard]] std::chrono::seconds asked_wait(const HttpResponse& response) const {
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(handle_.get(), CURLINFO_RETRY_AFTER, &seconds);
+    for (const std::string& limit : split(response.status == 429 ? response.header("ratelimit") : "", ',')) {
+      for (const std::string& part : split(limit, ';')) {
+        if (trim(part).starts_with("t="))
+          seconds = std::max<curl_off_t>(seconds, parse_number<int>(trim(part).substr(2)).value_or(0));
+      }
+    }
+    return std::chrono::seconds(seconds);
+  }
+
   // An exception must not pass through libcurl's C frames.
   static std::size_t on_body(char* bytes, std::size_t /*one*/, std::size_t count, void* self) {
     auto& transfer = *static_cast<Transfer*>(self);

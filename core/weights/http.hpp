@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <editgauge/error.hpp>
 #include <functional>
@@ -13,6 +14,14 @@ namespace editgauge {
 class TransientError : public Error {
  public:
   using Error::Error;
+};
+
+/// The server says to come back later.
+class RateLimited : public TransientError {
+ public:
+  RateLimited(const std::string& message, std::chrono::seconds asked) : TransientError(message), wait(asked) {}
+
+  std::chrono::seconds wait;  ///< 0 if it does not say
 };
 
 struct HttpRequest {

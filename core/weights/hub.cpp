@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <thread>
 
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -66,7 +65,7 @@ class Repository {
     // The weights come last, because they are what marks a snapshot as whole.
     if (const auto config = describe(config_name, weights->commit)) store(*config);
     store(*weights);
-    if (revision != weights->commit) write_ref(revision, *weights);
+    if (revision != weights->commit) write_file(folder_ / "refs" / revision, weights->commit);
     return folder_ / "snapshots" / weights->commit;
   }
 
@@ -76,26 +75,10 @@ class Repository {
             settings_.token};
   }
 
-  /// Calls `attempt` until it passes. A try after which `received_` has set a new record does not count.
-  template <class Attempt>
-  auto persist(Attempt attempt) {
-    std::uint64_t record = received_;
-    for (int failures = 1;; ++failures) {
-      try {
-        return attempt();
-      } catch (const TransientError& fault) {
-        if (received_ > record) failures = 1;
-        record = std::max(record, received_);
-        if (failures >= settings_.tries) {
-          throw Error(
-              "{}: cannot download it: {}. Check the network and run the command again, which resumes; or give "
-              "a local file as model_path",
-              id_, fault.what());
-        }
-        reporter_.warn(fmt::format("{}; trying again", fault.what()));
-        std::this_thread::sleep_for(settings_.first_pause * (1 << (failures - 1)));
-      }
-    }
+  [[nodiscard]] HttpResponse head(const HttpRequest& asked) const {
+    HttpResponse response;
+    persist(settings_.retries, reporter_, [&] { response = http_head(asked); });
+    return response;
   }
 
   void check_status(const HttpResponse& response) const {
@@ -109,13 +92,13 @@ class Repository {
   }
 
   std::optional<RemoteFile> describe(const std::string& name, const std::string& revision) {
-    HttpResponse response = persist([&] { return http_head(request(name, revision)); });
+    HttpResponse response = head(request(name, revision));
     // A renamed model redirects within the Hub. A large file redirects to storage, with its facts in this answer.
     for (int hops = 0;
          hops < 5 && response.header("location").starts_with('/') && response.header("x-linked-etag").empty(); ++hops) {
       const std::string host =
           settings_.endpoint.substr(0, settings_.endpoint.find('/', std::string_view("https://").size()));
-      response = persist([&] { return http_head({host + response.header("location"), settings_.token}); });
+      response = head({host + response.header("location"), settings_.token});
     }
     if (response.status == 404) return std::nullopt;
     check_status(response);
@@ -152,53 +135,25 @@ class Repository {
       reporter_.note(fmt::format("Waiting for another process that is downloading {}", id_));
       lock.lock();
     }
-    if (!is_present(blob)) {
-      OutputFile partial(blob.string() + ".incomplete");
-      persist([&] { fill(partial, file); });
-      partial.publish_as(blob);
-    }
+    const auto is_sound = [&](const File& content) {
+      return (file.checksum.size() == sha256_length ? sha256(content) : git_blob_id(content)) == file.checksum;
+    };
     if (is_present(link)) return;
-    fs::remove(link);  // It may dangle.
+    editgauge::download({request(file.name, file.commit), file.name,
+                         file.name == config_name ? "" : fmt::format("Downloading {} of {}", file.name, id_), file.size,
+                         [this](const HttpResponse& response) { check_status(response); }, is_sound},
+                        blob, settings_.retries, reporter_);
+    // In one step, since the link may dangle, or another machine may be making it too.
+    const fs::path draft = unique_name(link, ".part");
     std::error_code no_links_here;
-    fs::create_symlink(fs::path("../../blobs") / file.checksum, link, no_links_here);
-    if (no_links_here) fs::rename(blob, link);
-  }
-
-  void fill(OutputFile& partial, const RemoteFile& file) {
-    const std::string task = fmt::format("Downloading {} of {}", file.name, id_);
-    if (file.size == 0 || partial.size() < file.size) {
-      const HttpResponse response = http_get(
-          request(file.name, file.commit), partial.size(), [&](std::uint64_t position, std::string_view piece) {
-            if (position == 0) partial.clear();
-            partial.append(piece);
-            received_ = position + piece.size();
-            if (file.name != config_name) reporter_.progress({task, Progress::Unit::bytes, received_, file.size});
-          });
-      const bool had_it_all = response.status == 416;
-      if (!had_it_all) check_status(response);
-    }
-    if ((file.checksum.size() == sha256_length ? sha256(partial) : git_blob_id(partial)) != file.checksum) {
-      partial.clear();
-      throw TransientError("{} does not match its checksum", file.name);
-    }
-  }
-
-  void write_ref(const std::string& revision, const RemoteFile& weights) const {
-    const fs::path ref = folder_ / "refs" / revision;
-    create_folder(ref.parent_path());
-    FileLock lock(lock_path(weights));
-    if (!lock.try_lock()) lock.lock();
-    OutputFile partial(folder_ / "blobs" / (weights.checksum + ".ref.incomplete"));
-    partial.clear();
-    partial.append(weights.commit);
-    partial.publish_as(ref);
+    fs::create_symlink(fs::path("../../blobs") / file.checksum, draft, no_links_here);
+    fs::rename(no_links_here ? blob : draft, link);
   }
 
   std::string id_;
   const HubSettings& settings_;
   Reporter& reporter_;
   fs::path folder_;
-  std::uint64_t received_ = 0;
 };
 
 fs::path folder_from(const std::string& variable, const fs::path& fallback) {
@@ -239,7 +194,13 @@ fs::path hub_snapshot(const std::string& id, const std::string& revision, const 
         "check model_path, or run `editgauge fetch CONFIG` with a network first",
         id, revision, settings.cache.string());
   }
-  return repository.download(revision);
+  try {
+    return repository.download(revision);
+  } catch (const RateLimited& fault) {
+    throw Error("{}: cannot download it: {}. Run the command again later, or set HF_TOKEN, which has a higher limit", id, fault.what());
+  } catch (const TransientError& fault) {
+    throw Error("{}: cannot download it: {}. Check the network and run the command again, which resumes; or give a local file as model_path", id, fault.what());
+  }
 }
 
 }  // namespace editgauge

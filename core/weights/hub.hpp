@@ -1,10 +1,11 @@
 #pragma once
 
 #include <array>
-#include <chrono>
 #include <editgauge/reporter.hpp>
 #include <filesystem>
 #include <string>
+
+#include "weights/download.hpp"
 
 namespace editgauge {
 
@@ -16,8 +17,7 @@ struct HubSettings {
   std::filesystem::path cache;
   std::string token;
   bool offline = false;
-  int tries = 5;                               ///< in a row that bring no new byte
-  std::chrono::milliseconds first_pause{500};  ///< doubles after each of them
+  RetryPolicy retries;
 
   /// From the variables that huggingface_hub reads.
   static HubSettings from_environment();

@@ -4,7 +4,7 @@
 #include "support/hash.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
-#include "weights/http.hpp"
+#include "weights/download.hpp"
 #include "weights/hub.hpp"
 #include "weights/hub_id.hpp"
 
@@ -17,19 +17,8 @@ constexpr std::size_t fewest_digits = 8;
 
 std::string digits_in(const fs::path& file) { return split(file.stem().string(), '-').back(); }
 
-void download(const std::string& url, OutputFile& partial, const fs::path& file, Reporter& reporter) {
-  const std::string task = "Downloading " + file.filename().string();
-  const HttpResponse response =
-      http_get({.url = url}, partial.size(), [&](std::uint64_t position, std::string_view piece) {
-        if (position == 0) partial.clear();
-        partial.append(piece);
-        reporter.progress({task, Progress::Unit::bytes, position + piece.size(), 0});
-      });
-  const bool had_it_all = response.status == 416;
-  if (response.status >= 400 && !had_it_all) throw Error("the server answered {}", response.status);
-  if (sha256(partial).starts_with(digits_in(file))) return;
-  partial.clear();
-  throw Error("it does not match the checksum in its name");
+void check_status(const HttpResponse& response) {
+  if (response.status >= 400) throw Error("the server answered {}", response.status);
 }
 
 }  // namespace
@@ -54,10 +43,9 @@ fs::path fetch_to_torch_hub(const std::string& url, Reporter& reporter) {
     create_folder(file.parent_path());
     FileLock lock(file.string() + ".lock");
     if (!lock.try_lock()) lock.lock();
-    if (is_present(file)) return file;
-    OutputFile partial(file.string() + ".incomplete");
-    download(address, partial, file, reporter);
-    partial.publish_as(file);
+    const std::string name = file.filename();
+    const auto is_sound = [&](const File& content) { return sha256(content).starts_with(digits_in(file)); };
+    download({{address}, name, "Downloading " + name, 0, check_status, is_sound}, file, {.tries = 2}, reporter);
     return file;
   } catch (const Error& fault) {
     throw Error("{}: cannot download it: {}. Run the command again, which resumes; or save that file as {}", address,

@@ -22,6 +22,11 @@ class LpipsPipe final : public Pipe, private MaskProcessor {
     return by_convention(request, [this](const Request& seen) { return in_scope(seen); });
   }
 
+  void check_models() const override {
+    const Image probe = Image::from_rgb(cv::Mat3b(cv::Size(2, 2) * backbone_->shortest_side(), cv::Vec3b()));
+    std::ignore = backbone_->distance(probe, probe, *linear_);
+  }
+
  private:
   [[nodiscard]] Score in_scope(const Request& request) const {
     const Mask scope = scope_mask(request);

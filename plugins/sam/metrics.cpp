@@ -78,6 +78,7 @@ std::vector<Metric> declared_metrics() {
   for (const Row& row : rows()) {
     Metric& metric = metrics.emplace_back(row.metric);
     metric.needs_boxes = true;
+    metric.follows_objects = row.recipe.follows_objects;
     metric.options.insert(metric.options.begin(), {zoom, aggregate});
   }
   return metrics;

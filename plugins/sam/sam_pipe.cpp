@@ -60,10 +60,6 @@ class SamPipe final : public Pipe, private SamSegmentationMixin {
       return Score::not_applicable("the segmenter cannot refine a mask");
 
     const bool have_moved = recipe.follows_objects && !request.edited_boxes.empty();
-    if (have_moved && request.edited_boxes.size() != request.boxes.size()) {
-      return Score::failed(fmt::format("the pair has {} coords and {} edited_coords; give one for each box, or none",
-                                       request.boxes.size(), request.edited_boxes.size()));
-    }
     std::vector<Object> objects;
     for (const Box& box : request.boxes)
       objects.push_back({box, have_moved ? request.edited_boxes.at(objects.size()) : box});

@@ -51,7 +51,8 @@ Metric TokenPipe::subject_metric(const char* name) {
                    .help = "the RGB around the object",
                    .default_value = {255, 255, 255},
                    .range = {0, 255}}},
-      .check = check_subject_options};
+      .check = check_subject_options,
+ .follows_objects = true};
 }
 
 Option TokenPipe::threshold_option() {
@@ -85,10 +86,6 @@ cv::Mat1f TokenPipe::subject_token(const Image& image, const Box& box, const Mas
 
 Score TokenPipe::subjects_alike(const Request& request) const {
   const std::vector<Box>& later = request.edited_boxes.empty() ? request.boxes : request.edited_boxes;
-  if (later.size() != request.boxes.size()) {
-    return Score::failed(fmt::format("the pair has {} coords and {} edited_coords; give one for each box, or none",
-                                     request.boxes.size(), later.size()));
-  }
   const cv::Vec3b background = cv::Vec3d(request.options.get<std::vector<double>>("bg_color").data());
   const std::vector<BestMask> refs = sam_.value().remembered_best_masks(request.ref, request.boxes);
   const std::vector<BestMask> edits = sam_.value().best_masks(request.edited, later);
@@ -97,7 +94,7 @@ Score TokenPipe::subjects_alike(const Request& request) const {
   for (std::size_t i = 0; i < later.size(); ++i) {
     BoxEvidence& box =
         boxes.emplace_back(BoxEvidence{.box = request.boxes[i], .ref = refs[i].found, .edited = edits[i].found});
-    if (!request.edited_boxes.empty()) box.edited_box = later[i];
+    if (!request.edited_boxes.empty()) box.edited_box = later.at(i);
     if (!box.ref || !box.edited) {
       box.skipped = box.ref ? edits[i].failure : refs[i].failure;
     } else if (box.box.pixels(request.ref.size()).empty() || later[i].pixels(request.ref.size()).empty()) {

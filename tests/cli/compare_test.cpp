@@ -21,7 +21,7 @@ TEST_CASE_FIXTURE(NightShell, "compare exits with 1 on a regression and says so 
   REQUIRE(junit.load_file((folder / "out/gate.xml").c_str()));
   CHECK(junit.select_node("//testsuite").node().attribute("failures").as_int() == 2);
   CHECK(junit.select_nodes("//testcase[@name='iou is no worse']/failure").size() == 1);
-  CHECK(junit.select_nodes("//testcase[not(failure)]").size() == 5);
+  CHECK(junit.select_nodes("//testcase[not(failure)]").size() == 9);
 
   const Json json = Json::parse(editgauge("compare runs/a runs/b --json --min-effect 0.2 --min-effect l1=0").out);
   CHECK(json["metrics"]["iou"]["verdict"] == "no_clear_change");
@@ -43,6 +43,40 @@ TEST_CASE_FIXTURE(NightShell, "deleting the worst tenth of the edits raises the 
   CHECK(outcome.out == Has("iou lost 1 of the 10 pairs", "b/0.png"));
   CHECK(editgauge("compare runs/a runs/b --max-lost 0.1").status == 0);
   CHECK(editgauge("compare runs/a runs/b --max-lost 0.1 --require-new").status == 1);
+}
+
+TEST_CASE_FIXTURE(NightShell, "compare exits with 3 when there are too few pairs to tell") {
+  night("a", {30, 31, 32});
+  night("b", {31, 20, 8});
+  const Outcome outcome = editgauge("compare runs/a runs/b");
+  CHECK(outcome.status == 3);
+  CHECK(outcome.out == Has("The gate could not tell", "iou has too few pairs to tell"));
+}
+
+TEST_CASE_FIXTURE(Shell, "a value from the environment reaches no file and still counts for compare") {
+  folder.write("told.jsonl", R"({"ref": "ref.png", "edited": "half.png", "instruction": "1"})");
+  folder.write("c.yaml",
+               "dataset: {path: told.jsonl}\n"
+               "site: {token: '${env:TOKEN}'}\n"
+               "metric_configs:\n"
+               "  told: {pipe_name: scripted-pipe, init_config: {constructor: 'Bearer ${site.token}'}}\n"
+               "  whole: {pipe_name: scripted-pipe, metric: told, init_config: '${env:OPTIONS}'}\n");
+  const auto run = [&](const std::string& out, const std::string& token) {
+    const std::string variables = fmt::format("export TOKEN={0} OPTIONS='{{constructor: {0}}}';", token);
+    REQUIRE(editgauge("run c.yaml --out " + out + plugins("scripted_pipe"), variables).status == 0);
+  };
+  run("a", "s3cret");
+  run("b", "s3cret");
+  run("c", "s3cret2");
+  CHECK(editgauge("report a b --out report.html").status == 0);
+  CHECK(editgauge("compare a b").status == 3);
+  CHECK(refusal("compare a c --markdown gate.md") == Has("--allow-change init_config.constructor"));
+  const Json fingerprint = read_json(folder / "a/summary.json")["fingerprint"];
+  CHECK(fingerprint["told"]["init_config"]["constructor"] == "Bearer ${env:TOKEN}");
+  CHECK(fingerprint["whole"]["init_config"]["constructor"] == "${env:OPTIONS}");
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder.path())) {
+    if (file.is_regular_file()) CHECK_MESSAGE(read_file(file).find("s3cret") == std::string::npos, file.path());
+  }
 }
 
 TEST_CASE_FIXTURE(NightShell, "an editor that hands back its input fails the gate") {

@@ -296,6 +296,44 @@ TEST_CASE_FIXTURE(Grader, "segmenter-eval refuses bad input by name and keeps th
   CHECK(refusal(command("--protocol box")) == Has("masks.jsonl is not from segmenter-eval"));
 }
 
+TEST_CASE_FIXTURE(Grader, "the config may follow an option that takes several values") {
+  folder.write("truth.json", to_text(truth));
+  for (const char* words : {"--truth truth.json --images photos --protocol point box configs/fake.yaml",
+                            "--protocol box --truth truth.json --images photos configs/fake.yaml",
+                            "--protocol box --truth truth.json grabcut-iou --images photos"}) {
+    const Outcome outcome = editgauge(fmt::format("segmenter-eval {} --out grades{}", words, with_fake()));
+    CHECK_MESSAGE(outcome.status == 0, outcome.errors);
+  }
+  CHECK(refusal("segmenter-eval --protocol box --truth truth.json --images photos --out grades") == Has("CONFIG is required"));
+}
+
+TEST_CASE_FIXTURE(Grader, "a run that was stopped resumes and gives the same result") {
+  const std::string options = "--protocol all --grid 2 --save-masks --threads 1";
+  const auto result = [&] {
+    Json summary = read_json(folder / "grades/summary.json");
+    summary["entries"]["iou"].erase("cost");
+    return to_text(summary["entries"]) + read_file(folder / "grades/objects.jsonl") + read_file(folder / "grades/masks.jsonl");
+  };
+  grade(options);
+  const std::string whole = result();
+
+  // A folder in the way of the last file stops it after the grading.
+  fs::remove(folder / "grades/report.html");
+  folder.write("grades/report.html/mine", "");
+  REQUIRE(editgauge(command(options)).status == 2);
+  fs::remove_all(folder / "grades/report.html");
+  fs::copy(folder / "grades", folder / "stopped", fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+  grade(options);
+  CHECK(last.errors == Has("took 2 images from the run that was stopped"));
+  CHECK(result() == whole);
+  CHECK_FALSE(fs::exists(folder / "grades/.editgauge-unfinished"));
+
+  fs::rename(folder / "stopped/.editgauge-unfinished", folder / "grades/.editgauge-unfinished");
+  folder.write("photos/one.png", picture(size, {{20, 20, 30, 20}}));
+  grade(options);
+  CHECK(last.errors == Has("took 1 image from"));
+}
+
 TEST_CASE_FIXTURE(Grader, "a damaged COCO file gives masks or an error and nothing else") {
   const std::string sound = to_text(truth);
   check_property([&] {

@@ -91,10 +91,10 @@ TEST_CASE_FIXTURE(Nights, "one pair that collapses does not hide a fall in all t
   CHECK(iou()["verdict"] == "worse");
 }
 
-TEST_CASE_FIXTURE(Nights, "another's gain hides a task's fall from the gate but not an editor's") {
+TEST_CASE_FIXTURE(Nights, "another's gain hides neither a task's fall from the gate nor an editor's") {
   move_scores(0.05);
   move_scores(-0.1, 20);
-  CHECK(text() == Has("The gate passed", "iou is worse for the task add"));
+  CHECK(text() == Has("The gate failed", "iou is worse for the task add"));
   for (StoredRun* run : {&before, &after}) {
     for (StoredPair& pair : run->pairs) pair.editor = pair.task;
   }
@@ -153,17 +153,73 @@ TEST_CASE_FIXTURE(Nights, "a small sample says that it cannot tell and what it c
   settings.min_effects[""] = 0.001;
   CHECK(iou()["too_small_to_tell"] == true);
   settings = {};
+  before.pairs.resize(20);
+  CHECK(passes());  // Its interval rules out a drop of 5%.
+  std::get<double>(after.pairs[0].scores[0]) -= 0.4;
+  CHECK(json()["undecided"] == true);
+  std::get<double>(after.pairs[0].scores[0]) += 0.4;
   before.pairs.resize(4);
-  CHECK(text() ==
-        Has("too small to tell", "4 pairs of 4 references could detect a drop of 0.024", "left out: 36 pairs"));
+  CHECK(text() == Has("The gate could not tell", "iou has too few pairs to tell", "4 pairs of 4 references could detect a drop of 0.024", "left out: 36 pairs"));
+  settings.min_effects[""] = 0.05;
+  CHECK(passes());
 
   move_scores(-0.3);
   for (StoredRun* run : {&before, &after}) {
     for (StoredPair& pair : run->pairs) pair.ref.sha256 = "one";
   }
   CHECK(iou()["ci95"].is_null());
-  CHECK(text() == Has("too small to tell", "1 reference, no drop can be detected"));
-  CHECK(to_junit(compare(before, after)) == Has("<skipped"));
+  CHECK(text() == Has("could not tell", "1 reference, no drop can be detected"));
+  CHECK(to_junit(compare(before, after)) == Has("<failure message=\"iou has too few pairs"));
+}
+
+TEST_CASE_FIXTURE(Nights, "an interval and a detectable drop stay within what the metric's range allows") {
+  before.pairs.resize(2);
+  after.pairs[0].scores[0] = 0.1;
+  after.pairs[1].scores[0] = 0.9;
+  CHECK(iou()["ci95"] == Json{-1, 1});
+  CHECK(iou()["detectable_drop"].is_null());
+}
+
+TEST_CASE_FIXTURE(Nights, "a task that collapses but is too small for a verdict does not pass") {
+  for (std::size_t i = 0; i < 3; ++i) after.pairs[i].task = "rare";
+  CHECK(passes());
+  move_scores(0.025);
+  for (std::size_t i = 0; i < 3; ++i) std::get<double>(after.pairs[i].scores[0]) -= 0.15 * static_cast<double>(i + 1);
+  CHECK(text() == Has("The gate could not tell", "for the task rare, whose 3 pairs fell far more than any other"));
+}
+
+TEST_CASE_FIXTURE(Nights, "runs with other instructions are refused") {
+  before.pairs[3].instruction = "add a hat";
+  after.pairs[3].instruction = "add a hat ";
+  CHECK(passes());
+  after.pairs[3].instruction = "remove the dog";
+  CHECK(refusal() == Has("the instruction differs in 1 pair, the first being '3'", "--allow-change instruction"));
+}
+
+TEST_CASE_FIXTURE(Nights, "a run of the first release is comparable unless its images or masks now read otherwise") {
+  Json& entry = after.summary["fingerprint"]["iou"];
+  entry.update({{"decoding", "displayed"}, {"background", {255, 255, 255}}, {"flags_version", 2}});
+  after.pairs[0].flags = {"exif_rotated"};
+  CHECK(passes());
+  for (const char* flag : {"transparent", "colour_converted"}) {
+    after.pairs[1].flags = {flag};
+    CHECK(refusal() == Has("such as those of '1'", "--allow-change decoding"));
+  }
+  entry["decoding"] = "stored";
+  CHECK(refusal() == Has("such as those of '0'"));
+  entry["decoding"] = "upright";
+  CHECK(passes());
+
+  entry["scope"] = before.summary["fingerprint"]["iou"]["scope"] = "edit_area";
+  before.pairs[2].mask = after.pairs[2].mask = {"mask.png", "hash"};
+  after.pairs[2].mask_region = MaskRegion::nonzero;
+  CHECK(passes());
+  after.pairs[2].mask_region = MaskRegion::opaque;
+  CHECK(refusal() == Has("--allow-change mask_region"));
+
+  settings.allowed_changes = {"mask_region"};
+  for (StoredPair& pair : after.pairs) pair.flags = {"unchanged"};
+  CHECK(text() == Has("The gate failed", "the rule for that flag has changed"));
 }
 
 TEST_CASE_FIXTURE(Nights, "pairs that lose their score fail the gate unless their share is allowed") {
@@ -197,9 +253,9 @@ TEST_CASE_FIXTURE(Nights, "a model that stops editing fails although its scores 
   for (StoredRun* run : {&before, &after}) {
     for (StoredPair& pair : run->pairs) pair.ref.sha256 = "one";
   }
-  CHECK(passes());
+  CHECK(json()["flags"]["unchanged"]["rose"] == false);
   stop_editing(10);
-  CHECK_FALSE(passes());
+  CHECK(json()["flags"]["unchanged"]["rose"] == true);
 }
 
 TEST_CASE_FIXTURE(Nights, "the baseline's own images are named first and fail only on request") {

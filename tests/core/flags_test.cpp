@@ -61,6 +61,27 @@ TEST_CASE_FIXTURE(Planted, "an editor that only saves the picture again is uncha
   CHECK(flags(image.resized({1024, 1024}).rgb()) == "resized unchanged");
 }
 
+TEST_CASE_FIXTURE(Planted, "an autoencoder's copy is unchanged and a small edit of that copy is not") {
+  ref = folder.write("part.png", Image::from_rgb(read_image(demo("ref/dog.jpg")).rgb()(cv::Rect(128, 128, 192, 192))));
+  const cv::Mat copy = read_image(data_file("display/autoencoded.png")).rgb().clone();
+  CHECK(flags(copy) == "unchanged");
+  CHECK(flags(Image::from_rgb(copy).resized({128, 128}).rgb()) == "resized unchanged");
+  cv::circle(copy, {60, 100}, 5, {0, 60, 200}, cv::FILLED);
+  CHECK(flags(copy).empty());
+}
+
+TEST_CASE_FIXTURE(Planted, "one changed digit or a little more contrast is not unchanged") {
+  const auto priced = [&](const char* text) {
+    const cv::Mat sign = pixels.clone();
+    cv::rectangle(sign, {40, 90, 160, 35}, cv::Scalar::all(255), cv::FILLED);
+    cv::putText(sign, text, {45, 118}, cv::FONT_HERSHEY_SIMPLEX, 0.4, {}, 1, cv::LINE_AA);
+    return sign;
+  };
+  CHECK(flags(cv::Mat(pixels * 1.06 - cv::Scalar::all(0.06 * cv::mean(pixels)[1]))).empty());
+  ref = folder.write("sign.png", Image::from_rgb(priced("SALE 25")));
+  CHECK(flags(priced("SALE 75")).empty());
+}
+
 TEST_CASE_FIXTURE(Planted, "a small or faint edit is not unchanged") {
   CHECK(flags(pixels + cv::Scalar::all(4)).empty());
   cv::Mat blurred;
@@ -87,7 +108,7 @@ TEST_CASE_FIXTURE(Planted, "the other flags say what they are named after") {
   CHECK(flags(read_image(demo("ref/dog.jpg")).resized({512, 510}).rgb()) == "resized");
   CHECK(flags(read_image(demo("ref/dog.jpg")).resized({512, 384}).rgb()) == "aspect_changed resized");
   CHECK(flags_of(ref, ref, {{0, 0, 513, 100}}) == Has("box_outside"));
-  CHECK(flags_of(data_file("images/small.bmp"), data_file("images/alpha.png")) == "identical transparent unchanged");
+  CHECK(flags_of(data_file("images/small.bmp"), data_file("images/alpha.png")) == "transparent");
   CHECK(flags_of(data_file("images/small.bmp"), data_file("images/rotated_3.png")) == "exif_rotated");
 }
 

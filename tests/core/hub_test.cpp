@@ -44,7 +44,7 @@ class LocalServer {
 struct FakeHub {
   FakeHub() {
     for (int i = 0; weights.size() < 300'000; ++i) weights += std::to_string(i);
-    settings = {.endpoint = hub.url(), .cache = folder / "hub", .token = "secret", .tries = 3, .first_pause = 1ms};
+    settings = {.endpoint = hub.url(), .cache = folder / "hub", .token = "secret", .retries = {.tries = 3, .first_pause = 1ms}};
   }
 
   void serve_hub(const httplib::Request& request, httplib::Response& response) {
@@ -52,7 +52,8 @@ struct FakeHub {
     response.status = 404;
     response.set_header("X-Repo-Commit", commit);
     if (outages-- > 0) {
-      response.status = 503;
+      response.status = outage_status;
+      if (!outage_header.first.empty()) response.set_header(outage_header.first, outage_header.second);
     } else if (request.get_header_value("Authorization") != "Bearer secret") {
       response.status = 401;
     } else if (request.path.starts_with("/owner/old-name/")) {
@@ -104,6 +105,8 @@ struct FakeHub {
   std::size_t bytes_per_connection = 1 << 30;
   std::chrono::milliseconds storage_delay{0};
   bool ignores_ranges = false;
+  int outage_status = 503;
+  std::pair<std::string, std::string> outage_header;
   std::atomic<int> outages = 0;
   std::atomic<int> corruptions = 0;
   std::atomic<int> hub_requests = 0;
@@ -159,9 +162,47 @@ TEST_CASE_FIXTURE(FakeHub, "a server that cannot resume sends the file again fro
 TEST_CASE_FIXTURE(FakeHub, "a short outage is waited out and a long one is an error") {
   outages = 100;
   CHECK(error_of([&] { snapshot(); }) == Has("owner/model", "503", "run the command again"));
-  CHECK(hub_requests == settings.tries);
+  CHECK(hub_requests == settings.retries.tries);
   outages = 2;
   CHECK(downloads_whole());
+}
+
+TEST_CASE_FIXTURE(FakeHub, "a rate limit is waited out for as long as its headers say") {
+  outage_status = 429;
+  outages = 1;
+  SUBCASE("Retry-After") { outage_header = {"Retry-After", "1"}; }
+  SUBCASE("RateLimit") { outage_header = {"RateLimit", R"("resolvers";r=0;t=1)"}; }
+  const auto start = std::chrono::steady_clock::now();
+  CHECK(downloads_whole());
+  CHECK(std::chrono::steady_clock::now() - start >= 1s);
+  CHECK(log.warnings == Has("429", "trying again in 1 s"));
+}
+
+TEST_CASE_FIXTURE(FakeHub, "a rate limit uses up no tries and one that lasts for hours is an error at once") {
+  outage_status = 429;
+  outages = 100;
+  outage_header = {"Retry-After", "7200"};
+  CHECK(error_of([&] { snapshot(); }) == Has("asks to wait 7200 s", "HF_TOKEN"));
+  CHECK(hub_requests == 1);
+  outage_header = {};
+  outages = 2 * settings.retries.tries;
+  CHECK(downloads_whole());
+  CHECK(RetryPolicy().longest_wait > 5min);
+}
+
+TEST_CASE_FIXTURE(FakeHub, "downloads at once that share no lock each give the whole file") {
+  storage_delay = 20ms;
+  bytes_per_connection = 30'000;
+  create_folder(blob().parent_path());
+  std::atomic<int> mismatches = 0;
+  const auto is_sound = [&](const File& file) { return sha256(file) == sha256(weights) || ++mismatches < 0; };
+  const Download source{{storage.url() + "/blob"}, "blob", "", weights.size(), [](const HttpResponse&) {}, is_sound};
+  std::vector<std::future<void>> downloads(3);
+  for (auto& one : downloads) one = std::async(std::launch::async, [&] { download(source, blob(), settings.retries, log); });
+  for (auto& one : downloads) one.get();
+  CHECK(mismatches == 0);
+  CHECK(read_file(blob()) == weights);
+  CHECK(std::distance(fs::directory_iterator(blob().parent_path()), {}) == 1);
 }
 
 TEST_CASE_FIXTURE(FakeHub, "bytes that fail their checksum never enter the cache") {

@@ -1,6 +1,7 @@
 #include "helpers.hpp"
 #include "image/decode.hpp"
 #include "image/header.hpp"
+#include "image/mask_image.hpp"
 #include "property.hpp"
 #include "support/hash.hpp"
 
@@ -8,6 +9,8 @@ namespace editgauge::test {
 namespace {
 
 cv::Size size_in(const Json& pair) { return {pair[0].get<int>(), pair[1].get<int>()}; }
+
+Image read_upright(const fs::path& file) { return decode_image(ImageFile(file, file), {Rendering::upright}).image; }
 
 void check_pixels(const Image& image, const Json& expected) {
   REQUIRE(image.size() == size_in(expected["size"]));
@@ -28,9 +31,10 @@ TEST_CASE("pixels that outlive their image are not reused for another") {
 TEST_CASE("images decode to Pillow's pixels whatever their suffix says") {
   const Folder folder;
   const Json values = read_json(data_file("values.json"));
+  REQUIRE(values["decodings"].size() == 26);
   for (const auto& decoding : values["decodings"].items()) {
     INFO(decoding.key());
-    check_pixels(read_image(folder.write("image.png", read_file(data_file("images/" + decoding.key())))),
+    check_pixels(read_upright(folder.write("image.png", read_file(data_file("images/" + decoding.key())))),
                  decoding.value());
   }
 }
@@ -87,10 +91,11 @@ TEST_CASE("a damaged header gives a size or an error") {
 
 TEST_CASE("every kind of mask image marks the same region") {
   const Mask expected(picture({40, 30}, {{8, 4, 16, 12}}).rgb().reshape(1, 30 * 40).col(0).clone().reshape(1, 30));
+  const Image ref = read_image(data_file("images/small.bmp"));
   int count = 0;
   for (const fs::directory_entry& file : fs::directory_iterator(data_file("masks"))) {
     INFO(file.path());
-    CHECK(iou(decode_mask(ImageFile(file.path(), "mask"), {40, 30}), expected) == 1);
+    CHECK(iou(decode_mask(ImageFile(file.path(), "mask"), ref).mask, expected) == 1);
     ++count;
   }
   CHECK(count == 14);
@@ -105,7 +110,7 @@ TEST_CASE("ordinary files of every kind decode to Pillow's picture and are notic
     INFO(file.key());
     const std::string bytes = read_file(*data / "data/formats" / file.key());
     const Image image = read_image(folder.write("whole", bytes));
-    check_pixels(image, file.value());
+    check_pixels(read_upright(folder / "whole"), file.value());
     CHECK(read_header(ImageBytes(bytes)).size == image.size());
     for (const std::size_t percent : {20U, 50U, 80U, 98U}) {
       // A cut may spare the first frame.

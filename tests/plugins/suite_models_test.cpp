@@ -63,6 +63,12 @@ TEST_CASE_FIXTURE(SuiteValues, "a checkpoint of another model is an error that n
   CHECK(error_of([] { Scorer("dino_cls_sim: {pipe_name: dino-v3-pipe}"); }) == Has("needs weights", "model_path"));
 }
 
+TEST_CASE("linear layers of another net are an error before any pair is scored") {
+  const std::string linear = fmt::format("net: vgg, linear: {{model_path: {}}}", data_file("suites/lpips/alex.pth").string());
+  CHECK(error_of([&] { Scorer(entry_with("lpips: {pipe_name: lpips-pipe", data_file("suites/lpips/whole_vgg.pth"), linear)); }) ==
+        Has("channels in the backbone", "check that both are of this net"));
+}
+
 TEST_CASE_FIXTURE(SuiteValues, "the transformers in half precision stay near fp32") {
   for (const char* model : {"suites/dinov2_registers", "suites/dinov3"}) {
     const auto value_in = [&](const char* precision) {

@@ -110,6 +110,34 @@ def test_ranks_of_mpirun_give_the_plain_run_though_a_worker_is_killed(night, ran
     night.check()
 
 
+# Each Python process notes what it tries to reach, and is stopped before it does.
+STUB = """
+import os, sys
+def stop(event, arguments):
+    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo"):
+        host = arguments[0] if event == "socket.getaddrinfo" else arguments[1]
+        host = host[0] if isinstance(host, tuple) else host if event == "socket.getaddrinfo" else None
+        if host not in (None, "", "localhost", "127.0.0.1", "::1", "0.0.0.0", os.uname().nodename):
+            with open(os.environ["STUB_LOG"], "a") as log:
+                print("contact", host, file=log)
+            raise ConnectionRefusedError(host)
+with open(os.environ["STUB_LOG"], "a") as log:
+    print("started", *sys.orig_argv[1:3], file=log)
+sys.addaudithook(stop)
+"""
+
+
+def test_a_ray_that_editgauge_starts_contacts_nothing(night, tmp_path):
+    Path("sitecustomize.py").write_text(STUB)
+    variables = {"STUB_LOG": str(tmp_path / "stub.log"), "PYTHONPATH": f"{tmp_path}:{os.environ['PYTHONPATH']}"}
+    command = [sys.executable, "-m", "editgauge.ray", "--address", "local", *night.arguments, "--no-cache"]
+    subprocess.run(command, env=os.environ | night.environment | variables, check=True)
+    night.check()
+    log = Path("stub.log").read_text()
+    assert "dashboard.py" in log  # The process that would ask the clouds.
+    assert "contact" not in log
+
+
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     """Two nodes of one core each, which talk to nothing but each other."""

@@ -49,17 +49,19 @@ std::vector<double> squashed(std::vector<double> values) {
 }
 
 /// Each night has its own luck with a reference, which all its edits share and which is half of the noise. It also
-/// decides how many of them come out unchanged.
+/// decides how many of them come out unchanged. There are eight tasks of unlike sizes, and the rarest is the noisiest.
 void fill_with_equal_nights(Trial& trial, std::size_t pairs) {
   const std::vector<double> typical(trial.runs[0].columns.size(), 2.5);
   for (std::size_t reference = 0; trial.runs[0].pairs.size() < pairs; ++reference) {
     const auto edits = std::min(1 + static_cast<std::size_t>(8 * trial.uniform()), pairs - trial.runs[0].pairs.size());
     const std::vector<double> difficulty = trial.scatter(typical, 1);
+    const int task = static_cast<int>(8 * std::sqrt(trial.uniform()));
     for (StoredRun& run : trial.runs) {
       const std::vector<double> luck = trial.scatter(difficulty, 0.7);
       const double chance_of_no_edit = trial.uniform() < 0.1 ? 0.3 : 0.02;
       for (std::size_t edit = 0; edit < edits; ++edit) {
-        StoredPair& pair = add_pair(run, reference, squashed(trial.scatter(luck, 0.7)));
+        StoredPair& pair = add_pair(run, reference, squashed(trial.scatter(luck, task == 0 ? 2 : 0.7)));
+        pair.task = std::to_string(task);
         if (trial.uniform() >= chance_of_no_edit) continue;
         pair.flags = {"unchanged"};
         if (trial.uniform() < 0.5) pair.flags.emplace_back("identical");
@@ -81,14 +83,34 @@ void fill_with_a_drop(Trial& trial, std::size_t pairs) {
   }
 }
 
-double percent_failed(void (*fill)(Trial&, std::size_t), std::size_t pairs, std::size_t metrics) {
+/// Pairs in ten tasks, of which one loses half of the first metric while the others gain as much in all.
+void fill_with_a_collapse(Trial& trial, std::size_t pairs) {
+  const std::vector<double> typical(trial.runs[0].columns.size(), 1);
+  for (std::size_t reference = 0; reference < pairs; ++reference) {
+    const std::vector<double> before = squashed(trial.scatter(typical, 0.6));
+    std::vector<double> after = trial.scatter(before, 0.03);
+    after.front() += reference % 10 == 0 ? -before.front() / 2 : 0.04;
+    for (double& value : after) value = std::clamp(value, 0.0, 1.0);
+    add_pair(trial.runs[0], reference, before);
+    add_pair(trial.runs[1], reference, after).task = std::to_string(reference % 10);
+  }
+}
+
+struct Percentages {
+  double failed;
+  double undecided;
+};
+
+Percentages simulate(void (*fill)(Trial&, std::size_t), std::size_t pairs, std::size_t metrics) {
   std::atomic<int> failed = 0;
+  std::atomic<int> undecided = 0;
   in_parallel(trials, available_cores(), [&](std::size_t index) {
     Trial trial((pairs * 10 + metrics) * trials + index, metrics);
     fill(trial, pairs);
-    if (!compare(trial.runs[0], trial.runs[1]).passed()) ++failed;
+    const Comparison comparison = compare(trial.runs[0], trial.runs[1]);
+    if (!comparison.passed()) ++(comparison.is_undecided() ? undecided : failed);
   });
-  return 100.0 * failed / trials;
+  return {100.0 * failed / trials, 100.0 * undecided / trials};
 }
 
 }  // namespace
@@ -98,13 +120,14 @@ int main() {
   using namespace editgauge::test;
   bool holds = true;
   fmt::print("| runs | pairs | one metric | five metrics |\n|---|--:|--:|--:|\n");
-  for (const bool has_drop : {false, true}) {
+  for (const auto& [name, fill] : {std::pair("equal", &fill_with_equal_nights), {"a drop of 0.01", &fill_with_a_drop}, {"one task of ten halves", &fill_with_a_collapse}}) {
     for (const std::size_t pairs : {20U, 50U, 200U, 2000U}) {
-      fmt::print("| {} | {} |", has_drop ? "a drop of 0.01" : "equal", pairs);
+      fmt::print("| {} | {} |", name, pairs);
       for (const std::size_t metrics : {1U, 5U}) {
-        const double percent = percent_failed(has_drop ? fill_with_a_drop : fill_with_equal_nights, pairs, metrics);
-        holds = holds && (has_drop ? pairs < 200 || percent >= least_caught : percent <= most_false_alarms);
-        fmt::print(" {:.1f}% |", percent);
+        const auto [failed, undecided] = simulate(fill, pairs, metrics);
+        // With enough pairs, equal runs that the gate cannot tell apart are false alarms too.
+        holds = holds && (fill == &fill_with_equal_nights ? failed + (pairs < 200 ? 0 : undecided) <= most_false_alarms : pairs < 200 || failed >= least_caught);
+        fmt::print(" {:.1f}% ({:.1f}%) |", failed, undecided);
       }
       fmt::print("\n");
     }

@@ -21,6 +21,7 @@ def masks_of(program: Path, pairs: Path, init_config: dict[str, str], plain: str
     """Exits on a warning too, as that is how a fast path says that it has failed its own check."""
     out = pairs.parent / "run"
     command = [str(program), "run", "sam-iou-tiny", f"--pairs={pairs}", f"--out={out}", "--no-cache", "--quiet"]
+    command += ["--set=dataset.decoding=stored"]  # As the Python pipe reads them.
     command += ["--min-coverage=1", f"--set=metric_configs.region_iou.init_config={json.dumps(init_config)}"]
     ran = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "EDITGAUGE_PLAIN": plain})
     if ran.returncode != 0 or "warning" in ran.stderr:

@@ -33,6 +33,7 @@ def run_editgauge(
     """With `like`, it runs without a profile, and takes what that would have shown from there."""
     out = pairs.parent / "run"
     command = [str(program), "run", "sam-iou-tiny", f"--pairs={pairs}", f"--out={out}", "--quiet"]
+    command += ["--set=dataset.decoding=stored"]  # As the Python pipe reads them.
     command += [] if like else ["--profile"]
     command += [f"--threads={setting.threads}", f"--cache={cache}" if cache else "--no-cache"]
     command += [f"--set=metric_configs.region_iou.init_config={json.dumps(setting.init_config())}"]

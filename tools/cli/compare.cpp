@@ -34,6 +34,7 @@ ExitStatus execute(const CompareArguments& arguments, Terminal& terminal) {
   }
   terminal.print(arguments.json ? to_text(to_json(comparison), 2) + '\n' : to_terminal_text(comparison));
   write_files(arguments, to_junit(comparison), to_markdown(comparison));
+  if (comparison.is_undecided()) return ExitStatus::incomplete;
   return comparison.passed() ? ExitStatus::done : ExitStatus::answer_is_no;
 }
 
@@ -41,7 +42,7 @@ ExitStatus execute(const CompareArguments& arguments, Terminal& terminal) {
 
 Command add_compare(CLI::App& app) {
   const auto arguments = std::make_shared<CompareArguments>();
-  CLI::App* command = app.add_subcommand("compare", "Tell whether a run is worse than a baseline; if so, exit with 1");
+  CLI::App* command = app.add_subcommand("compare", "Tell whether a run is worse than a baseline; if so, exit with 1, and with 3 if it cannot tell");
   command->add_option("BASELINE", arguments->baseline, "The baseline's run folder")
       ->type_name("")
       ->required()

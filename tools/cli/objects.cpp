@@ -46,10 +46,10 @@ void plan(const ObjectsArguments& arguments, Terminal& terminal) {
   if (arguments.image.empty() == arguments.size.empty())
     throw Error("give a CONFIG, and then either an IMAGE or --size; see `editgauge objects plan --help`");
   if (!arguments.picture.empty()) require_picture_path(arguments.picture, {&arguments.image, 1});
-  const auto [options, timeout] = arguments.search();
+  const auto [options, timeout, decoding] = arguments.search();
   const objects::Search search = objects::read_search(options);
   std::optional<Image> image;
-  if (!arguments.image.empty()) image = decode_image(ImageFile(arguments.image, arguments.image)).image;
+  if (!arguments.image.empty()) image = decode_image(ImageFile(arguments.image, arguments.image), decoding).image;
   const objects::Plan plan(search, image ? image->size() : parse_size(arguments.size));
 
   const Json forecast = objects::forecast(plan, search, options.get_or<std::string>("model_path", ""));
@@ -88,7 +88,8 @@ void publish(Workspace& workspace, const ObjectsArguments& arguments, Terminal& 
 }
 
 void find(const ObjectsArguments& arguments, Terminal& terminal) {
-  Workspace workspace(arguments.folder, arguments.image, arguments.search().options, arguments.settings, terminal);
+  const objects::ConfiguredSearch search = arguments.search();
+  Workspace workspace(arguments.folder, arguments.image, search.options, search.decoding, arguments.settings, terminal);
   publish(workspace, arguments, terminal);
 }
 

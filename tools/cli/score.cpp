@@ -80,33 +80,36 @@ ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
   if (arguments.config.empty() && pair.boxes.empty())
     throw Error("without --config the metric is iou, which needs a --box");
   if (!arguments.overlay.empty()) require_picture_path(arguments.overlay, std::array{pair.ref, pair.edited});
-  const DecodedImage ref = decode_image(ImageFile(Dataset().locate(pair.ref), pair.ref));
-  const DecodedImage edited = decode_image(ImageFile(Dataset().locate(pair.edited), pair.edited));
+  const std::string name = arguments.config.empty() ? default_config : arguments.config;
+  const Config config = load_config(name, arguments.overrides);
+  const DecodedImage ref = decode_image(ImageFile(Dataset().locate(pair.ref), pair.ref), config.decoding);
+  const DecodedImage edited = decode_image(ImageFile(Dataset().locate(pair.edited), pair.edited), config.decoding);
   const ImagePair images{
       .ref = ref.image, .edited = edited.image, .boxes = BoxConvention().read(pair.boxes, ref.image.size())};
 
-  const Evaluator evaluator(arguments.config.empty() ? default_config : arguments.config,
-                            {.overrides = arguments.overrides,
-                             .plugin_folders = arguments.settings.plugin_folders,
-                             .threads = arguments.settings.threads,
-                             .reporter = &terminal});
-  const PairScores found = evaluator.score(images);
-  PairResult result{.pair = &pair, .facts = {.flags = found.flags, .shift = found.shift}};
-  note_flags(ref, edited, result.facts);
-  for (const Score& score : found.scores) result.scores.push_back(to_json(score));
+  Pipeline pipeline(config, arguments.settings, terminal);
+  pipeline.load_models();
+  Sample sample(images.ref, images.edited);
+  sample.boxes = images.boxes;
+  const std::vector<Score> scores = pipeline.score(sample);
+  PairResult result{.pair = &pair, .facts = {.edited_size = images.edited.size()}};
+  note_flags(sample, result.facts);
+  note_flags(ref, result.facts);
+  note_flags(edited, result.facts);
+  for (const Score& score : scores) result.scores.push_back(to_json(score));
 
-  const std::vector<Column> columns = evaluator.columns();
+  const std::vector<Column> columns = pipeline.columns();
   Json record = result_record(result, columns);
   if (arguments.json) {
     record["evidence"] = evidence_records(result, columns);
     terminal.print(to_text(record) + '\n');
   } else {
-    terminal.print(as_table(found.scores, columns));
+    terminal.print(as_table(scores, columns));
     for (const Json& flag : record["flags"])
       terminal.note("Flag: " + plain_text(flag) + (flag == "shifted" ? " by " + to_text(record["shift"]) : ""));
   }
   if (!arguments.overlay.empty()) {
-    write_sheet(arguments.overlay, images, evidence_records(result, columns), evaluator.fingerprints());
+    write_sheet(arguments.overlay, images, evidence_records(result, columns), pipeline.fingerprints());
   }
   return record["nulls"].empty() ? ExitStatus::done : ExitStatus::incomplete;
 }

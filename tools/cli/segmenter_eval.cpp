@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "commands.hpp"
+#include "config/shipped.hpp"
 #include "grading/grading.hpp"
 #include "grading/protocol.hpp"
 #include "grading/tables.hpp"
@@ -62,10 +63,37 @@ grading::Settings settings_of(const EvalArguments& arguments) {
   return settings;
 }
 
-ExitStatus execute(const EvalArguments& arguments, Terminal& terminal) {
+/// An option that takes several values also takes CONFIG, if that comes right after it.
+void take_back_config(EvalArguments& arguments) {
+  const auto take_from = [&](auto& values, auto is_config) {
+    if (!arguments.config.empty() || values.empty()) return;
+    const auto found = std::find_if(values.begin() + 1, values.end(), is_config);
+    if (found == values.end()) return;
+    arguments.config = *found;
+    values.erase(found);
+  };
+  const auto is_config = [](const std::filesystem::path& path) {
+    return path.extension() == ".yaml" || path.extension() == ".yml" || std::ranges::count(shipped_config_names(), path.string()) > 0;
+  };
+  for (Paths* paths : {&arguments.truths, &arguments.images, &arguments.detections, &arguments.boundaries})
+    take_from(*paths, is_config);
+  take_from(arguments.protocols, [&](const std::string& word) { return is_config(word) || is_present(word); });
+
+  std::vector<std::string> names = protocol_names();
+  names.emplace_back("all");
+  for (const std::string& name : arguments.protocols) {
+    if (std::ranges::count(names, name) == 0) throw Error("--protocol: '{}' is no protocol. {}", name, suggest(name, names));
+  }
+  if (arguments.config.empty()) throw Error("CONFIG is required; see `editgauge segmenter-eval --help`");
+}
+
+ExitStatus execute(EvalArguments arguments, Terminal& terminal) {
   terminal.set_quiet(arguments.quiet);
-  const grading::Settings settings = settings_of(arguments);
-  Pipeline pipeline(load_config(arguments.config, arguments.overrides), arguments.settings, terminal);
+  take_back_config(arguments);
+  grading::Settings settings = settings_of(arguments);
+  const Config config = load_config(arguments.config, arguments.overrides);
+  settings.decoding = config.decoding;
+  Pipeline pipeline(config, arguments.settings, terminal);
   const Json summary = grading::grade_segmenters(pipeline, data_of(arguments), settings, arguments.out, terminal);
   for (const char* gap = ""; const auto& [title, rows, sides] : grading::tables_of(summary))
     terminal.print(fmt::format("{}{}\n{}", std::exchange(gap, "\n"), title, align(rows, sides)));
@@ -94,14 +122,8 @@ Command add_segmenter_eval(CLI::App& app) {
     command->add_option(name, count, help)->type_name("N")->check(CLI::Range(least, most).description(""));
   };
   constexpr int any = std::numeric_limits<int>::max();
-  const auto refuse_unknown = [](const std::string& name) {
-    std::vector<std::string> names = protocol_names();
-    names.emplace_back("all");
-    return std::ranges::count(names, name) > 0 ? ""
-                                               : fmt::format("'{}' is no protocol. {}", name, suggest(name, names));
-  };
 
-  command->add_option("CONFIG", arguments->config, "A YAML config, or a shipped one's name")->type_name("")->required();
+  command->add_option("CONFIG", arguments->config, "A YAML config, or a shipped one's name")->type_name("");
   add_paths("--truth", "FILE", arguments->truths, "A COCO file with masks; one for each data set")->required();
   add_paths("--images", "DIR", arguments->images, "The folder of its images")->required();
   command
@@ -109,8 +131,7 @@ Command add_segmenter_eval(CLI::App& app) {
                    fmt::format("Any of {}; or all", fmt::join(protocol_names(), ", ")))
       ->type_name("NAME")
       ->delimiter(',')
-      ->required()
-      ->check(refuse_unknown);
+      ->required();
   command->add_option("--out", arguments->out, "The folder to write the results to")
       ->type_name("DIR")
       ->required()

@@ -29,6 +29,8 @@ requirements:
     - cli11 2.7.*
     - icu 78.*
     - libcurl 8.*
+    - lcms2 2.*
+    - libheif 1.* lgpl*
     - libiconv
     - libjpeg-turbo 3.*
     - libsqlite 3.*
@@ -43,6 +45,7 @@ requirements:
     - numpy
     - libtorch 2.10.* cpu_mkl*
     - libopencv 4.13.* headless*
+    - libheif 1.* lgpl*
     - nlohmann_json 3.12.*  # for plugins, since the SDK's headers include it
   ignore_run_exports:
     from_package: [xxhash]  # only its header is used

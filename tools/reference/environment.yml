@@ -21,4 +21,4 @@ dependencies:
   - torchmetrics
   - py-opencv=4.13.*=headless*
   - pip
-  - pip: [lpips==0.1.4]
+  - pip: [lpips==0.1.4, diffusers, pillow-heif]

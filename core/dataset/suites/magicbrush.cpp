@@ -34,6 +34,8 @@ void add_span(SuiteFile& file, const std::string& id, const Json& turns, std::si
 }
 
 void read(SuiteFile& file) {
+  MaskRegion& region = file.dataset.decoding.mask_region;
+  if (region == MaskRegion::automatic) region = MaskRegion::erased;  // Its masks are copies of the photo.
   file.for_each_member([&](const std::string& id, const Json& turns) {
     if (!turns.is_array() || turns.empty()) throw Error("a session must be a list of turns");
     if (file.settings.turns == Turns::iterative) return add_span(file, id, turns, 0, turns.size() - 1);

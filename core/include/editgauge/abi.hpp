@@ -4,7 +4,7 @@
 #include <opencv2/core/version.hpp>
 
 // Raise it whenever the layout of a type in these headers changes, or a class gains a virtual function.
-#define EDITGAUGE_SDK_ABI "1"
+#define EDITGAUGE_SDK_ABI "2"
 
 #define EDITGAUGE_QUOTE(text) #text
 #define EDITGAUGE_TEXT(macro) EDITGAUGE_QUOTE(macro)

@@ -61,6 +61,9 @@ class Evaluator {
   /// What cannot be scored is a null. Throws only if a list of the pair has the wrong length.
   [[nodiscard]] PairScores score(const ImagePair& pair) const;
 
+  /// Decodes a file as the config's `dataset.decoding` says. Throws if it cannot.
+  [[nodiscard]] Image read_image(const std::filesystem::path& file) const;
+
   [[nodiscard]] std::vector<Column> columns() const;
 
   /// All that decides the numbers, as `fingerprint` in summary.json has it.
@@ -76,7 +79,7 @@ class Evaluator {
   std::shared_ptr<const State> state_;
 };
 
-/// Decodes a file just as `editgauge run` does. Throws if it cannot.
+/// Decodes a file as it is displayed, which is what `editgauge run` does by default. Throws if it cannot.
 Image read_image(const std::filesystem::path& file);
 
 }  // namespace editgauge

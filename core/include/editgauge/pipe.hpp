@@ -38,6 +38,9 @@ struct Metric {
   /// Throws if no pair with a reference of this size can be scored. `editgauge check` reports that, and in a run the
   /// pair gets a `failed` null before any model loads.
   std::function<void(const Options& init_config, const Options& runtime_params, cv::Size ref)> check_size{};
+
+  /// It looks for each box's object in its `edited_boxes`, so a pair with unequal numbers of them gets a `failed` null.
+  bool follows_objects = false;
 };
 
 /// One pair, and what is asked about it.
@@ -60,6 +63,9 @@ class Pipe {
 
   /// Called from several threads at once. Whatever it throws costs this pair and entry a `failed` null.
   [[nodiscard]] virtual Score score(const Request& request) const = 0;
+
+  /// Called once its models are loaded, before the first score. Throw if they do not fit together: that stops the run.
+  virtual void check_models() const {}
 };
 
 struct PipeDeclaration {

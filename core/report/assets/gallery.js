@@ -32,7 +32,7 @@ function boxFact(box) {
     box.cropped && "seen in the dashed crop",
     ...(box.facts ?? []).map(said),
   ].filter(Boolean);
-  return html("span", {}, `box ${box.number} `, html("b", {}, value), notes.length > 0 && ` (${notes.join("; ")})`);
+  return html("span", {}, box.label ? `${box.label} (${box.number}) ` : `box ${box.number} `, html("b", {}, value), notes.length > 0 && ` (${notes.join("; ")})`);
 }
 
 function cardOf(card, shown, { metrics, gallery }) {

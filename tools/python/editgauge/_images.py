@@ -33,7 +33,7 @@ def _channels_last(image: Any, name: str) -> NDArray[Any]:
     if is_tensor:
         image = image.detach().cpu()
         image = (image.float() if image.is_floating_point() else image).numpy()
-    elif not hasattr(image, "__array__") and not _is_pil(image):
+    elif not hasattr(image, "__array__"):
         raise TypeError(
             f"{name} must be a PIL image, a NumPy array, a torch tensor or a path, not {type(image).__name__}"
         )
@@ -72,25 +72,44 @@ def _as_bytes(array: NDArray[Any], name: str) -> NDArray[Any]:
     return scaled.astype(np.uint8)
 
 
-def to_rgb(image: Any, name: str) -> NDArray[np.uint8]:
-    if _is_pil(image):
-        if image.mode == "I":  # As older releases of Pillow open 16 bits.
-            image = np.asarray(image).clip(0, 65535).astype(np.uint16)
-        elif image.mode not in ("RGB", "F") and not image.mode.startswith("I;16"):
+def _raster_of_pil(image: Any, name: str) -> _native.Raster:
+    """With all that its file would say about showing it."""
+    image.load()  # A PNG's EXIF may follow its pixels.
+    mode, info = image.mode, image.info
+    notes = {
+        "exif": info.get("exif") or b"",
+        "profile": info.get("icc_profile") or b"",
+        "lossy": image.format in ("JPEG", "MPO"),
+        "indices": np.asarray(image)[..., None] if mode == "P" else None,
+    }
+    if mode == "I":  # As older releases of Pillow open 16 bits.
+        image = np.asarray(image).clip(0, 65535).astype(np.uint16)
+    elif mode != "F" and not mode.startswith("I;16"):
+        if "transparency" in info or mode in ("LA", "La", "PA", "RGBa"):
+            image = (image.convert("LA") if mode == "La" else image).convert("RGBA")
+        elif mode not in ("L", "RGB", "RGBA", "CMYK"):
             image = image.convert("RGB")
-    array = _as_bytes(_channels_last(image, name)[..., :3], name)
-    return np.ascontiguousarray(array.repeat(3, axis=2) if array.shape[2] == 1 else array)
+    array = np.asarray(image)
+    return _native.Raster(_samples(array.reshape(*array.shape[:2], -1), name), has_inks=mode == "CMYK", **notes)
 
 
-def to_mask(mask: Any) -> NDArray[np.uint8]:
-    """What is transparent if anything is, and else what is not zero, as for a file."""
-    if _is_pil(mask):
-        has_alpha = "transparency" in mask.info or mask.mode in ("LA", "PA")
-        mask = mask.convert("RGBA") if has_alpha else mask
-    array = _channels_last(mask, "mask")
-    if array.shape[2] == 4 and (clear := _as_bytes(array[..., 3], "mask") < 128).any():
-        return np.ascontiguousarray(clear, np.uint8)
-    return np.ascontiguousarray(array[..., :3].any(axis=2), np.uint8)
+def _samples(array: NDArray[Any], name: str) -> NDArray[Any]:
+    """In 8 bits. A mask's labels need 16, and its other values may have any scale."""
+    kind = array.dtype.kind
+    if name == "mask" and array.dtype != np.uint8 and array.shape[2] != 4:
+        if kind in "iu":
+            bits: type[np.unsignedinteger[Any]] = np.uint8 if array.max() <= 255 else np.uint16
+            return np.ascontiguousarray(array.astype(np.int64).clip(0, 65535), bits)
+        if kind == "f" and np.isfinite(array).all():
+            array = array.clip(0) / max(float(array.max()), 1)
+    return np.ascontiguousarray(_as_bytes(array, name))
+
+
+def to_raster(image: Any, name: str) -> _native.Raster:
+    """`name` is the pair's field: ref, edited, target or mask."""
+    if _is_pil(image):
+        return _raster_of_pil(image, name)
+    return _native.Raster(_samples(_channels_last(image, name), name))
 
 
 def decode_mask(mask: Mapping[str, Any]) -> NDArray[np.bool_]:

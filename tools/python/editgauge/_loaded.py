@@ -9,7 +9,7 @@ from typing import Any
 
 from . import _native, _torch
 from ._config import Config
-from ._images import NotFiniteError, to_mask, to_rgb
+from ._images import NotFiniteError, to_raster
 from ._values import PathLike, as_list, plain, to_json
 
 IMAGE_FIELDS = ("ref", "edited", "target", "mask")
@@ -62,7 +62,7 @@ def part(pair: Mapping[str, Any], number: int = 0) -> tuple[_native.Row, _native
             fields[name] = value
             continue
         try:
-            images[own] = to_mask(value) if own == "mask" else to_rgb(value, own)
+            images[own] = to_raster(value, own)
         except NotFiniteError as error:
             fault = str(error)
     keys = [plain(value) for name, value in fields.items() if _native.own_field(str(name)) == "key"]

@@ -22,13 +22,24 @@ class Settings:
 class Row:
     def __new__(cls, number: int, fields: str, fault: str, /) -> Row: ...
 
+class Raster:
+    def __new__(
+        cls,
+        pixels: NDArray[np.uint8 | np.uint16],
+        has_inks: bool = False,
+        exif: bytes = b"",
+        profile: bytes = b"",
+        lossy: bool = False,
+        indices: NDArray[np.uint8] | None = None,
+    ) -> Raster: ...
+
 class Images:
     def __new__(
         cls,
-        ref: NDArray[np.uint8] | None = None,
-        edited: NDArray[np.uint8] | None = None,
-        target: NDArray[np.uint8] | None = None,
-        mask: NDArray[np.uint8] | None = None,
+        ref: Raster | None = None,
+        edited: Raster | None = None,
+        target: Raster | None = None,
+        mask: Raster | None = None,
     ) -> Images: ...
 
 class Scorer:

@@ -80,6 +80,7 @@ class Comparison:
         #: What `editgauge compare --json` prints.
         self.details = details
         self.passed: bool = details["passed"]
+        self.undecided: bool = details["undecided"]
         self.failures: list[str] = details["failures"]
 
     def __bool__(self) -> bool:

@@ -1,6 +1,7 @@
 """Scores a set of pairs on a Ray cluster, into an ordinary run folder. The manual is docs/clusters.md."""
 
 import argparse
+import contextlib
 import json
 import logging
 import os
@@ -24,6 +25,8 @@ from ._values import PathLike, as_list, assignments
 try:
     import ray
     from ray.util import ActorPool
+
+    from ._local_ray import local_ray, would_start
 except ImportError as missing:
     MESSAGE = "editgauge.ray needs Ray: pip install 'editgauge[ray]', or conda-forge's ray-core"
     if __name__ == "__main__":
@@ -75,31 +78,34 @@ def run(
     names = [*opened["variables"], *(name for name in os.environ if name.startswith("EDITGAUGE_"))]
     variables = {name: os.environ.get(name, "") for name in names}
 
-    is_ours = not ray.is_initialized()
-    if is_ours:
-        _connect(address)
-    try:
+    with _cluster(address) as restored:
         crew = size_crew([node["Resources"] for node in ray.nodes() if node["Alive"]], workers, threads, gpus)
         count = int(batches.cut(count_batches(opened["pairs"], crew.workers, batch)).wait())
         log.info(
             "Workers: %d, each with %d cores and %g GPUs. Batches: %d", crew.workers, crew.threads, crew.gpus, count
         )
         words = options(threads=crew.threads, plugin_dir=as_list(plugin_dirs)) + cache_options(cache)
-        _gather(_score(batches, count, crew, (settled, words, variables)), batches, opened["pairs"])
-    finally:
-        if is_ours:
-            ray.shutdown()
+        _gather(_score(batches, count, crew, (settled, words, variables | restored)), batches, opened["pairs"])
     outcome = json.loads(batches.publish(time.monotonic() - start, min_coverage).wait())
     log.info("%s", outcome["table"].rstrip(), extra={"is_data": True})
     return Run(out, complete=outcome["complete"])
 
 
-def _connect(address: str | None) -> None:
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    try:
-        ray.init(address=address, logging_level=logging.ERROR)
-    except (ConnectionError, ValueError) as fault:
-        raise Error(f"--address {address}: {fault}; give the address that `ray start --head` printed") from fault
+@contextlib.contextmanager
+def _cluster(address: str | None) -> Iterator[dict[str, str]]:
+    """Connects unless this process is connected. Gives the variables that the workers need beyond the config's."""
+    if ray.is_initialized():
+        yield {}
+    elif would_start(address):
+        with local_ray() as restored:
+            yield restored
+    else:
+        try:
+            connection = ray.init(address=address, logging_level=logging.ERROR)
+        except (ConnectionError, ValueError) as fault:
+            raise Error(f"--address {address}: {fault}; give the address that `ray start --head` printed") from fault
+        with connection:
+            yield {}
 
 
 def _score(batches: _native.Batches, count: int, crew: Crew, arguments: tuple[Any, ...]) -> Iterator[Any]:

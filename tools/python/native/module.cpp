@@ -9,6 +9,7 @@
 
 #include "batches.hpp"
 #include "dataset/fields.hpp"
+#include "image/header.hpp"
 #include "job.hpp"
 #include "registry/library.hpp"
 #include "scorer.hpp"
@@ -20,8 +21,7 @@ namespace fs = std::filesystem;
 namespace editgauge::python {
 namespace {
 
-using Pixels = nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 3>, nb::c_contig, nb::device::cpu>;
-using Plane = nb::ndarray<const std::uint8_t, nb::shape<-1, -1>, nb::c_contig, nb::device::cpu>;
+using Pixels = nb::ndarray<nb::ro, nb::ndim<3>, nb::c_contig, nb::device::cpu>;
 
 /// Python's share of an object that jobs use too.
 template <class Object>
@@ -44,25 +44,30 @@ struct Shared {
   std::unique_ptr<std::shared_ptr<Object>> object = std::make_unique<std::shared_ptr<Object>>(new Object());
 };
 
-template <class Array>
-cv::Mat matrix_of(const Array& array, int type) {
-  return {static_cast<int>(array.shape(0)), static_cast<int>(array.shape(1)), type,
-          const_cast<std::uint8_t*>(array.data())};
+/// Copies them, since a job may outlive the call.
+cv::Mat matrix_of(const Pixels& array) {
+  const int type = CV_MAKETYPE(array.itemsize() == 1 ? CV_8U : CV_16U, static_cast<int>(array.shape(2)));
+  const cv::Mat view(static_cast<int>(array.shape(0)), static_cast<int>(array.shape(1)), type, const_cast<void*>(array.data()));
+  const nb::gil_scoped_release released;
+  return view.clone();
 }
 
-/// Copies them, since a job may outlive the call.
-HeldImages hold(const std::optional<Pixels>& ref, const std::optional<Pixels>& edited,
-                const std::optional<Pixels>& target, const std::optional<Plane>& mask) {
-  const nb::gil_scoped_release released;
-  const auto image = [](const std::optional<Pixels>& pixels) {
-    return pixels ? std::optional(Image::from_rgb(matrix_of(*pixels, CV_8UC3))) : std::nullopt;
-  };
-  return {image(ref), image(edited), image(target), mask ? std::optional(Mask(matrix_of(*mask, CV_8U))) : std::nullopt};
+Raster raster_of(const Pixels& pixels, bool has_inks, const nb::bytes& exif, const nb::bytes& profile, bool lossy, const std::optional<Pixels>& indices) {
+  return {.pixels = matrix_of(pixels),
+          .order = has_inks ? Raster::Order::cmyk : Raster::Order::rgb,
+          .lossy = lossy,
+          .orientation = exif_orientation({exif.c_str(), exif.size()}),
+          .profile = {profile.c_str(), profile.size()},
+          .indices = indices ? matrix_of(*indices) : cv::Mat()};
 }
 
 void bind_scorer(nb::module_& module) {
+  using Held = std::optional<Raster>;
+  nb::class_<Raster>(module, "Raster")
+      .def(nb::new_(&raster_of), nb::arg("pixels"), nb::arg("has_inks") = false, nb::arg("exif") = nb::bytes(""),
+           nb::arg("profile") = nb::bytes(""), nb::arg("lossy") = false, nb::arg("indices") = nb::none());
   nb::class_<HeldImages>(module, "Images")
-      .def(nb::new_(&hold), nb::arg("ref") = nb::none(), nb::arg("edited") = nb::none(), nb::arg("target") = nb::none(),
+      .def(nb::init<Held, Held, Held, Held>(), nb::arg("ref") = nb::none(), nb::arg("edited") = nb::none(), nb::arg("target") = nb::none(),
            nb::arg("mask") = nb::none());
   nb::class_<Row>(module, "Row").def(nb::new_([](std::size_t number, std::string_view fields, std::string fault) {
     return Row{number, Json::parse(fields), std::move(fault)};

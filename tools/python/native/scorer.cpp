@@ -8,7 +8,8 @@ namespace editgauge::python {
 
 Json Scorer::load(const Source& source, const PipelineSettings& settings) {
   const Config config = source.read();
-  dataset_.convention = box_convention(config.dataset);
+  settings_ = pair_conventions(config);
+  dataset_ = {.convention = settings_.convention(), .decoding = config.decoding};
   pipeline_.emplace(config, settings, reporter()).load_models();
   return {{"fingerprints", pipeline_->fingerprints()}, {"at_once", pipeline_->scorers()}};
 }
@@ -28,7 +29,7 @@ Pair Scorer::read(const Row& row, const HeldImages& images) {
   const std::scoped_lock lock(mutex_);
   if (!reader_) {
     const RowExpectations expected{
-        .needs_edited = false, .declared_format = dataset_.convention.format, .needs_ref = false};
+        .needs_edited = false, .declared_format = settings_.box_format, .needs_ref = false};
     reader_.emplace("pair", expected, reporter());
   }
   Pair pair = reader_->read(row);
@@ -53,7 +54,13 @@ Json Scorer::score_with(const Row& row, const HeldImages& images, std::span<cons
     // One for each pair: a file may have changed since the last.
     Loader loader(dataset_);
     sample = loader.decode(loader.read(result), result, images);
+    if (pair.may_be_xywh) {
+      ConventionSurvey survey(dataset_.convention);
+      survey.add(pair.boxes, sample->ref.size(), true);
+      if (const auto refusal = survey.refusal()) throw Error("{}", *refusal);
+    }
   } catch (...) {
+    sample.reset();
     result.scores.assign(columns.size(), to_json(Score::failed(describe_current_exception())));
   }
   if (sample) {

@@ -34,6 +34,7 @@ class Scorer {
   template <class Measure>
   Json score_with(const Row& row, const HeldImages& images, std::span<const Column> columns, Measure measure);
 
+  DatasetSettings settings_;
   Dataset dataset_;
   std::optional<Pipeline> pipeline_;
   std::mutex mutex_;  ///< over the two below
