@@ -8,6 +8,7 @@ option(EDITGAUGE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(EDITGAUGE_BUILD_FUZZERS "Link the fuzzers, which needs Clang" OFF)
 option(EDITGAUGE_BUILD_BACKENDS "Build the model back ends, which need LibTorch" ON)
 option(EDITGAUGE_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
+option(EDITGAUGE_UNITY_BUILD "Compile each folder as one unit, which takes half the time" ON)
 option(EDITGAUGE_REQUIRE_CUDA "Fail unless the code for GPUs can be linked" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -15,6 +16,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -26,6 +28,9 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 # Structs are filled by designated initialisers, which leave fields out on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+# In a unit of several sources, GCC takes each for a header.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+add_link_options(LINKER:--as-needed)
 
 find_package(Threads REQUIRED)
 find_package(OpenCV 4.5 REQUIRED COMPONENTS core imgproc imgcodecs)
@@ -33,7 +38,7 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)
-  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)  # Its name before 0.8.
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)  # Its name in Debian 12 and Ubuntu 22.04.
 endif()
 
 # An installation finds its own libraries relative to itself, and the others where the build found them. CMake leaves
@@ -52,6 +57,7 @@ endfunction()
 
 include(core/cmake/add_plugin.cmake)
 include(core/cmake/embed.cmake)
+include(core/cmake/layers.cmake)
 add_subdirectory(core)
 add_subdirectory(plugins)
 add_subdirectory(tools/cli)
@@ -64,5 +70,5 @@ include(core/cmake/package.cmake)
 if(EDITGAUGE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(tools/bench)
+  add_subdirectory(tools/dev/bench)
 endif()

@@ -14,8 +14,8 @@ digest = $(shell grep -v '^ *[#]' $(1) | sha256sum | cut -c1-12)
 cpu_ENVIRONMENT := $(CACHE)/env-$(call digest,environment.yml)
 cuda_ENVIRONMENT := $(cpu_ENVIRONMENT)-cuda
 ENVIRONMENT := $($(DEVICE)_ENVIRONMENT)
-PEERS := $(CACHE)/peers-$(call digest,tools/bench/requirements.txt)
-REFERENCE := $(CACHE)/reference-$(call digest,tools/reference/environment.yml)
+PEERS := $(CACHE)/peers-$(call digest,tools/dev/bench/requirements.txt)
+REFERENCE := $(CACHE)/reference-$(call digest,tools/dev/reference/environment.yml)
 PACKAGING := $(CACHE)/packaging-$(call digest,tools/package/environment.yml)
 VERSION := $(shell awk '/^project.editgauge VERSION/ { print $$3 }' CMakeLists.txt)
 
@@ -27,7 +27,7 @@ export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_f
 # Compiler flags from an activated environment would point at that environment's libraries.
 unexport CFLAGS CPPFLAGS CXXFLAGS LDFLAGS CMAKE_PREFIX_PATH
 BIN := $(ENVIRONMENT)/bin
-REFERENCE_PYTHON := PYTHONPATH=tools $(REFERENCE)/bin/python
+REFERENCE_PYTHON := PYTHONPATH=tools/dev $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
 .PHONY: build demo test install package packages docs lint format parity bench cuda-check gpu-bundle gpu-verify
@@ -36,7 +36,8 @@ REFERENCE_PYTHON := PYTHONPATH=tools $(REFERENCE)/bin/python
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge editgauge_python
 
-demo: build
+demo: build/build.ninja
+	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge pixel_pipe sam_pipe sam2_backend
 	build/bin/editgauge run configs/demo/demo.yaml --out build/demo
 	build/bin/editgauge report build/demo --out build/demo/report.html
 
@@ -71,7 +72,8 @@ lint: $(ENVIRONMENT)/.complete
 	$(BIN)/ruff check && $(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/cmake --preset lint --fresh --log-level=ERROR > /dev/null
-	$(BIN)/python tools/tidy.py build/lint --cache $(CACHE)/tidy --jobs $(JOBS)
+	$(BIN)/cmake --build build/lint --target editgauge_generated > /dev/null
+	$(BIN)/python tools/dev/tidy.py build/lint --cache $(CACHE)/tidy --jobs $(JOBS)
 
 format: $(ENVIRONMENT)/.complete
 	@$(BIN)/clang-format -i $(SOURCES)
@@ -79,38 +81,38 @@ format: $(ENVIRONMENT)/.complete
 
 parity: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 parity: build
-	$(BIN)/python tools/parity.py build/bin/editgauge $(if $(SIZES),--sizes $(SIZES))
-	$(BIN)/python tools/grading_parity.py build/bin/editgauge
+	$(BIN)/python tools/dev/parity.py build/bin/editgauge $(if $(SIZES),--sizes $(SIZES))
+	$(BIN)/python tools/dev/grading_parity.py build/bin/editgauge
 
 bench: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 bench: build $(PEERS)/.complete
 	$(BIN)/cmake --build --preset default --target model_timer scripted_pipe
-	PYTHONPATH=build/python $(BIN)/python tools/bench/python_call.py build/tests/fixtures/scripted_pipe
-	PYTHONPATH=tools/reference $(PEERS)/bin/python tools/bench/bench.py build --device $(DEVICE) \
+	PYTHONPATH=build/python $(BIN)/python tools/dev/bench/python_call.py build/tests/fixtures/scripted_pipe
+	PYTHONPATH=tools/dev/reference $(PEERS)/bin/python tools/dev/bench/bench.py build --device $(DEVICE) \
 	  $(if $(FULL),--full) $(if $(SIZES),--sizes $(SIZES)) $(OPTIONS)
 
 cuda-check: $(cuda_ENVIRONMENT)/.complete
-	CONDA_PREFIX=$(cuda_ENVIRONMENT) PATH="$(cuda_ENVIRONMENT)/bin:$$PATH" tools/gpu/check.sh $(JOBS)
+	CONDA_PREFIX=$(cuda_ENVIRONMENT) PATH="$(cuda_ENVIRONMENT)/bin:$$PATH" tools/dev/gpu/check.sh $(JOBS)
 
 BUNDLE ?= build/gpu-bundle.tar.xz
 
 gpu-bundle: $(ENVIRONMENT)/.complete
-	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/gpu/bundle.sh $(BUNDLE)
+	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/dev/gpu/bundle.sh $(BUNDLE)
 
 # With a bundle it installs nothing, and takes the host's compiler and PyTorch.
 ifeq ($(wildcard $(BUNDLE)),)
 gpu-verify: build/build.ninja $(PEERS)/.complete
-	tools/gpu/verify.sh $(DEVICE) build $(PEERS)/bin/python $(JOBS)
+	tools/dev/gpu/verify.sh $(DEVICE) build $(PEERS)/bin/python $(JOBS)
 else
 gpu-verify: export PATH := $(HOST_PATH)
 gpu-verify:
-	tools/gpu/configure_offline.sh $(BUNDLE) build/offline
-	tools/gpu/verify.sh $(DEVICE) build/offline python3 $(JOBS)
+	tools/dev/gpu/configure_offline.sh $(BUNDLE) build/offline
+	tools/dev/gpu/verify.sh $(DEVICE) build/offline python3 $(JOBS)
 endif
 
 meaning: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 meaning: build $(REFERENCE)/.complete
-	$(REFERENCE_PYTHON) tools/meaning/meaning.py build/bin/editgauge
+	$(REFERENCE_PYTHON) tools/dev/meaning/meaning.py build/bin/editgauge
 
 SANITIZERS ?= address thread
 
@@ -128,17 +130,17 @@ FUZZ_SECONDS ?= 600
 fuzz: $(ENVIRONMENT)/.complete
 	$(BIN)/cmake --preset fuzz --fresh --log-level=ERROR
 	$(BIN)/cmake --build build/fuzz --parallel $(JOBS) --target fuzz_checkpoint fuzz_config fuzz_pairs
-	tools/fuzz.sh build/fuzz $(FUZZ_SECONDS)
+	tools/dev/fuzz.sh build/fuzz $(FUZZ_SECONDS)
 
 scale: build
 	$(BIN)/cmake --build --preset default --target scripted_pipe blobs
-	$(BIN)/python tools/scale.py build/bin/editgauge build/tests/fixtures/scripted_pipe
-	$(BIN)/python tools/scale_objects.py build/bin/editgauge build/tests/fixtures/blobs
+	$(BIN)/python tools/dev/scale.py build/bin/editgauge build/tests/fixtures/scripted_pipe
+	$(BIN)/python tools/dev/scale_objects.py build/bin/editgauge build/tests/fixtures/blobs
 
 objects: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 objects: build $(REFERENCE)/.complete
-	$(BIN)/python tools/count_coins.py build/bin/editgauge
-	$(REFERENCE_PYTHON) tools/reference/check_nuclei.py build/bin/editgauge
+	$(BIN)/python tools/dev/count_coins.py build/bin/editgauge
+	$(REFERENCE_PYTHON) tools/dev/reference/check_nuclei.py build/bin/editgauge
 
 cluster: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 cluster: build
@@ -152,22 +154,22 @@ simulate: build/build.ninja
 
 verify: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 verify: parity scale objects cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
-	$(REFERENCE_PYTHON) tools/reference/check_schema.py
-	$(REFERENCE_PYTHON) tools/reference/check_meta_checkpoint.py build/bin/editgauge
-	$(REFERENCE_PYTHON) tools/reference/check_suite_models.py build/bin/editgauge
-	$(REFERENCE_PYTHON) tools/reference/check_sam1.py build/bin/editgauge
-	$(REFERENCE_PYTHON) tools/reference/check_grading.py build/bin/editgauge
+	$(REFERENCE_PYTHON) tools/dev/reference/check_schema.py
+	$(REFERENCE_PYTHON) tools/dev/reference/check_meta_checkpoint.py build/bin/editgauge
+	$(REFERENCE_PYTHON) tools/dev/reference/check_suite_models.py build/bin/editgauge
+	$(REFERENCE_PYTHON) tools/dev/reference/check_sam1.py build/bin/editgauge
+	$(REFERENCE_PYTHON) tools/dev/reference/check_grading.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete
 	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display; do \
-	  $(REFERENCE_PYTHON) tools/reference/make_$$name.py || exit; \
+	  $(REFERENCE_PYTHON) tools/dev/reference/make_$$name.py || exit; \
 	done
 
 print-env: $(ENVIRONMENT)/.complete
 	@echo $(ENVIRONMENT)
 
 $(cpu_ENVIRONMENT)/.complete:
-	@tools/environment.sh environment.yml $(cpu_ENVIRONMENT)
+	@tools/dev/environment.sh environment.yml $(cpu_ENVIRONMENT)
 
 # The same but for LibTorch. The driver decides on CUDA's release; where there is none, the solver is told one.
 # It must solve wherever there is a GPU, so it has no PyTorch, and takes Ray from pip, free of LibTorch's Abseil.
@@ -175,18 +177,18 @@ $(cuda_ENVIRONMENT)/.complete:
 	@mkdir -p $(CACHE)
 	@sed '/- pytorch=/d; s/=cpu_mkl\*/=cuda*/; s/ray-core=\(.*\)/pip: ["ray==\1"]/' environment.yml > $(cuda_ENVIRONMENT).yml
 	@$(if $(filter 0,$(GPUS)),CONDA_OVERRIDE_CUDA=$${CONDA_OVERRIDE_CUDA:-13.0}) \
-	  tools/environment.sh $(cuda_ENVIRONMENT).yml $(cuda_ENVIRONMENT)
+	  tools/dev/environment.sh $(cuda_ENVIRONMENT).yml $(cuda_ENVIRONMENT)
 
 $(PEERS)/.complete: | $(ENVIRONMENT)/.complete
 	$(BIN)/python -m venv --clear $(PEERS)
-	$(PEERS)/bin/pip install --quiet --requirement tools/bench/requirements.txt
+	$(PEERS)/bin/pip install --quiet --requirement tools/dev/bench/requirements.txt
 	@touch $@
 
 $(REFERENCE)/.complete:
-	@tools/environment.sh tools/reference/environment.yml $(REFERENCE)
+	@tools/dev/environment.sh tools/dev/reference/environment.yml $(REFERENCE)
 
 $(PACKAGING)/.complete:
-	@tools/environment.sh tools/package/environment.yml $(PACKAGING)
+	@tools/dev/environment.sh tools/package/environment.yml $(PACKAGING)
 
 # CMake remembers where it found things, so another environment needs a fresh configuration.
 build/build.ninja: $(ENVIRONMENT)/.complete build/.$(notdir $(ENVIRONMENT)) CMakePresets.json

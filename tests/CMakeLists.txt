@@ -9,99 +9,58 @@ include(doctest)
 
 add_library(test_support OBJECT support/helpers.cpp support/main.cpp)
 target_include_directories(test_support PUBLIC support)
-target_link_libraries(test_support PUBLIC editgauge::sdk editgauge_internal opencv_imgcodecs doctest::doctest Threads::Threads)
+target_link_libraries(test_support PUBLIC editgauge_apps editgauge::sdk opencv_imgcodecs doctest::doctest Threads::Threads)
 target_compile_definitions(test_support PUBLIC
   EDITGAUGE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
   EDITGAUGE_FIXTURE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/fixtures"
   EDITGAUGE_PROGRAM="$<TARGET_FILE:editgauge>")
 # The tests themselves do little work, and compile in half the time without the optimiser.
 target_compile_options(test_support PUBLIC -O0)
+# The files of a folder compile as one unit, and each has its own `size` and `expected`.
+target_compile_options(test_support PUBLIC -Wno-shadow)
 
-add_executable(editgauge_tests
-  core/cache_test.cpp
-  core/checkpoint_test.cpp
-  core/compare_test.cpp
-  core/config_test.cpp
-  core/cores_test.cpp
-  core/dataset_test.cpp
-  core/editors_test.cpp
-  core/evaluator_test.cpp
-  core/file_set_test.cpp
-  core/flags_test.cpp
-  core/geometry_test.cpp
-  core/grading_test.cpp
-  core/hub_test.cpp
-  core/image_test.cpp
-  core/mixin_test.cpp
-  core/nulls_test.cpp
-  core/objects_plan_test.cpp
-  core/objects_selection_test.cpp
-  core/options_test.cpp
-  core/pairs_formats_test.cpp
-  core/registry_test.cpp
-  core/run_test.cpp
-  core/shards_test.cpp
-  core/statistics_test.cpp
-  core/threads_test.cpp
-  plugins/grabcut_test.cpp
-  plugins/objects_pipe_test.cpp
-  plugins/pixel_pipe_test.cpp
-  plugins/sam_choices_test.cpp
-  plugins/sam_pipe_test.cpp
-  plugins/sam_zoom_test.cpp
-  plugins/ssim_pipe_test.cpp
-  plugins/token_pipes_test.cpp
-  ../plugins/tokens/transport.cpp
-  cli/check_test.cpp
-  cli/cli_test.cpp
-  cli/compare_test.cpp
-  cli/contract_test.cpp
-  cli/manual_test.cpp
-  cli/merge_test.cpp
-  cli/objects_test.cpp
-  cli/objects_review_test.cpp
-  cli/outsider_test.cpp
-  cli/report_test.cpp
-  cli/segmenter_eval_test.cpp
-  cli/suites_test.cpp
-  cli/survival_test.cpp)
+add_executable(editgauge_tests ../plugins/pipes/tokens/transport.cpp plugins/backends/grabcut_test.cpp)
+editgauge_sources(editgauge_tests cli core plugins/pipes)
 set_target_properties(editgauge_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(editgauge_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_link_libraries(editgauge_tests PRIVATE test_support pugixml::pugixml rapidcheck)
 target_precompile_headers(editgauge_tests PRIVATE support/helpers.hpp <rapidcheck.h>)
-add_dependencies(editgauge_tests editgauge)
+add_dependencies(editgauge_tests editgauge editgauge_plugins)
 
 # Each in a folder of its own, so that a test sees only the plugins that it asks for.
 foreach(fixture blobs brush contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe three_colours
                 throwing_declaration unresolved_symbol)
   editgauge_add_plugin(${fixture} SOURCES fixtures/${fixture}.cpp FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/${fixture})
-  target_compile_options(${fixture} PRIVATE -O0)
+  editgauge_compile_quickly(${fixture})
   add_dependencies(editgauge_tests ${fixture})
 endforeach()
 
 if(EDITGAUGE_BUILD_BACKENDS)
-  target_sources(editgauge_tests PRIVATE plugins/sam1_test.cpp plugins/sam2_checkpoint_test.cpp plugins/sam2_test.cpp plugins/suite_models_test.cpp)
+  file(GLOB with_libtorch CONFIGURE_DEPENDS plugins/backends/s*.cpp)
+  target_sources(editgauge_tests PRIVATE ${with_libtorch})
+  set_property(SOURCE ${with_libtorch} PROPERTY UNITY_GROUP backends)
 
   # A program of their own, since they link LibTorch.
-  add_executable(backend_tests backends/operators_test.cpp backends/sam2_batches_test.cpp backends/scheduling_test.cpp)
+  set(aten plugins/backends/aten)
+  add_executable(backend_tests ${aten}/operators_test.cpp ${aten}/sam2_batches_test.cpp ${aten}/scheduling_test.cpp)
   set_target_properties(backend_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(backend_tests PRIVATE test_support sam2_model)
-  target_precompile_headers(backend_tests PRIVATE backends/tensors.hpp)
+  set_target_properties(backend_tests PROPERTIES UNITY_BUILD ${EDITGAUGE_UNITY_BUILD})
   if(TARGET editgauge_cuda_compiler)
-    target_sources(backend_tests PRIVATE backends/add_norm_test.cpp)
+    target_sources(backend_tests PRIVATE ${aten}/add_norm_test.cpp)
     target_link_libraries(backend_tests PRIVATE editgauge_cuda_compiler)
   endif()
   doctest_discover_tests(backend_tests)
 
   # On the real SAM 2.1 tiny: six encoder passes, and six more: other sizes, a flip, and a lost object.
-  set(parity Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/parity.py $<TARGET_FILE:editgauge>)
+  set(parity Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/dev/parity.py $<TARGET_FILE:editgauge>)
   add_test(NAME "the demo agrees with transformers" COMMAND ${parity} --demo)
   add_test(NAME "real edits agree with the Python pipe"
     COMMAND ${parity} --sizes tiny --keys parrot_add_bowl_2 puppy_dalmatian_klein bus_to_car)
   add_test(NAME "grades on COCO agree with Meta's predictor"
-    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/grading_parity.py $<TARGET_FILE:editgauge> --limit 1)
+    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/dev/grading_parity.py $<TARGET_FILE:editgauge> --limit 1)
   add_test(NAME "every coin is found, and one that is painted out is missed"
-    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/count_coins.py $<TARGET_FILE:editgauge> --quick)
+    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/dev/count_coins.py $<TARGET_FILE:editgauge> --quick)
   set_tests_properties("real edits agree with the Python pipe" "grades on COCO agree with Meta's predictor"
     "every coin is found, and one that is painted out is missed" PROPERTIES SKIP_RETURN_CODE 77)
 endif()
@@ -138,11 +97,23 @@ endif()
 
 doctest_discover_tests(editgauge_tests PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped:")
 
+# One layer's include paths, with a header of the layer above it or beside it.
+foreach(case base:api/names sdk:image/decode data:runner/pipeline analysis:runner/pipeline engine:compare/gate
+             engine:grading/grading core:support/text)
+  string(REPLACE ":" ";" case ${case})
+  list(POP_FRONT case layer header)
+  set(folders $<TARGET_PROPERTY:editgauge_${layer},INTERFACE_INCLUDE_DIRECTORIES>)
+  add_test(NAME "${layer} cannot include ${header}.hpp" COMMAND_EXPAND_LISTS
+    COMMAND ${CMAKE_CXX_COMPILER} -E -x c++ "-I$<JOIN:${folders},;-I>" -include ${header}.hpp /dev/null)
+  set_tests_properties("${layer} cannot include ${header}.hpp" PROPERTIES
+    PASS_REGULAR_EXPRESSION "${header}.hpp(: No such file|' file not found)")
+endforeach()
+
 add_executable(simulate_gate simulation/gate.cpp)
 set_target_properties(simulate_gate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(simulate_gate PRIVATE support)
 target_include_directories(simulate_gate SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
-target_link_libraries(simulate_gate PRIVATE editgauge::sdk editgauge_internal Threads::Threads)
+target_link_libraries(simulate_gate PRIVATE editgauge_analysis)
 
 # Other builds only compile them, so that they keep up with the code.
 foreach(reader checkpoint config pairs)
@@ -152,5 +123,6 @@ foreach(reader checkpoint config pairs)
   else()
     add_library(fuzz_${reader} OBJECT fuzz/${reader}.cpp)
   endif()
-  target_link_libraries(fuzz_${reader} PRIVATE editgauge::sdk editgauge_internal)
+  target_link_libraries(fuzz_${reader} PRIVATE editgauge_engine)
+  target_compile_options(fuzz_${reader} PRIVATE $<$<CONFIG:Release>:-O0>)
 endforeach()

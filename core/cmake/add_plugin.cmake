@@ -13,6 +13,8 @@ function(editgauge_add_plugin name)
 
   add_library(${name} MODULE ${plugin_SOURCES})
   target_link_libraries(${name} PRIVATE editgauge::sdk)
+  # Cached scores are keyed by the libraries that a plugin needs, so it names only those.
+  target_link_options(${name} PRIVATE LINKER:--as-needed)
   # Without a build type, a plugin would be slow for no reason that its author could see.
   target_compile_options(${name} PRIVATE $<$<CONFIG:>:-O2>)
   set_target_properties(${name} PROPERTIES

@@ -6,7 +6,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "support/names.hpp"
+#include "api/names.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
 

@@ -15,7 +15,7 @@ inline Json on_device(const fs::path& model, const std::string& precision = "fp3
   return {{"model_path", model}, {"device", test_device()}, {"precision", precision}};
 }
 
-/// tools/reference/make_miniature.py keeps every 997th value.
+/// tools/dev/reference/make_miniature.py keeps every 997th value.
 inline double worst_difference(const cv::Mat& values, const Json& samples) {
   REQUIRE(samples.size() == (values.total() + 996) / 997);
   double worst = 0;

@@ -5,7 +5,7 @@
 
 namespace editgauge::test {
 
-/// What tools/reference/make_suite_values.py has worked out.
+/// What tools/dev/reference/make_suite_values.py has worked out.
 struct SuiteValues {
   SuiteValues() {
     for (const Json& box : expected["boxes"]) sample.boxes.push_back({box[0], box[1], box[2], box[3]});

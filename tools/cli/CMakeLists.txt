@@ -1,12 +1,9 @@
 find_package(CLI11 2.1 REQUIRED)
 
-add_executable(editgauge
-  batches.cpp cache.cpp check.cpp common.cpp compare.cpp completion.cpp export.cpp
-  fetch.cpp gate_options.cpp main.cpp merge.cpp new_plugin.cpp objects.cpp pipes.cpp
-  report.cpp run.cpp schema.cpp score.cpp segmenter_eval.cpp terminal.cpp worker.cpp)
-target_link_libraries(editgauge PRIVATE editgauge::sdk editgauge_internal CLI11::CLI11)
-target_precompile_headers(editgauge PRIVATE <CLI/CLI.hpp> <fmt/format.h> <nlohmann/json.hpp> <opencv2/core.hpp>)
-add_dependencies(editgauge editgauge_plugins)
+add_executable(editgauge)
+editgauge_sources(editgauge .)
+target_link_libraries(editgauge PRIVATE editgauge_apps editgauge::sdk CLI11::CLI11)
+target_compile_options(editgauge PRIVATE $<$<CONFIG:Release>:-O1>)
 editgauge_install(editgauge bin ../lib)
 
 foreach(shell bash fish zsh)

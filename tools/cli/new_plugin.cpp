@@ -4,7 +4,7 @@
 
 #include "commands.hpp"
 #include "scaffold/scaffold.hpp"
-#include "support/installation.hpp"
+#include "process/installation.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::cli {

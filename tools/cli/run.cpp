@@ -2,7 +2,7 @@
 
 #include "cluster/rank.hpp"
 #include "results/profile_table.hpp"
-#include "support/profile.hpp"
+#include "process/profile.hpp"
 #include "worker.hpp"
 
 namespace editgauge::cli {

@@ -7,8 +7,8 @@
 #include "report/overlay.hpp"
 #include "report/sheet.hpp"
 #include "results/table.hpp"
-#include "runner/flags.hpp"
-#include "support/names.hpp"
+#include "sample/flags.hpp"
+#include "api/names.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::cli {

@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 
 install_conda() {
   echo "{channels: ['file://$build/package', conda-forge, nodefaults], dependencies: [editgauge]}" > "$work/environment.yml"
-  "$root/tools/environment.sh" "$work/environment.yml" "$1"
+  "$root/tools/dev/environment.sh" "$work/environment.yml" "$1"
 }
 
 install_git() {
@@ -56,7 +56,7 @@ for route in "${@:2}"; do
     exit 1
   fi
   echo "Installed by $route:"
-  (cd "$work" && python "$root/tools/parity.py" "$work/$route/bin/editgauge" --demo)
+  (cd "$work" && python "$root/tools/dev/parity.py" "$work/$route/bin/editgauge" --demo)
   if [ -x "$work/$route/bin/python" ]; then
     (cd "$root/configs/demo" && env -u PYTHONPATH "$work/$route/bin/python" "$root/tools/package/check_module.py")
   fi

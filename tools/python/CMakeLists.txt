@@ -3,9 +3,10 @@ set(package ${PROJECT_BINARY_DIR}/python/editgauge)
 
 nanobind_add_module(editgauge_python NB_SUPPRESS_WARNINGS
   native/batches.cpp native/job.cpp native/module.cpp native/scorer.cpp)
-set_target_properties(editgauge_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
-target_link_libraries(editgauge_python PRIVATE editgauge::sdk editgauge_internal Threads::Threads)
-add_dependencies(editgauge_python editgauge)
+set_target_properties(editgauge_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package}
+  UNITY_BUILD ${EDITGAUGE_UNITY_BUILD})
+target_link_libraries(editgauge_python PRIVATE editgauge_apps)
+add_dependencies(editgauge_python editgauge editgauge_plugins)
 # Its sources are not ours to hold to our warnings, or to lint.
 set_target_properties(nanobind-static PROPERTIES COMPILE_OPTIONS "-w;-fno-strict-aliasing" EXPORT_COMPILE_COMMANDS OFF)
 
@@ -17,7 +18,7 @@ set(has_cuda 0)
 if(EXISTS "${torch_folder}/libtorch_cuda.so")
   set(has_cuda 1)
 endif()
-set_source_files_properties(native/module.cpp PROPERTIES COMPILE_DEFINITIONS
+target_compile_definitions(editgauge_python PRIVATE
   "EDITGAUGE_BUILT_FOR_LIBTORCH=\"${torch_release}\";EDITGAUGE_LIBTORCH_FOLDER=\"${torch_folder}\";EDITGAUGE_LIBTORCH_HAS_CUDA=${has_cuda}")
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/editgauge editgauge/*.py editgauge/*.pyi editgauge/py.typed)

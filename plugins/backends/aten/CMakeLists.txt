@@ -1,22 +1,14 @@
+add_library(editgauge_aten_precompiled OBJECT ${PROJECT_SOURCE_DIR}/core/cmake/precompiled.cpp)
+target_link_libraries(editgauge_aten_precompiled PRIVATE editgauge_core editgauge_libtorch)
+target_precompile_headers(editgauge_aten_precompiled PRIVATE aten.hpp ${PROJECT_SOURCE_DIR}/core/cmake/precompiled.hpp)
+
 # The layers, weights and device handling that back ends share. With them, this is all the code that sees LibTorch.
-add_library(editgauge_aten SHARED
-  batch_limit.cpp
-  batched_encoder.cpp
-  cpu/buffers.cpp
-  cpu/operators.cpp
-  device_thread.cpp
-  fast_paths.cpp
-  layers.cpp
-  morton.cpp
-  operators.cpp
-  pixels.cpp
-  placement.cpp
-  replayer.cpp
-  self_check.cpp
-  weights.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(editgauge_aten SHARED ${sources} cpu/buffers.cpp cpu/operators.cpp)
+set_target_properties(editgauge_aten PROPERTIES UNITY_BUILD ${EDITGAUGE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0 DEFINE_SYMBOL "")
 target_include_directories(editgauge_aten PUBLIC ..)
-target_link_libraries(editgauge_aten PUBLIC editgauge::sdk editgauge_libtorch Threads::Threads)
-target_precompile_headers(editgauge_aten PRIVATE aten.hpp)
+target_link_libraries(editgauge_aten PUBLIC editgauge_core editgauge_libtorch Threads::Threads)
+target_precompile_headers(editgauge_aten REUSE_FROM editgauge_aten_precompiled)
 editgauge_install(editgauge_aten lib .)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -25,7 +17,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(instructions avx2 avx512)
     set(kernels editgauge_${instructions})
     add_library(${kernels} OBJECT cpu/attention.cpp cpu/norm.cpp cpu/product.cpp)
-    set_target_properties(${kernels} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+    set_target_properties(${kernels} PROPERTIES CXX_VISIBILITY_PRESET hidden)
     target_include_directories(${kernels} PRIVATE ..)
     target_compile_definitions(${kernels} PRIVATE EDITGAUGE_INSTRUCTIONS=${instructions})
     # Whatever the build type: a tile stays in registers only if its loops are unrolled.
@@ -42,11 +34,11 @@ if(TARGET editgauge_cuda_toolkit AND (EDITGAUGE_BUILD_TESTS OR EXISTS ${torch_ro
   add_library(editgauge_cuda OBJECT cuda/add_norm.cpp cuda/graph.cpp cuda/operators.cpp)
   target_compile_definitions(editgauge_cuda PRIVATE C10_CUDA_NO_CMAKE_CONFIGURE_FILE)
   foreach(part editgauge_cuda_compiler editgauge_cuda)
-    set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_include_directories(${part} PUBLIC ..)
-    target_link_libraries(${part} PUBLIC editgauge::sdk editgauge_cuda_toolkit)
+    target_link_libraries(${part} PUBLIC editgauge_core editgauge_cuda_toolkit)
   endforeach()
   target_link_libraries(editgauge_cuda PRIVATE editgauge_libtorch)
+  set_target_properties(editgauge_cuda PROPERTIES UNITY_BUILD ${EDITGAUGE_UNITY_BUILD})
 endif()
 
 if(TARGET editgauge_cuda_toolkit AND EXISTS ${torch_root}/lib/libtorch_cuda.so)

@@ -7,7 +7,7 @@ namespace {
 
 using aten::Linear;
 
-constexpr double norm_epsilon = 1e-6;
+constexpr double mask_norm_epsilon = 1e-6;
 constexpr double logit_limit = 32;
 constexpr std::int64_t mask_channels = 16;
 
@@ -63,9 +63,9 @@ PromptEncoder::PromptEncoder(const aten::Weights& model, const Design& design)
       no_mask_(model.get("prompt_encoder.no_mask_embed.weight", {1, design.channels}).unsqueeze(0)),
       logits_order_(design.image_size / logits_stride, placement_.device),
       halve_once_(mask_convolution(model, "conv1", 1, mask_channels / 4, 2)),
-      norm_once_(model / "prompt_encoder.mask_embed.layer_norm1", mask_channels / 4, norm_epsilon),
+      norm_once_(model / "prompt_encoder.mask_embed.layer_norm1", mask_channels / 4, mask_norm_epsilon),
       halve_twice_(mask_convolution(model, "conv2", mask_channels / 4, mask_channels, 2)),
-      norm_twice_(model / "prompt_encoder.mask_embed.layer_norm2", mask_channels, norm_epsilon),
+      norm_twice_(model / "prompt_encoder.mask_embed.layer_norm2", mask_channels, mask_norm_epsilon),
       widen_(mask_convolution(model, "conv3", mask_channels, design.channels, 1)) {
   const std::int64_t side = design.image_size / embedding_stride;
   const at::Tensor centres = (at::arange(side, frequencies_.options()) + 0.5) / side;

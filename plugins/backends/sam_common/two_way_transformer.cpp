@@ -3,7 +3,7 @@
 namespace editgauge::sam_common {
 namespace {
 
-constexpr double norm_epsilon = 1e-5;  // Unlike the rest of the model.
+constexpr double token_norm_epsilon = 1e-5;  // Unlike the rest of the model.
 constexpr std::int64_t heads = 8;
 constexpr std::int64_t depth = 2;
 
@@ -30,13 +30,13 @@ TwoWayBlock::TwoWayBlock(const aten::Weights& weights, std::int64_t channels, bo
     : operators_(weights.placement().operators),
       is_first_(is_first),
       among_prompt_(weights / "self_attn", channels, channels),
-      norm1_(weights / "layer_norm1", channels, norm_epsilon),
+      norm1_(weights / "layer_norm1", channels, token_norm_epsilon),
       prompt_to_image_(weights / "cross_attn_token_to_image", channels, channels / 2),
-      norm2_(weights / "layer_norm2", channels, norm_epsilon),
+      norm2_(weights / "layer_norm2", channels, token_norm_epsilon),
       mlp_(weights / "mlp", channels, channels, aten::Activation::relu),
-      norm3_(weights / "layer_norm3", channels, norm_epsilon),
+      norm3_(weights / "layer_norm3", channels, token_norm_epsilon),
       image_to_prompt_(weights / "cross_attn_image_to_token", channels, channels / 2),
-      norm4_(weights / "layer_norm4", channels, norm_epsilon) {}
+      norm4_(weights / "layer_norm4", channels, token_norm_epsilon) {}
 
 TwoSides TwoWayBlock::operator()(const TwoSides& input, const TwoSides& positions) const {
   // The first block's input is the prompt's positions themselves. It neither adds them again nor keeps a residual.
@@ -53,7 +53,7 @@ TwoSides TwoWayBlock::operator()(const TwoSides& input, const TwoSides& position
 TwoWayTransformer::TwoWayTransformer(const aten::Weights& weights, std::int64_t channels)
     : operators_(weights.placement().operators),
       prompt_to_image_(weights / "final_attn_token_to_image", channels, channels / 2),
-      norm_(weights / "layer_norm_final_attn", channels, norm_epsilon) {
+      norm_(weights / "layer_norm_final_attn", channels, token_norm_epsilon) {
   for (std::int64_t i = 0; i < depth; ++i) blocks_.emplace_back(weights / "layers" / i, channels, i == 0);
 }
 

@@ -14,7 +14,7 @@ from ._native import Error
 
 
 class Worker:
-    """core/cluster/batch_worker.hpp describes the exchange."""
+    """core/apps/cluster/batch_worker.hpp describes the exchange."""
 
     def __init__(self, config: Config, words: list[str], variables: dict[str, str]) -> None:
         self._config = config

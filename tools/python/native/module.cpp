@@ -13,7 +13,7 @@
 #include "job.hpp"
 #include "registry/library.hpp"
 #include "scorer.hpp"
-#include "support/installation.hpp"
+#include "process/installation.hpp"
 
 namespace nb = nanobind;
 namespace fs = std::filesystem;

@@ -1,7 +1,7 @@
 #include "scorer.hpp"
 
 #include "job.hpp"
-#include "runner/flags.hpp"
+#include "sample/flags.hpp"
 #include "support/system.hpp"
 
 namespace editgauge::python {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "dataset/row.hpp"
-#include "runner/loader.hpp"
+#include "sample/loader.hpp"
 #include "runner/pipeline.hpp"
 #include "source.hpp"
 

@@ -1,0 +1,197 @@
+#include "report/gallery.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "report/exhibit.hpp"
+#include "report/selection.hpp"
+#include "support/cores.hpp"
+#include "api/names.hpp"
+#include "support/stages.hpp"
+#include "support/system.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+constexpr std::size_t most_listed = 2000;
+constexpr std::size_t text_bytes = 3'000'000;
+constexpr std::size_t bytes_for_a_pair = 70'000;
+constexpr std::size_t least_picture_bytes = 14'000'000;
+constexpr std::size_t longest_text = 300;
+constexpr std::size_t most_facts = 6;
+constexpr std::size_t longest_fact = 60;
+
+/// For each listing, its evidence in the order of the roster's columns.
+std::vector<std::vector<Json>> evidence_of(std::span<const Listing> listings, std::span<const Column> columns) {
+  std::map<const StoredRun*, std::set<std::size_t>> wanted;
+  for (const auto& [run, index] : listings) wanted[run].insert(index);
+  std::map<const StoredRun*, std::map<std::size_t, std::vector<Json>>> found;
+  for (const auto& [run, indices] : wanted) found[run] = run->evidence(indices);
+
+  std::vector<std::vector<Json>> evidence;
+  for (const auto& [run, index] : listings) {
+    std::vector<Json>& lines = evidence.emplace_back();
+    for (const Column& column : columns)
+      lines.push_back(std::move(found[run][index].at(run->column(column.name).value())));
+  }
+  return evidence;
+}
+
+std::vector<Exhibit> draw_all(std::span<const Listing> listings, std::span<const std::vector<Json>> evidence) {
+  constexpr std::size_t few = 60;
+  std::vector<Exhibit> exhibits(listings.size());
+  in_parallel(listings.size(), available_cores(), [&](std::size_t i) {
+    try {
+      exhibits[i] = exhibit(listings[i], evidence[i], listings.size() <= few ? 512 : 320);
+    } catch (...) {
+      exhibits[i].caveat = "its evidence cannot be drawn: " + describe_current_exception();
+    }
+  });
+  return exhibits;
+}
+
+/// Keeps each distinct picture once: the edits of one reference share its panel.
+class Album {
+ public:
+  explicit Album(std::size_t room) : room_(room) {}
+
+  [[nodiscard]] bool has_room_for(const Exhibit& exhibit) const {
+    std::size_t bytes = 0;
+    for (const Exhibit::View& view : exhibit.views) {
+      for (const std::string& panel : view.panels) bytes += places_.contains(panel) ? 0 : panel.size();
+    }
+    return bytes <= room_;
+  }
+
+  /// `panel` must outlive the album.
+  std::size_t add(std::string_view panel) {
+    const auto [known, is_new] = places_.try_emplace(panel, pictures_.size());
+    if (is_new) {
+      pictures_.push_back(panel);
+      room_ -= panel.size();
+    }
+    return known->second;
+  }
+
+  [[nodiscard]] const std::vector<std::string_view>& pictures() const { return pictures_; }
+
+ private:
+  std::size_t room_;
+  std::unordered_map<std::string_view, std::size_t> places_;
+  std::vector<std::string_view> pictures_;
+};
+
+Json card_of(const Listing& listing, std::span<const Column> columns) {
+  const StoredPair& pair = listing.pair();
+  Json scores = Json::array();
+  for (const Column& column : columns) {
+    const Null* null = listing.null(column);
+    scores.push_back(null == nullptr
+                         ? Json{{"value", *listing.value(column)}}
+                         : Json{{"kind", name_of(null->kind)}, {"reason", shortened(null->reason, longest_text)}});
+  }
+  return {{"key", shortened(pair.key, longest_text)},
+          {"editor", shortened(pair.editor, longest_text)},
+          {"task", shortened(pair.task, longest_text)},
+          {"instruction", shortened(pair.instruction, longest_text)},
+          {"flags", pair.flags},
+          {"scores", scores}};
+}
+
+void add_baseline(const StoredPair& before, const StoredRun& baseline, std::span<const Column> columns, Json& card) {
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const auto index = baseline.column(columns[i].name);
+    if (const double* value = index ? before.value(*index) : nullptr) card["scores"][i]["baseline"] = *value;
+  }
+}
+
+/// By its corners, since an entry may see only some of the pair's boxes, or find its own.
+std::string label_of(const Json& box, const StoredPair& pair) {
+  const auto found = std::ranges::find(pair.boxes, boxes_from(Json::array({box.at("box")})).front());
+  const auto place = static_cast<std::size_t>(found - pair.boxes.begin());
+  if (place < pair.labels.size()) return pair.labels[place];
+  const Json own = member_or_null(box.value("facts", Json()), "label");
+  return own.is_string() ? own.get<std::string>() : "";
+}
+
+Json box_json(const Json& box, std::size_t number, const StoredPair& pair) {
+  Json record{{"number", number}, {"label", shortened(label_of(box, pair), longest_fact)}, {"value", box.value("value", Json())}};
+  if (box.contains("skipped")) record["skipped"] = shortened(plain_text(box.at("skipped")), longest_text);
+  const auto chosen_in = [&](const char* image) { return box.value(image, Json::object()).value("chosen", Json()); };
+  const bool both_chose = !chosen_in("ref").is_null() && !chosen_in("edited").is_null();
+  if (both_chose && chosen_in("ref") != chosen_in("edited")) record["other_candidate"] = true;
+  if (box.contains("crop")) record["cropped"] = true;
+  const Json facts = box.value("facts", Json());
+  if (!facts.is_object()) return record;
+  for (const auto& [name, fact] : facts.items()) {
+    if (!fact.is_primitive() || name == "label" || record["facts"].size() == most_facts) continue;
+    record["facts"].push_back(Json::array(
+        {shortened(name, longest_fact), fact.is_string() ? Json(shortened(plain_text(fact), longest_fact)) : fact}));
+  }
+  return record;
+}
+
+void add_pictures(const Exhibit& exhibit, const StoredPair& pair, std::span<const Json> evidence, Album& album, Json& card) {
+  for (const auto& [scene, panels] : exhibit.views) {
+    const Json view{{"panels", {album.add(panels[0]), album.add(panels[1]), album.add(panels[2])}},
+                    {"masks", scene.has_masks()},
+                    {"scoped", scene.view.scope != Scope::all},
+                    {"target", scene.view.against == Against::target}};
+    for (const std::size_t entry : scene.entries) {
+      Json& score = card["scores"][entry];
+      score["view"] = view;
+      if (!scene.has_masks()) continue;
+      score["boxes"] = Json::array();
+      for (std::size_t i = 0; i < std::min(scene.objects.size(), most_boxes); ++i) {
+        if (scene.singles_out(i)) score["boxes"].push_back(box_json(evidence[entry].at("boxes").at(i), i + 1, pair));
+      }
+      score["unlisted"] = scene.objects.size() - score["boxes"].size();
+    }
+  }
+}
+
+}  // namespace
+
+Json gallery(const Roster& roster, const Comparison* comparison, std::size_t most_pictured, Reporter& reporter) {
+  const std::vector<Listing> listings = most_worth_a_look(roster, comparison, std::max(most_listed, most_pictured));
+  const std::span to_picture = std::span(listings).first(std::min(most_pictured, listings.size()));
+  const std::vector<std::vector<Json>> evidence = evidence_of(to_picture, roster.columns);
+  const std::vector<Exhibit> exhibits = draw_all(to_picture, evidence);
+
+  std::unordered_map<const StoredPair*, const StoredPair*> in_baseline;
+  if (comparison != nullptr) {
+    for (const auto& [before, after] : comparison->matches) in_baseline[after] = before;
+  }
+
+  Album album(std::max(least_picture_bytes, most_pictured * bytes_for_a_pair));
+  Json cards = Json::array();
+  std::size_t pictured = 0;
+  for (std::size_t i = 0, bytes = 0; i < listings.size() && (i < exhibits.size() || bytes < text_bytes); ++i) {
+    Json card = card_of(listings[i], roster.columns);
+    if (const auto known = in_baseline.find(&listings[i].pair()); known != in_baseline.end())
+      add_baseline(*known->second, *comparison->baseline, roster.columns, card);
+    if (i < exhibits.size() && album.has_room_for(exhibits[i])) {
+      add_pictures(exhibits[i], listings[i].pair(), evidence[i], album, card);
+      card["caveat"] = shortened(exhibits[i].caveat, longest_text);
+      pictured += exhibits[i].views.empty() ? 0U : 1U;
+    }
+    bytes += to_script_text(card).size();
+    cards.push_back(std::move(card));
+  }
+
+  const auto has_caveat = [](const Exhibit& drawn) { return !drawn.caveat.empty(); };
+  if (const auto first = std::ranges::find_if(exhibits, has_caveat); first != exhibits.end()) {
+    reporter.warn(fmt::format("the report lacks an image for {}. The first is {}",
+                              counted(static_cast<std::size_t>(std::ranges::count_if(exhibits, has_caveat)), "pair"),
+                              first->caveat));
+  }
+  return {{"pairs", roster.listings.size()},
+          {"pictured", pictured},
+          {"cards", std::move(cards)},
+          {"pictures", album.pictures()}};
+}
+
+}  // namespace editgauge

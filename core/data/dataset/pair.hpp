@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <editgauge/mask.hpp>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dataset/box_convention.hpp"
+#include "image/decoding.hpp"
+#include "api/names.hpp"
+
+namespace editgauge {
+
+/// Which part of its images a pair is scored on, and at what size.
+enum class Framing : std::uint8_t {
+  reference,   ///< all of each, at the reference's size
+  last_panel,  ///< the same, but an edit that is not square is a sheet, whose bottom right corner is the result
+  target,      ///< all of each, at the target's size
+};
+
+constexpr std::array<std::string_view, 3> spellings(Framing /*tag*/) { return {"reference", "last_panel", "target"}; }
+
+/// What a suite says of a pair, and a pairs file cannot.
+struct SuiteFacts {
+  Framing framing = Framing::reference;
+  std::optional<EncodedMask> mask;   ///< in place of a file
+  std::vector<std::string> results;  ///< where its edit may be in an editor's folder, without the suffix
+  bool shares_folder = false;        ///< with results that the suite has no pair for in this run
+};
+
+/// One row of a pairs file. A new field needs a line in packing.cpp. Paths are as written, and empty if they are not
+/// given.
+struct Pair {
+  std::size_t line = 0;
+  std::size_t index = 0;  ///< among all the pairs of the input
+  std::string key;
+  std::optional<std::string> editor;
+  std::string ref;
+  std::string edited;
+  std::string mask;
+  std::string target;
+  std::vector<WrittenBox> boxes;
+  std::vector<WrittenBox> edited_boxes;
+  std::vector<Role> roles;  ///< none, or one for each box
+  std::vector<std::string> labels;  ///< likewise
+  std::string instruction;
+  std::string meta = "{}";  ///< as JSON text, which takes a fraction of a tree's memory
+  std::string malformed;    ///< why the row cannot be scored, if it cannot
+  bool is_one_box = false;  ///< the row has corner columns, so other rows may hold more of its boxes
+  bool may_be_xywh = false;  ///< its boxes are in a field called bbox, as COCO's are, and no format is declared
+  std::shared_ptr<const std::filesystem::path> edited_folder;  ///< what `edited` is relative to, if not the dataset's
+  std::shared_ptr<const SuiteFacts> suite;
+
+  [[nodiscard]] Framing framing() const { return suite ? suite->framing : Framing::reference; }
+  [[nodiscard]] bool has_mask() const { return !mask.empty() || (suite && suite->mask); }
+};
+
+struct Dataset {
+  std::filesystem::path file;
+  std::filesystem::path folder;  ///< what the pairs' paths are relative to
+  BoxConvention convention;
+  Decoding decoding;
+  std::vector<Pair> pairs;
+  std::size_t pairs_in_input = 0;  ///< more than there are here, under --limit or in a shard
+
+  /// A path that names nothing as it stands is tried as Windows and macOS would spell it.
+  [[nodiscard]] std::filesystem::path locate(const std::string& written) const;
+  [[nodiscard]] std::filesystem::path locate_edited(const Pair& pair) const;
+};
+
+}  // namespace editgauge

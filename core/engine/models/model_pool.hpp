@@ -1,0 +1,123 @@
+#pragma once
+
+#include <atomic>
+#include <editgauge/backend.hpp>
+#include <editgauge/context.hpp>
+#include <editgauge/json.hpp>
+#include <editgauge/reporter.hpp>
+#include <editgauge/shared_cache.hpp>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "process/embedding_lease.hpp"
+#include "registry/registry.hpp"
+#include "weights/model_files.hpp"
+
+namespace editgauge {
+
+/// What decides a model's numbers.
+struct ModelIdentity {
+  /// Equal for requests that one loaded model can serve.
+  [[nodiscard]] std::string key() const;
+  /// As results store it.
+  [[nodiscard]] Json json() const;
+
+  std::string interface;
+  std::string backend;
+  std::string weights_sha256;  ///< empty for a back end without weights
+  ModelPlan plan;
+  std::filesystem::path library;  ///< the back end's
+};
+
+struct HashedWeights {
+  explicit HashedWeights(const std::filesystem::path& file);
+
+  /// Throws if the file no longer holds what was hashed, as when a training job has saved over it.
+  void confirm() const;
+
+  std::string stamp;  ///< first, so that it is from before the file was read
+  Checkpoint checkpoint;
+  std::string sha256;
+};
+
+class ModelPool;
+
+/// One pipe's request for a model. Each step does those before it, and each is done once.
+class PooledModel final : public ModelSlot {
+ public:
+  PooledModel(ModelPool& pool, std::string interface, Options options);
+
+  [[nodiscard]] const Options& options() const { return request_.options; }
+  [[nodiscard]] const std::string& interface() const { return identity_.interface; }
+  [[nodiscard]] bool needs_download() const;
+
+  /// Downloads the files if need be. Nothing for a back end without weights.
+  const std::optional<ModelFiles>& files();
+  /// Opens and hashes the weights, and chooses a back end without opening it.
+  const std::string& backend_key();
+  /// Empty for a back end without weights.
+  const std::string& weights_sha256();
+  /// Has the back end check the request.
+  const ModelIdentity& identity();
+  /// How many threads should score with it.
+  int callers();
+  /// Loads the model, unless an equal one is loaded.
+  const Model& model() override;
+
+  std::shared_ptr<const Embedding> embedding(const Image& image) override;
+
+ private:
+  ModelPool& pool_;
+
+  ModelRequest request_;
+  std::optional<ModelFiles> files_;
+  const HashedWeights* weights_ = nullptr;
+  ModelIdentity identity_;
+  bool is_planned_ = false;
+  std::atomic<const Model*> model_ = nullptr;
+};
+
+/// Gives a mixin a model that was asked for elsewhere.
+class OneModel final : public Context {
+ public:
+  explicit OneModel(std::shared_ptr<PooledModel> model) : model_(std::move(model)) {}
+
+ private:
+  std::shared_ptr<ModelSlot> request_model(std::string_view /*interface*/, const Options& /*options*/) override {
+    return model_;
+  }
+
+  std::shared_ptr<PooledModel> model_;
+};
+
+/// Owns a run's models and the embeddings that they have made.
+class ModelPool {
+ public:
+  ModelPool(Registry& registry, int threads, int local_rank, Reporter& reporter);
+
+  [[nodiscard]] std::size_t models_loaded() const;
+  /// By segmenters, and by all other models.
+  [[nodiscard]] std::size_t images_encoded() const { return images_encoded_; }
+  [[nodiscard]] std::size_t images_embedded() const { return images_embedded_; }
+
+ private:
+  friend class PooledModel;
+
+  const HashedWeights& open(const std::filesystem::path& file);
+
+  Registry& registry_;
+  int threads_;
+  int local_rank_;
+  Reporter& reporter_;
+  mutable std::recursive_mutex mutex_;  ///< over every step of every PooledModel
+  std::map<std::filesystem::path, HashedWeights> weights_;
+  std::map<std::string, std::unique_ptr<Model>> models_;
+  SharedCache<Embedding> embeddings_;  ///< after the models, so that it goes before them
+  std::atomic<std::size_t> images_encoded_ = 0;
+  std::atomic<std::size_t> images_embedded_ = 0;
+};
+
+}  // namespace editgauge

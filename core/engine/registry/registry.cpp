@@ -1,0 +1,210 @@
+#include "registry/registry.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <editgauge/error.hpp>
+#include <editgauge/stage.hpp>
+#include <set>
+
+#include "registry/declaration.hpp"
+#include "registry/library.hpp"
+#include "support/files.hpp"
+#include "process/installation.hpp"
+#include "support/system.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What one library declares. It joins the registry whole or not at all.
+class Offer final : public Plugin {
+ public:
+  explicit Offer(fs::path library) : library_(std::move(library)) { load_plugin(library_, *this); }
+
+  std::vector<RegisteredPipe> pipes;
+  std::vector<RegisteredBackend> backends;
+
+ private:
+  void register_pipe(PipeDeclaration declaration, PipeFactory factory) override {
+    check_declaration(declaration);
+    pipes.push_back({std::move(declaration), std::move(factory), library_});
+  }
+
+  void register_backend(std::string interface, std::string key, std::unique_ptr<Backend> backend) override {
+    backends.push_back(
+        {.interface = std::move(interface), .key = std::move(key), .library = library_, .backend = std::move(backend)});
+  }
+
+  fs::path library_;
+};
+
+std::string label(const RegisteredPipe& pipe) { return fmt::format("pipe '{}'", pipe.declaration.key); }
+std::string label(const RegisteredBackend& backend) {
+  return fmt::format("{} back end '{}'", backend.interface, backend.key);
+}
+
+/// A message about the first other item with the same key, or nothing.
+template <class Item>
+std::optional<std::string> clash_of(const Item& item, const std::vector<Item>& all) {
+  const auto other =
+      std::ranges::find_if(all, [&](const Item& it) { return &it != &item && label(it) == label(item); });
+  if (other == all.end()) return std::nullopt;
+  return fmt::format("the {} is offered by both {} and {}; remove one, or change its key", label(item),
+                     other->library.string(), item.library.string());
+}
+
+template <class Item>
+void add_all(std::vector<Item> items, std::vector<Item>& all, std::vector<std::string>& problems) {
+  for (Item& item : items) {
+    if (auto clash = clash_of(item, all)) problems.push_back(std::move(*clash));
+    all.push_back(std::move(item));
+  }
+}
+
+}  // namespace
+
+Registry::Registry(std::span<const fs::path> folders) {
+  for (const fs::path& folder : folders) {
+    if (!is_present(folder) || !fs::is_directory(folder)) {
+      throw Error("{}: this is no folder; --plugin-dir takes the folder that holds the plugins", folder.string());
+    }
+    scan(folder);
+  }
+  for (const std::string& folder : split(environment_variable("EDITGAUGE_PLUGIN_PATH").value_or(""), ':')) {
+    if (!folder.empty()) scan(folder);  // Unlike in PATH, an empty part is not the working directory.
+  }
+  scan(installation_folder() / "lib/editgauge/plugins");
+}
+
+void Registry::scan(const fs::path& folder) {
+  std::error_code fault;
+  std::set<fs::path> libraries;
+  for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(folder), fault)) {
+    if (entry.path().extension() == ".so") libraries.insert(entry.path());
+  }
+  if (fault)
+    problems_.push_back(fmt::format("{}: cannot read this plugin folder: {}", folder.string(), fault.message()));
+
+  for (const fs::path& library : libraries) {
+    try {
+      add(library);
+    } catch (const std::exception& problem) {
+      problems_.emplace_back(problem.what());
+    }
+  }
+}
+
+void Registry::add(const fs::path& library) {
+  const fs::path identity = fs::weakly_canonical(library);
+  if (std::ranges::find(seen_, identity) != seen_.end()) return;
+  seen_.push_back(identity);
+
+  if (is_present(manifest_of(library))) {
+    add_all(read_manifest(library), backends_, problems_);
+    return;
+  }
+  Offer offer(library);
+  add_all(std::move(offer.pipes), pipes_, problems_);
+  add_all(std::move(offer.backends), backends_, problems_);
+}
+
+std::vector<PipeDeclaration> Registry::declarations() const {
+  std::vector<PipeDeclaration> all(pipes_.size());
+  std::ranges::transform(pipes_, all.begin(), &RegisteredPipe::declaration);
+  return all;
+}
+
+const RegisteredPipe& Registry::pipe(const std::string& key) const {
+  std::vector<std::string> keys;
+  for (const RegisteredPipe& pipe : pipes_) {
+    keys.push_back(pipe.declaration.key);
+    if (keys.back() != key) continue;
+    if (const auto clash = clash_of(pipe, pipes_)) throw Error("{}", *clash);
+    return pipe;
+  }
+  throw Error("{}", with_problems(fmt::format("unknown pipe '{}'. {} Other plugins are found through --plugin-dir.",
+                                              key, suggest(key, keys))));
+}
+
+std::string Registry::backend_key_for(const std::string& interface, const Checkpoint& checkpoint) const {
+  std::set<std::string> keys;
+  const auto is_there = [&](const std::string& tensor) { return checkpoint.tensors().contains(tensor); };
+  for (const RegisteredBackend& backend : backends_) {
+    if (backend.interface == interface && std::ranges::any_of(backend.known_tensors, is_there))
+      keys.insert(backend.key);
+  }
+  const std::string file = checkpoint.path().string();
+  if (keys.size() > 1)
+    throw Error("{}: several back ends know it ({}); set `backend` to one", file, fmt::join(keys, ", "));
+  if (keys.size() == 1) return *keys.begin();
+  const std::string first = checkpoint.tensors().empty() ? "none" : checkpoint.tensors().begin()->first;
+  throw Error("{}",
+              with_problems(fmt::format("{}: no {} back end ({}) knows this checkpoint, whose first tensor is '{}'; "
+                                        "check model_path",
+                                        file, interface, fmt::join(backend_keys(interface), ", "), first)));
+}
+
+void Registry::require_fit(const RegisteredBackend& chosen, const std::optional<Checkpoint>& checkpoint) const {
+  if (chosen.known_tensors.empty()) return;
+  if (!checkpoint) throw Error("the {} back end needs weights; set model_path", chosen.key);
+  const auto knows_it = [&](const RegisteredBackend& backend) {
+    return std::ranges::any_of(backend.known_tensors,
+                               [&](const std::string& tensor) { return checkpoint->tensors().contains(tensor); });
+  };
+  const auto other = std::ranges::find_if(backends_, knows_it);
+  if (knows_it(chosen) || other == backends_.end()) return;
+  throw Error("{}: these weights are for the {}, not the {}; check model_path, and what chooses the model",
+              checkpoint->path().string(), label(*other), label(chosen));
+}
+
+const RegisteredBackend& Registry::listing(const std::string& interface, const std::string& key) const {
+  for (const RegisteredBackend& listed : backends_) {
+    if (listed.interface != interface || listed.key != key) continue;
+    if (const auto clash = clash_of(listed, backends_)) throw Error("{}", *clash);
+    return listed;
+  }
+  throw Error("{}", with_problems(fmt::format("unknown {} back end '{}'. {}", interface, key,
+                                              suggest(key, backend_keys(interface)))));
+}
+
+const Backend& Registry::backend(const std::string& interface, const std::string& key) {
+  const RegisteredBackend& listed = listing(interface, key);
+  if (!listed.backend) open_listed(listed.library);
+  if (!listed.backend) {
+    throw Error("{}: it lists the {}, which its library does not declare; correct either",
+                manifest_of(listed.library).string(), label(listed));
+  }
+  return *listed.backend;
+}
+
+void Registry::open_listed(const fs::path& library) {
+  const Stage stage("open back end");
+  const Offer offer(library);
+  if (!offer.pipes.empty()) {
+    throw Error("{}: a library with a manifest cannot offer pipes; move the {} to a library of its own",
+                library.string(), label(offer.pipes.front()));
+  }
+  for (const RegisteredBackend& offered : offer.backends) {
+    for (RegisteredBackend& listed : backends_) {
+      if (listed.library == library && label(listed) == label(offered)) listed.backend = offered.backend;
+    }
+  }
+}
+
+std::vector<std::string> Registry::backend_keys(const std::string& interface) const {
+  std::vector<std::string> keys;
+  for (const RegisteredBackend& backend : backends_) {
+    if (backend.interface == interface) keys.push_back(backend.key);
+  }
+  return keys;
+}
+
+std::string Registry::with_problems(std::string message) const {
+  if (!problems_.empty()) message += fmt::format("\nThis may be why:\n  {}", fmt::join(problems_, "\n  "));
+  return message;
+}
+
+}  // namespace editgauge

@@ -1,0 +1,154 @@
+#include "runner/entry.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <editgauge/stage.hpp>
+
+#include "config/bind.hpp"
+#include "sample/flags.hpp"
+#include "sample/request.hpp"
+#include "support/hash.hpp"
+#include "api/names.hpp"
+#include "support/system.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+const RegisteredPipe& find_pipe(const Setting& pipe_name, const Registry& registry) {
+  const std::string& key = pipe_name.text();
+  try {
+    return registry.pipe(key);
+  } catch (const Error& fault) {
+    throw Error("{}: {}", pipe_name.origin().place, fault.what());
+  }
+}
+
+const Metric& find_metric(const EntryConfig& config, const PipeDeclaration& pipe) {
+  const bool is_given = !config.metric.empty();
+  const std::string& name = is_given ? config.metric.text() : config.name;
+  std::vector<std::string> names;
+  for (const Metric& metric : pipe.metrics) {
+    names.push_back(metric.name);
+    names.insert(names.end(), metric.aliases.begin(), metric.aliases.end());
+    if (std::ranges::find(names, name) != names.end()) return metric;
+  }
+  throw Error("{}: Unsupported metric: {}. {} Set `metric` to one of these, which {} offers{}.",
+              (is_given ? config.metric.origin() : config.origin).place, name, suggest(name, names), pipe.key,
+              is_given ? "" : "; without it, the entry's name is the metric");
+}
+
+/// With room for the rounding of fp32, by which a cosine can pass 1.
+bool is_within(const Range& range, double value) {
+  const double slack = 1e-6 * std::max(1.0, std::abs(value));
+  return value >= range.lowest - slack && value <= range.highest + slack;
+}
+
+/// Replaces by its hash each text among the flat `options` that came from the environment, since it may be a secret.
+void conceal_references(Json& options, const Json& stored, const Json& bound) {
+  for (auto& [name, value] : options.get_ref<Json::object_t&>()) {
+    std::string path = "/" + name;
+    std::ranges::replace(path, '.', '/');
+    const Json::json_pointer place(path);
+    const bool is_as_written = stored.contains(place) && stored.at(place) == bound.at(place);
+    const bool has_text = value.is_string() || (value.is_array() && std::ranges::any_of(value, &Json::is_string));
+    if (has_text && !is_as_written) value = concealed(value);
+  }
+}
+
+}  // namespace
+
+Entry::Entry(const EntryConfig& config, const Registry& registry)
+    : name(config.name),
+      place(config.origin.place),
+      registered(&find_pipe(config.pipe_name, registry)),
+      metric(&find_metric(config, registered->declaration)),
+      pipe_options(bind_options(registered->declaration.options, config.pipe_options)),
+      metric_options(bind_options(metric->options, {&config.runtime_params, 1})),
+      init_config(with_references(registered->declaration.options, config.pipe_options)),
+      runtime_params(with_references(metric->options, {&config.runtime_params, 1})),
+      view(config.view),
+      written_scope(config.view.scope),
+      direction(config.direction.value_or(metric->direction)),
+      timeout(config.timeout),
+      decoding(config.decoding) {
+  if (!metric->uses_scope) view.scope = Scope::all;
+  if (metric->check) on_its_behalf([&] { metric->check(pipe_options, metric_options); });
+  on_its_behalf(
+      [&] { metric_options_by_content = by_content("runtime_params", metric->options, metric_options, false); });
+}
+
+std::vector<std::string> Entry::keys_without_effect() const {
+  if (written_scope == view.scope) return {};
+  return {fmt::format("{}: scope has no effect on {}, as the metric {} takes no scope", place, name, metric->name)};
+}
+
+void Entry::load_models() const {
+  on_its_behalf([&] { instance->load_models(); });
+}
+
+std::variant<Request, Score> Entry::request_for(const Sample& sample) const {
+  auto request = make_request(sample, view, *metric, metric_options);
+  if (const Request* made = std::get_if<Request>(&request)) {
+    if (auto reason = size_refusal(*metric, pipe_options, metric_options, made->ref.size()))
+      return Score::failed(std::move(*reason));
+  }
+  return request;
+}
+
+Score Entry::score(const Request& request) const {
+  const std::string& key = registered->declaration.key;
+  const Stage stage("entry " + name);
+  try {
+    Score score = instance->pipe().score(request);
+    if (score.evidence.boxes.empty()) score.evidence.boxes = unusable_boxes(request, *metric);
+    const std::optional<double> value = score.value();
+    if (value && std::isfinite(*value) && !is_within(metric->range, *value)) score.flags.emplace_back("out_of_range");
+    if (!value || std::isfinite(*value)) return score;
+    Score failure = Score::failed(fmt::format("{} returned {}", key, std::isnan(*value) ? "NaN" : "infinity"));
+    failure.evidence = std::move(score.evidence);
+    return failure;
+  } catch (...) {
+    return Score::failed(fmt::format("{} threw: {}", key, describe_current_exception()));
+  }
+}
+
+Score Entry::score(const Sample& sample) const {
+  auto request = request_for(sample);
+  if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
+  load_models();
+  return score(std::get<Request>(request));
+}
+
+Json Entry::fingerprint() const {
+  Json models = Json::array();
+  for (const auto& model : instance->models()) models.push_back(model->identity().json());
+  Json options = instance->options_by_content();
+  options.update(metric_options_by_content);
+  const Json stored{{"init_config", init_config}, {"runtime_params", runtime_params}};
+  conceal_references(options, stored, {{"init_config", pipe_options.json()}, {"runtime_params", metric_options.json()}});
+  return {{"pipe_name", registered->declaration.key},
+          {"metric", metric->name},
+          {"metric_version", metric->version},
+          {"scope", name_of(view.scope)},
+          {"written_scope", name_of(written_scope)},
+          {"role", view.role ? Json(name_of(*view.role)) : Json()},
+          {"against", name_of(view.against)},
+          {"decoding", name_of(decoding.rendering)},
+          {"background", decoding.rendering == Rendering::displayed ? Json(decoding.background) : Json()},
+          {"flags_version", flags_version},
+          {"init_config", init_config},
+          {"runtime_params", runtime_params},
+          {"options", options},
+          {"models", models}};
+}
+
+std::string Entry::content_key() const {
+  // The fingerprint, so that no field can be left out here, but with content in place of paths.
+  Json key = fingerprint();
+  for (const char* field : {"init_config", "runtime_params", "models", "written_scope"}) key.erase(field);
+  key["pipe"] = instance->content_key();
+  return to_text(key);
+}
+
+}  // namespace editgauge

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <editgauge/pipe.hpp>
+#include <memory>
+#include <string>
+#include <variant>
+
+#include "config/config.hpp"
+#include "registry/registry.hpp"
+#include "runner/pipe_instance.hpp"
+#include "sample/sample.hpp"
+#include "support/system.hpp"
+
+namespace editgauge {
+
+/// An entry of the config, checked against its pipe's declaration: one column of the results.
+struct Entry {
+  Entry(const EntryConfig& config, const Registry& registry);
+
+  /// Whatever `work` throws, plugin code included, comes out as an Error that says which entry it was for.
+  template <class Work>
+  void on_its_behalf(Work work) const {
+    try {
+      work();
+    } catch (...) {
+      throw Error("{}: {} ({}): {}", place, name, registered->declaration.key, describe_current_exception());
+    }
+  }
+
+  /// A warning for each key of the config that the metric makes no use of.
+  [[nodiscard]] std::vector<std::string> keys_without_effect() const;
+
+  /// Does nothing once they are loaded. What it throws must stop the run, not fail a pair.
+  void load_models() const;
+
+  /// What the entry sees of a sample, or the null that it gets without the pipe.
+  [[nodiscard]] std::variant<Request, Score> request_for(const Sample& sample) const;
+
+  /// Asks the pipe. Never throws: whatever goes wrong becomes a null.
+  [[nodiscard]] Score score(const Request& request) const;
+
+  /// The same for what the entry sees of a sample. Throws only if a model cannot be loaded.
+  [[nodiscard]] Score score(const Sample& sample) const;
+
+  /// Everything that decides its numbers: for people and for `compare`, and by content for the cache.
+  [[nodiscard]] Json fingerprint() const;
+  [[nodiscard]] std::string content_key() const;
+
+  std::string name;
+  std::string place;
+  const RegisteredPipe* registered;
+  const Metric* metric;
+  Options pipe_options;
+  Options metric_options;
+  Json metric_options_by_content;
+  Json init_config;     ///< to store: with each reference to the environment in place of its value
+  Json runtime_params;  ///< likewise
+  View view;
+  Scope written_scope;  ///< the config's, even if the metric ignores it
+  Direction direction;
+  double timeout;  ///< in seconds, for one pair
+  Decoding decoding;
+  std::shared_ptr<PipeInstance> instance;
+};
+
+}  // namespace editgauge

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <editgauge/reporter.hpp>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "cache/cache.hpp"
+#include "config/config.hpp"
+#include "models/model_pool.hpp"
+#include "registry/registry.hpp"
+#include "results/pair_result.hpp"
+#include "runner/entry.hpp"
+#include "sample/sample.hpp"
+#include "support/cores.hpp"
+
+namespace editgauge {
+
+struct PipelineSettings {
+  std::vector<std::filesystem::path> plugin_folders;
+  int threads = available_cores();
+  std::optional<CacheSettings> cache;
+  int local_rank = 0;  ///< see ModelRequest
+};
+
+/// A config made ready to score: its entries, their pipes, and the models and the cache that those share.
+class Pipeline {
+ public:
+  /// Checks every entry and makes its pipe, but neither downloads nor loads a model. A config may have no entries.
+  Pipeline(const Config& config, const PipelineSettings& settings, Reporter& reporter);
+
+  /// Downloads the weights and checks them, without a back end: a machine without a GPU can do it for one without a
+  /// network.
+  std::vector<std::filesystem::path> fetch_models();
+
+  /// Also has each back end check what is asked of it. The models themselves load when a pair first needs them.
+  void prepare_models();
+
+  /// Does that, and loads them now.
+  void load_models();
+
+  /// Makes a pipe and loads its models, with no metric chosen yet.
+  const PipeDeclaration& load_pipe(const EntryConfig& config);
+
+  /// An entry that is not among entries(), but shares their pipes and those of load_pipe(). Only one thread may call
+  /// these two at a time.
+  [[nodiscard]] Entry side_entry(const EntryConfig& config);
+
+  /// One score for each entry. Threads may call it at once. Throws only if a model cannot be loaded.
+  [[nodiscard]] std::vector<Score> score(const Sample& sample) const;
+
+  /// To hold while a pair is scored. Nothing, if no two entries could share an embedding.
+  [[nodiscard]] std::optional<EmbeddingLease> lease() const;
+
+  [[nodiscard]] std::vector<Column> columns() const;
+  /// By entry. Only after prepare_models().
+  [[nodiscard]] Json fingerprints() const;
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const ModelPool& models() const { return models_; }
+  [[nodiscard]] Cache& cache() { return cache_; }
+  [[nodiscard]] int threads() const { return threads_; }
+  /// How many pairs to score at once. Only after prepare_models().
+  [[nodiscard]] int scorers() const;
+
+ private:
+  std::shared_ptr<PipeInstance> instance_for(const RegisteredPipe& pipe, const Options& options);
+
+  int threads_;
+  Registry registry_;
+  Cache cache_;
+  ModelPool models_;
+  std::vector<std::shared_ptr<PipeInstance>> instances_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace editgauge
