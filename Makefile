@@ -62,7 +62,8 @@ packages: $(ENVIRONMENT)/.complete $(if $(filter conda,$(ROUTES)),package) $(fil
 	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/package/check.sh build $(ROUTES)
 
 docs: build
-	build/bin/editgauge pipes --markdown > docs/pipes.md
+	build/bin/editgauge pipes --markdown > docs/reference/pipes.md
+	build/bin/editgauge schema --markdown > docs/reference/config-keys.md
 	build/bin/editgauge schema > configs/schema.json
 
 SOURCES = $(shell find core plugins tests tools -name '*.cpp' -o -name '*.hpp')

@@ -1,4 +1,4 @@
-# MagicBrush's columns against its ground-truth edits. See docs/magicbrush.md.
+# MagicBrush's columns against its ground-truth edits. See docs/guide/magicbrush.md.
 #   editgauge run magicbrush --pairs test/edit_sessions.json --edited generated --out runs/single-turn
 # For its multi-turn rows, add --set dataset.turns=iterative.
 dataset:

@@ -1,4 +1,4 @@
-# PIE-Bench's columns for background preservation, by its own rules. See docs/pie-bench.md.
+# PIE-Bench's columns for background preservation, by its own rules. See docs/guide/pie-bench.md.
 #   editgauge run pie-bench --pairs data/mapping_file.json --edited output/METHOD --out runs/METHOD
 dataset:
   format: pie-bench

@@ -1,4 +1,4 @@
-# Segmenters to grade side by side on your own outlines. See docs/segmenter-eval.md.
+# Segmenters to grade side by side on your own outlines. See docs/guide/segmenter-eval.md.
 #   editgauge segmenter-eval segmenters --truth instances.json --images photos --protocol point box --out grades
 metric_configs:
   tiny:

@@ -28,8 +28,8 @@ target_precompile_headers(editgauge_tests PRIVATE support/helpers.hpp <rapidchec
 add_dependencies(editgauge_tests editgauge editgauge_plugins)
 
 # Each in a folder of its own, so that a test sees only the plugins that it asks for.
-foreach(fixture blobs brush contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe three_colours
-                throwing_declaration unresolved_symbol)
+foreach(fixture blobs brush contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe
+                scripted_preparer three_colours throwing_declaration unresolved_symbol)
   editgauge_add_plugin(${fixture} SOURCES fixtures/${fixture}.cpp FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/${fixture})
   editgauge_compile_quickly(${fixture})
   add_dependencies(editgauge_tests ${fixture})
@@ -68,8 +68,10 @@ endif()
 # The project that `editgauge new-plugin` copies, and the manual's program. Here they meet our warnings and lint.
 editgauge_add_plugin(example_pipe SOURCES ../plugins/example/pipe.cpp TEST ../plugins/example/test.cpp
   FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/example_pipe)
+editgauge_add_plugin(example_preparer SOURCES ../plugins/example_preparer/preparer.cpp TEST ../plugins/example_preparer/test.cpp
+  FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/example_preparer)
 # Every optional field of the SDK has an initialiser, so a plugin that leaves it out gets no warning.
-foreach(target example_pipe example_pipe_test grabcut_backend)
+foreach(target example_pipe example_pipe_test example_preparer grabcut_backend)
   target_compile_options(${target} PRIVATE -Wmissing-field-initializers)
 endforeach()
 add_dependencies(example_pipe_test editgauge_plugins)

@@ -1,4 +1,4 @@
-# corn.yaml without its text prompts. See docs/objects.md.
+# corn.yaml without its text prompts. See docs/guide/objects.md.
 #   editgauge objects find corn-points ear.jpg --out ear
 search:
   model_path: facebook/sam2.1-hiera-tiny

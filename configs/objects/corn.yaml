@@ -1,4 +1,4 @@
-# The kernels on an ear of corn, by the method of lillyguisnet/sam3-segmentation. See docs/objects.md.
+# The kernels on an ear of corn, by the method of lillyguisnet/sam3-segmentation. See docs/guide/objects.md.
 # It can be planned, but no back end of editgauge's takes its text prompts yet. corn-points.yaml runs.
 #   editgauge objects plan corn --size 480x500
 search:

@@ -1,4 +1,4 @@
-# Cell nuclei of about 28 pixels, as in the 2018 Data Science Bowl. See docs/objects-figures.md.
+# Cell nuclei of about 28 pixels, as in the 2018 Data Science Bowl. See docs/reference/figures.md.
 #   editgauge objects find nuclei cells.png --out cells
 search:
   model_path: facebook/sam2.1-hiera-tiny

@@ -1,4 +1,4 @@
-# Counts what an edit lost and added, without boxes. See docs/objects.md.
+# Counts what an edit lost and added, without boxes. See docs/guide/objects.md.
 #   editgauge objects find objects coins.png --set search.object_size=50 --out coins
 #   editgauge run objects --pairs pairs.jsonl --set search.object_size=50 --out runs/tonight
 search:

@@ -13,10 +13,10 @@ export(EXPORT editgauge-targets NAMESPACE editgauge:: FILE ${PROJECT_BINARY_DIR}
 install(EXPORT editgauge-targets NAMESPACE editgauge:: DESTINATION ${package})
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/editgauge)
-foreach(folder configs plugins/example plugins/backends/grabcut)
+foreach(folder configs plugins/example plugins/example_preparer plugins/backends/grabcut)
   cmake_path(GET folder FILENAME name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/editgauge/${name} SYMBOLIC)
   install(DIRECTORY ${folder} DESTINATION share/editgauge)
 endforeach()
 install(DIRECTORY docs/ DESTINATION share/doc/editgauge)
-install(FILES LICENSE DESTINATION share/doc/editgauge)
+install(FILES CHANGELOG.md LICENSE DESTINATION share/doc/editgauge)

@@ -98,23 +98,28 @@ TEST_CASE_FIXTURE(Shell, "boxes that may be in another convention are not scored
   const auto run = [&](const std::string& field, const std::string& boxes, const std::string& options = "") {
     folder.write("b.jsonl", fmt::format(R"({{"ref": "big.png", "edited": "big.png", "{}": {}}})", field, boxes));
     const Outcome outcome = editgauge("run configs/pixel.yaml --pairs b.jsonl --out night --quiet " + options);
-    return outcome.status == 2 ? outcome.errors : outcome.errors + read_json_lines(folder / "night/inputs.jsonl")[0]["coords"][0].dump();
+    return outcome.status == 2 ? outcome.errors
+                               : outcome.errors + read_json_lines(folder / "night/inputs.jsonl")[0]["coords"][0].dump();
   };
   folder.write("big.png", picture({400, 300}));
   CHECK(run("bbox", "[10, 20, 100, 200]") == Has("error", "set dataset.box_format to xyxy or xywh"));
   CHECK(run("bbox", "[10, 20, 100, 200]", "--set dataset.box_format=xywh") == "[10,20,110,220]");
   CHECK(run("bbox", "[200, 20, 390, 200]") == "[200,20,390,200]");
-  CHECK(run("coords", "[[90,90,50,50], [200,9,50,50], [9,200,50,50], [9,9,50,50], [9,8,50,50]]") == Has("error", "as xywh"));
+  CHECK(run("coords", "[[90,90,50,50], [200,9,50,50], [9,200,50,50], [9,9,50,50], [9,8,50,50]]") ==
+        Has("error", "as xywh"));
 
   const std::string label_studio = "[[12.5,10,25,50], [1.5,2,3,4], [2.5,2,3,4], [3.5,2,9,4], [4.5,2,9,4]]";
   CHECK(run("coords", label_studio) == Has("error", "box_units to percent"));
-  CHECK(run("coords", label_studio, "--set dataset.box_format=xywh --set dataset.box_units=percent") == "[50,30,150,180]");
+  CHECK(run("coords", label_studio, "--set dataset.box_format=xywh --set dataset.box_units=percent") ==
+        "[50,30,150,180]");
 }
 
 TEST_CASE_FIXTURE(Shell, "check sees unequal coords and edited_coords") {
   folder.write("u.csv", "ref,edited,coords,edited_coords\nref.png,half.png,0 0 9 9; 1 1 9 9,0 0 9 9\n");
-  CHECK(editgauge("check configs/pixel.yaml --pairs u.csv").out == Has("warning unequal_boxes", "2 coords and 1 edited_coords"));
-  const Outcome outcome = editgauge("check configs/fake.yaml --pairs u.csv --set metric_configs.iou.metric=presence" + with_fake());
+  CHECK(editgauge("check configs/pixel.yaml --pairs u.csv").out ==
+        Has("warning unequal_boxes", "2 coords and 1 edited_coords"));
+  const Outcome outcome =
+      editgauge("check configs/fake.yaml --pairs u.csv --set metric_configs.iou.metric=presence" + with_fake());
   CHECK(outcome.status == 1);
   CHECK(outcome.out == Has("error unequal_boxes"));
 }
@@ -122,9 +127,11 @@ TEST_CASE_FIXTURE(Shell, "check sees unequal coords and edited_coords") {
 TEST_CASE_FIXTURE(Shell, "keys that have no effect are reported") {
   folder.write("c.yaml", fmt::format("parser_grounder_config: {{model: a}}\nname: ${{env:USER:me}}\n"
                                      "dataset: {{path: pairs.jsonl, decoding: stored, background: [0, 0, 0]}}\n"
-                                     "metric_configs: {{{}}}\n", fake_iou));
+                                     "metric_configs: {{{}}}\n",
+                                     fake_iou));
   const std::string arguments = "c.yaml --set metric_configs.iou.scope=edit_area" + with_fake();
-  const Has all("c.yaml:1: parser_grounder_config, name have no effect", "c.yaml:3: dataset.background has no effect", "scope has no effect on iou");
+  const Has all("c.yaml:1: parser_grounder_config, name have no effect", "c.yaml:3: dataset.background has no effect",
+                "scope has no effect on iou");
   CHECK(editgauge("check " + arguments).out == all);
   CHECK(editgauge("run --out night --quiet " + arguments).errors == all);
 }

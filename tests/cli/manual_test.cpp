@@ -7,12 +7,14 @@ std::string source(const std::string& name) { return read_file(fs::path(EDITGAUG
 
 TEST_CASE("the code in the manual is the code that is compiled") {
   for (const char* file : {"pipe.cpp", "test.cpp", "CMakeLists.txt"})
-    CHECK_MESSAGE(source("docs/plugins.md") == Has(source(std::string("plugins/example/") + file)), file);
-  CHECK(source("docs/library.md") == Has(source("tests/examples/library.cpp")));
+    CHECK_MESSAGE(source("docs/guide/plugins.md") == Has(source(std::string("plugins/example/") + file)), file);
+  CHECK(source("docs/guide/preparers.md") == Has(source("plugins/example_preparer/preparer.cpp")));
+  CHECK(source("docs/guide/library.md") == Has(source("tests/examples/library.cpp")));
 }
 
 TEST_CASE_FIXTURE(Shell, "the reference page and the schema are those of the declarations") {
-  CHECK_MESSAGE(editgauge("pipes --markdown").out == source("docs/pipes.md"), "run `make docs`");
+  CHECK_MESSAGE(editgauge("pipes --markdown").out == source("docs/reference/pipes.md"), "run `make docs`");
+  CHECK_MESSAGE(editgauge("schema --markdown").out == source("docs/reference/config-keys.md"), "run `make docs`");
   CHECK_MESSAGE(editgauge("schema").out == source("configs/schema.json"), "run `make docs`");
   CHECK(editgauge("pipes scripted-pipe --markdown" + plugins("scripted_pipe")).out ==
         Has("| factor | number; default 1 |"));
@@ -20,7 +22,7 @@ TEST_CASE_FIXTURE(Shell, "the reference page and the schema are those of the dec
 }
 
 TEST_CASE_FIXTURE(NightShell, "the manual's nightly script passes a good night and fails a poor one") {
-  const std::string page = source("docs/nightly.md");
+  const std::string page = source("docs/guide/nightly.md");
   const auto block_from = [&](const std::string& first_line) {
     const std::size_t start = page.find(first_line);
     return page.substr(start, page.find("```", start) - start);
@@ -31,7 +33,7 @@ TEST_CASE_FIXTURE(NightShell, "the manual's nightly script passes a good night a
   fs::permissions(folder.write("nightly.sh", block_from("#!/bin/sh")), fs::perms::owner_all);
   write_edits("release", std::vector(10, 35));
   write_edits("poor", std::vector(10, 25));
-  write_edits("good", std::vector(10, 39));
+  write_edits("good", std::vector(10, 37));
   std::string pairs;
   for (int i = 0; i < 10; ++i)
     pairs += to_text({{"key", i}, {"ref", fmt::format("ref/{}.png", i)}, {"coords", {0, 0, 60, 48}}}) + '\n';

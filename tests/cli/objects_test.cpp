@@ -14,7 +14,6 @@ TEST_CASE_FIXTURE(Shell, "the corn plan has the counts of its method, and at 960
   CHECK(plan.at("points") == 38'115);
   CHECK(plan.at("candidates") == 159'745);
   CHECK(plan.at("encodes") == 1 + 35 + 77);
-  CHECK(plan.at("estimated_seconds") > 600);
   CHECK(plan.at("exceeded") == Json{"requests", "points", "candidates"});
   CHECK(large.errors == Has("budget.requests is 256", "budget.points is 25000", "budget.candidates is 100000"));
 
@@ -22,7 +21,7 @@ TEST_CASE_FIXTURE(Shell, "the corn plan has the counts of its method, and at 960
   CHECK(small.status == 0);
   CHECK(Json::parse(small.out).at("requests") == 99);
   CHECK(cv::imread(folder / "tiles.png").rows > 3 * 640);
-  CHECK(editgauge("objects plan corn-points ref.png").out == Has("40x30", "tile 200, overlap 60", "SAM 2.1 tiny"));
+  CHECK(editgauge("objects plan corn-points ref.png").out == Has("40x30", "tile 200, overlap 60"));
 }
 
 TEST_CASE_FIXTURE(Shell, "a plan of any size is counted and drawn without being spelt out") {
@@ -33,13 +32,12 @@ TEST_CASE_FIXTURE(Shell, "a plan of any size is counted and drawn without being 
   CHECK(Json::parse(outcome.out).at("candidates") == 13'999LL * 13'999 * 4 * 3);
 }
 
-TEST_CASE_FIXTURE(Shell, "a plan warns of objects that cannot fit, and of a search that would outlast the timeout") {
+TEST_CASE_FIXTURE(Shell, "a plan warns of objects that cannot fit") {
   const auto warnings = [&](const std::string& options) { return editgauge("objects plan objects " + options).errors; };
   CHECK(warnings("ref.png --set search.object_size=40").empty());
   CHECK(warnings("ref.png --set search.object_size=41") == Has("41 pixels", "40x30"));
   CHECK(warnings("ref.png --set search.gates.min_area=1200").empty());
   CHECK(warnings("ref.png --set search.gates.min_area=1201") == Has("1201 pixels", "min_area"));
-  CHECK(warnings("ref.png --set metric_configs.matched_iou.timeout=2") == Has("timeout of 2 s"));
 }
 
 TEST_CASE_FIXTURE(Shell, "text prompts and a plan over budget are refused before any weights are looked for") {
@@ -180,10 +178,12 @@ TEST_CASE_FIXTURE(BlobShell, "a command that removes a proposal counts the reque
   CHECK(objects("decide out --remove 1 --reason x").at("work") == Json{{"requests_asked", 1}, {"requests_reused", 5}});
 }
 
-TEST_CASE_FIXTURE(BlobShell, "find says that it searches under transparent pixels") {
-  cv::imwrite(folder / "field.png", cv::Mat4b(size, {9, 9, 9, 0}));
-  find();
-  CHECK(said == Has("field.png", "transparent"));
+TEST_CASE_FIXTURE(BlobShell, "find sees nothing under transparent pixels") {
+  REQUIRE(find().at("proposals") > 0);
+  cv::Mat hidden;
+  cv::merge(std::vector<cv::Mat>{cv::imread(folder / "field.png"), cv::Mat1b(size, 0)}, hidden);
+  cv::imwrite(folder / "hidden.png", hidden);
+  CHECK(objects("find blobs.yaml hidden.png --out hidden").at("proposals") == 0);
 }
 
 TEST_CASE_FIXTURE(BlobShell, "new thresholds need no back end even when it is gone") {

@@ -19,10 +19,13 @@ struct ReportShell : NightShell {
 
 TEST_CASE_FIXTURE(ReportShell, "the report calls a box by its label also where an entry sees only some boxes") {
   if (!Browser::is_here_or_skip()) return;
-  folder.write("l.csv", "ref,edited,coords,roles,labels\nref.png,half.png,0 0 9 9; 0 0 20 20,edit keep,\"['cup', '<b>dog</b>']\"\n");
-  REQUIRE(editgauge("run configs/fake.yaml --pairs l.csv --out l --set metric_configs.iou.role=keep" + with_fake()).status == 0);
+  folder.write(
+      "l.csv",
+      "ref,edited,coords,roles,labels\nref.png,half.png,0 0 9 9; 0 0 20 20,edit keep,\"['cup', '<b>dog</b>']\"\n");
+  REQUIRE(editgauge("run configs/fake.yaml --pairs l.csv --out l --set metric_configs.iou.role=keep" + with_fake())
+              .status == 0);
   REQUIRE(report("l")["pairs"] == 1);
-  CHECK(Browser(folder / "report.html").texts(".card .facts").at(0) == Has("<b>dog</b> (1) 0.5000"));
+  CHECK(Browser(folder / "report.html").texts(".card").at(0) == Has("<b>dog</b> (1) 0.5000"));
 }
 
 TEST_CASE_FIXTURE(ReportShell, "in Chromium the report sorts and filters with no error and no request") {

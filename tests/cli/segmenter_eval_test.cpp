@@ -304,7 +304,8 @@ TEST_CASE_FIXTURE(Grader, "the config may follow an option that takes several va
     const Outcome outcome = editgauge(fmt::format("segmenter-eval {} --out grades{}", words, with_fake()));
     CHECK_MESSAGE(outcome.status == 0, outcome.errors);
   }
-  CHECK(refusal("segmenter-eval --protocol box --truth truth.json --images photos --out grades") == Has("CONFIG is required"));
+  CHECK(refusal("segmenter-eval --protocol box --truth truth.json --images photos --out grades") ==
+        Has("CONFIG is required"));
 }
 
 TEST_CASE_FIXTURE(Grader, "a run that was stopped resumes and gives the same result") {
@@ -312,7 +313,8 @@ TEST_CASE_FIXTURE(Grader, "a run that was stopped resumes and gives the same res
   const auto result = [&] {
     Json summary = read_json(folder / "grades/summary.json");
     summary["entries"]["iou"].erase("cost");
-    return to_text(summary["entries"]) + read_file(folder / "grades/objects.jsonl") + read_file(folder / "grades/masks.jsonl");
+    return to_text(summary["entries"]) + read_file(folder / "grades/objects.jsonl") +
+           read_file(folder / "grades/masks.jsonl");
   };
   grade(options);
   const std::string whole = result();

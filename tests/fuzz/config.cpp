@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   // Bases name files, and the fuzzer must not wander over the machine.
   if (text.find("_base_") != std::string::npos) return -1;
   try {
-    const Config config = parse_config(decode_text(text, "input").text, "input", std::vector<std::string>{"name=set"});
+    const Config config = parse_config(decode_text(text, "input"), "input", std::vector<std::string>{"name=set"});
     for (const EntryConfig& entry : config.entries) bind_options(declared, entry.pipe_options);
     dataset_settings(config.dataset);
   } catch (const Error&) {

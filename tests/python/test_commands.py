@@ -71,7 +71,7 @@ def test_the_module_is_the_program_too():
 
 def test_the_manuals_examples_run(rows):
     write_lines("pairs.jsonl", [{**row, "ref": str(row["ref"])} for row in rows])
-    code = "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL))
+    code = "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/guide/python.md").read_text(), re.DOTALL))
     model = {"metric_configs": {"region_iou": {"pipe_name": "sam-pipe", "init_config": {"model_path": str(MINIATURE)}}}}
     code = code.replace('"sam-iou-tiny"', repr(model)).replace("facebook/sam2.1-hiera-tiny", str(MINIATURE))
     Path("out").mkdir()

@@ -15,26 +15,18 @@ from support import DOG, ROOT, program
 FILES = ROOT / "tests/data/display"
 PHOTO = Image.open(DOG[0]).resize((96, 64))
 SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB"))
+DISPLAY_P3 = (FILES / "p3.icc").read_bytes()
 
 
 def score(ref, edited, **dataset):
-    return editgauge.Pipeline({"dataset": dataset, "metric_configs": {"psnr": {"pipe_name": "pixel-pipe"}}})(ref, edited)
+    return editgauge.Pipeline({"dataset": dataset, "metric_configs": {"psnr": {"pipe_name": "pixel-pipe"}}})(
+        ref, edited
+    )
 
 
 def saved(image, name, **options):
     image.save(name, **options)
     return name
-
-
-def display_p3():
-    """sRGB's curve with P3's primaries, adapted to D50."""
-    data = bytearray(SRGB.tobytes())
-    primaries = {b"rXYZ": (515, 241, -1), b"gXYZ": (292, 692, 42), b"bXYZ": (157, 67, 784)}
-    for entry in range(132, 132 + 12 * data[131], 12):
-        if numbers := primaries.get(bytes(data[entry : entry + 4])):
-            start = int.from_bytes(data[entry + 4 : entry + 8])
-            data[start + 8 : start + 20] = struct.pack(">3i", *(number * 65536 // 1000 for number in numbers))
-    return bytes(data)
 
 
 def made_profile(space, kind, tags):
@@ -48,7 +40,10 @@ def made_profile(space, kind, tags):
 
 LINEAR_GREY = made_profile((b"GRAY", b"XYZ "), b"mntr", {b"kTRC": b"curv" + bytes(8)})
 # A press whose 16 solid overprints have these L, a and b.
-SOLIDS = [(250 - 30 * c - 40 * m - 10 * y - 120 * k, 128 + 50 * m - 30 * c, 128 + 60 * y - 30 * c) for c, m, y, k in np.ndindex(2, 2, 2, 2)]
+SOLIDS = [
+    (250 - 30 * c - 40 * m - 10 * y - 120 * k, 128 + 50 * m - 30 * c, 128 + 60 * y - 30 * c)
+    for c, m, y, k in np.ndindex(2, 2, 2, 2)
+]
 LOOKUP = b"mft1" + bytes(4) + bytes([4, 3, 2, 0]) + (np.eye(3) * 65536).astype(">i4").tobytes()
 LOOKUP += bytes(range(256)) * 4 + np.array(SOLIDS, np.uint8).tobytes() + bytes(range(256)) * 3
 PRESS = made_profile((b"CMYK", b"Lab "), b"prtr", {b"A2B0": LOOKUP})
@@ -68,7 +63,7 @@ def cutout(mode="RGBA"):
     return image
 
 
-@pytest.mark.parametrize("name", ["a.png", "a.webp", "a.tiff", "a.avif", "grey.png", "palette.gif", "keyed.png"])
+@pytest.mark.parametrize("name", ["a.png", "a.webp", "a.tiff", "grey.png", "palette.gif", "keyed.png"])
 def test_transparent_pixels_are_laid_on_the_background(name):
     if name == "keyed.png":
         PHOTO.convert("L").point(lambda level: level // 32 * 32).save(name, transparency=96)
@@ -90,11 +85,11 @@ def test_hidden_pixels_do_not_count_and_hiding_them_is_an_edit():
 
 @pytest.mark.parametrize(
     ("mode", "name"),
-    [("RGB", f"a.{suffix}") for suffix in ("png", "jpg", "webp", "tiff", "avif")]
+    [("RGB", f"a.{suffix}") for suffix in ("png", "jpg", "webp", "tiff")]
     + [("L", "a.png"), ("L", "a.jpg"), ("CMYK", "a.jpg"), ("CMYK", "a.tiff")],
 )
 def test_a_colour_profile_is_converted_to_srgb(mode, name):
-    profile = {"RGB": display_p3(), "L": LINEAR_GREY, "CMYK": PRESS}[mode]
+    profile = {"RGB": DISPLAY_P3, "L": LINEAR_GREY, "CMYK": PRESS}[mode]
     saved(PHOTO.convert(mode), name, icc_profile=profile, quality=100, subsampling="4:4:4")
     shown = converted(Image.open(name), profile)
     assert score(np.asarray(Image.open(name).convert("RGB")), shown)["psnr"] < 42
@@ -119,7 +114,7 @@ def test_heic_is_read_with_its_rotation_its_depth_and_its_colours():
     ramp = Image.open(FILES / "ramp.png")
     for name in ("ramp", "turned", "ten_bits"):
         assert score(FILES / f"{name}.heic", ramp)["psnr"] > 44, name
-    assert score(FILES / "p3_codes.heic", converted(ramp, display_p3()))["psnr"] > 42
+    assert score(FILES / "p3_codes.heic", converted(ramp, DISPLAY_P3))["psnr"] > 42
     assert "high dynamic range" in score(FILES / "hdr.heic", ramp).nulls["psnr"]["reason"]
     whole = (FILES / "ramp.heic").read_bytes()
     for size in (40, len(whole) // 2, len(whole) - 30):
@@ -127,7 +122,15 @@ def test_heic_is_read_with_its_rotation_its_depth_and_its_colours():
         assert "truncated" in score("cut.heic", ramp).nulls["psnr"]["reason"]
 
 
-@pytest.mark.parametrize("suffix", ["png", "jpg", "webp", "tiff", "avif"])
+def test_avif_is_read_with_its_rotation_its_profile_and_its_transparency():
+    ramp = Image.open(FILES / "ramp.png")
+    assert score(FILES / "turned.avif", ramp)["psnr"] > 44
+    assert score(FILES / "p3_profile.avif", converted(ramp, DISPLAY_P3))["psnr"] > 42
+    ramp.putalpha(128)
+    assert score(FILES / "half_clear.avif", on("white", ramp))["psnr"] > 44
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "webp", "tiff"])
 @pytest.mark.parametrize("orientation", [2, 3, 6, 7])
 def test_a_pil_image_is_turned_once_as_its_file_is(suffix, orientation):
     exif = Image.Exif()
@@ -143,12 +146,14 @@ def test_a_pil_image_is_turned_once_as_its_file_is(suffix, orientation):
 def test_a_suites_own_decoding_has_a_name():
     exif = Image.Exif()
     exif[0x0112] = 6
-    saved(cutout(), "a.png", exif=exif, icc_profile=display_p3())
+    saved(cutout(), "a.png", exif=exif, icc_profile=DISPLAY_P3)
     for given in ("a.png", Image.open("a.png")):
         assert "identical" in score(given, np.asarray(PHOTO), decoding="stored").flags
         assert "identical" in score(given, np.rot90(PHOTO, -1), decoding="upright").flags
     Path("c.yaml").write_text("{dataset: {decoding: stored}, metric_configs: {psnr: {pipe_name: pixel-pipe}}}")
-    assert json.loads(program("score", "a.png", saved(PHOTO, "b.png"), "--config", "c.yaml", "--json"))["scores"] == {"psnr": 100}
+    assert json.loads(program("score", "a.png", saved(PHOTO, "b.png"), "--config", "c.yaml", "--json"))["scores"] == {
+        "psnr": 100
+    }
 
 
 def test_the_cache_and_compare_tell_two_backgrounds_apart():

@@ -99,7 +99,7 @@ def test_every_form_of_an_image_is_the_same_picture(pixel, torch):
     planes = torch.from_numpy(rgb).permute(2, 0, 1)
     forms = [
         Image.fromarray(rgb).convert("RGBA"),
-        np.dstack([rgb, rgb[..., 0]]),
+        np.dstack([rgb, np.full_like(rgb[..., 0], 255)]),
         rgb[..., ::-1].copy()[..., ::-1],
         rgb.transpose(2, 0, 1),
         rgb / 255,

@@ -1,5 +1,5 @@
-// How often the gate fails equal runs, and how often it catches a small drop. Prints the table of docs/compare.md, and
-// exits with 1 if a rate is out of bounds.
+// How often the gate fails equal runs, and how often it catches a small drop. Prints the table of
+// docs/reference/gate.md, and exits with 1 if a rate is out of bounds.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -61,7 +61,7 @@ void fill_with_equal_nights(Trial& trial, std::size_t pairs) {
       const double chance_of_no_edit = trial.uniform() < 0.1 ? 0.3 : 0.02;
       for (std::size_t edit = 0; edit < edits; ++edit) {
         StoredPair& pair = add_pair(run, reference, squashed(trial.scatter(luck, task == 0 ? 2 : 0.7)));
-        pair.task = std::to_string(task);
+        pair.text.task = std::to_string(task);
         if (trial.uniform() >= chance_of_no_edit) continue;
         pair.flags = {"unchanged"};
         if (trial.uniform() < 0.5) pair.flags.emplace_back("identical");
@@ -92,7 +92,7 @@ void fill_with_a_collapse(Trial& trial, std::size_t pairs) {
     after.front() += reference % 10 == 0 ? -before.front() / 2 : 0.04;
     for (double& value : after) value = std::clamp(value, 0.0, 1.0);
     add_pair(trial.runs[0], reference, before);
-    add_pair(trial.runs[1], reference, after).task = std::to_string(reference % 10);
+    add_pair(trial.runs[1], reference, after).text.task = std::to_string(reference % 10);
   }
 }
 
@@ -120,13 +120,16 @@ int main() {
   using namespace editgauge::test;
   bool holds = true;
   fmt::print("| runs | pairs | one metric | five metrics |\n|---|--:|--:|--:|\n");
-  for (const auto& [name, fill] : {std::pair("equal", &fill_with_equal_nights), {"a drop of 0.01", &fill_with_a_drop}, {"one task of ten halves", &fill_with_a_collapse}}) {
+  for (const auto& [name, fill] : {std::pair("equal", &fill_with_equal_nights),
+                                   {"a drop of 0.01", &fill_with_a_drop},
+                                   {"one task of ten halves", &fill_with_a_collapse}}) {
     for (const std::size_t pairs : {20U, 50U, 200U, 2000U}) {
       fmt::print("| {} | {} |", name, pairs);
       for (const std::size_t metrics : {1U, 5U}) {
         const auto [failed, undecided] = simulate(fill, pairs, metrics);
         // With enough pairs, equal runs that the gate cannot tell apart are false alarms too.
-        holds = holds && (fill == &fill_with_equal_nights ? failed + (pairs < 200 ? 0 : undecided) <= most_false_alarms : pairs < 200 || failed >= least_caught);
+        holds = holds && (fill == &fill_with_equal_nights ? failed + (pairs < 200 ? 0 : undecided) <= most_false_alarms
+                                                          : pairs < 200 || failed >= least_caught);
         fmt::print(" {:.1f}% ({:.1f}%) |", failed, undecided);
       }
       fmt::print("\n");

@@ -104,7 +104,7 @@ Image flat(cv::Size size, const cv::Scalar& rgb) { return Image::from_rgb(cv::Ma
 Sample sample_of(const Image& ref, const Image& edited, std::vector<Box> boxes, std::string instruction) {
   Sample sample(ref, edited);
   sample.boxes = std::move(boxes);
-  sample.instruction = std::move(instruction);
+  sample.text.instruction = std::move(instruction);
   return sample;
 }
 
@@ -114,6 +114,14 @@ Scorer::Scorer(const std::string& entries, int threads)
                log) {
   pipeline.prepare_models();
   for (const Entry& entry : pipeline.entries()) entry.load_models();
+  scorer_ = std::make_unique<PairScorer>(pipeline, no_files_);
+}
+
+std::vector<Score> Scorer::all(const Sample& sample) const {
+  const Pair pair;
+  LoadedPair loaded{.result = {.pair = &pair}, .sample = sample};
+  scorer_->score(loaded);
+  return std::move(loaded.result.scores);
 }
 
 double value_of(const Score& score) {

@@ -14,8 +14,9 @@
 #include <string>
 #include <vector>
 
-#include "runner/pipeline.hpp"
+#include "runner/pair_scorer.hpp"
 #include "support/files.hpp"
+#include "tolerance.hpp"
 
 namespace editgauge::test {
 
@@ -100,11 +101,17 @@ struct Scorer {
   /// `entries` is the YAML inside `metric_configs: {…}`.
   explicit Scorer(const std::string& entries, int threads = 2);
 
+  [[nodiscard]] std::vector<Score> all(const Sample& sample) const;
+
   /// The first entry's.
-  Score operator()(const Sample& sample) const { return pipeline.score(sample).front(); }
+  Score operator()(const Sample& sample) const { return all(sample).front(); }
 
   Log log;
   Pipeline pipeline;
+
+ private:
+  Dataset no_files_;
+  std::unique_ptr<PairScorer> scorer_;
 };
 
 constexpr const char* fake_iou = "iou: {pipe_name: sam-pipe, init_config: {backend: fake}}";

@@ -8,8 +8,6 @@
 namespace editgauge::test {
 
 // Against transformers in fp32: what another order of summation can explain.
-constexpr double score_tolerance = 1e-4;
-constexpr double logit_tolerance = 1e-3;
 
 inline Json on_device(const fs::path& model, const std::string& precision = "fp32") {
   return {{"model_path", model}, {"device", test_device()}, {"precision", precision}};
@@ -20,7 +18,7 @@ inline double worst_difference(const cv::Mat& values, const Json& samples) {
   REQUIRE(samples.size() == (values.total() + 996) / 997);
   double worst = 0;
   for (std::size_t i = 0; i < samples.size(); ++i)
-    worst = std::max(worst, std::abs(values.ptr<float>()[i * 997] - samples[i].get<double>()));
+    worst = tolerance::worse(worst, std::abs(values.ptr<float>()[i * 997] - samples[i].get<double>()));
   return worst;
 }
 
@@ -49,15 +47,15 @@ struct Miniature {
   }
 
   void check_against_transformers(const TestSegmenter& segmenter) const {
-    CHECK(worst_difference(segmenter->features(scene), expected["features"]) < logit_tolerance);
+    CHECK(worst_difference(segmenter->features(scene), expected["features"]) < tolerance::logits);
     const std::vector<Segmentation> answers = segmenter->segment(scene, prompts_for(segmenter));
     for (std::size_t i = 0; i < answers.size(); ++i) {
       INFO("prompt ", i);
       const Json& candidates = expected["prompts"][i]["candidates"];
       REQUIRE(answers[i].candidates.size() == candidates.size());
       for (std::size_t k = 0; k < candidates.size(); ++k) {
-        CHECK(std::abs(answers[i].candidates[k].score - candidates[k]["score"].get<double>()) < score_tolerance);
-        CHECK(worst_difference(answers[i].candidates[k].logits, candidates[k]["logits"]) < logit_tolerance);
+        CHECK(std::abs(answers[i].candidates[k].score - candidates[k]["score"].get<double>()) < tolerance::scores);
+        CHECK(worst_difference(answers[i].candidates[k].logits, candidates[k]["logits"]) < tolerance::logits);
         CHECK(std::abs(answers[i].mask(k).area() - candidates[k]["area"].get<std::int64_t>()) <= 2);
       }
     }

@@ -23,6 +23,6 @@ inline Score sam_score(const std::string& metric, const Sample& sample, const st
   return Scorer(sam_entry(metric, params))(sample);
 }
 
-inline doctest::Approx exactly(double value) { return doctest::Approx(value).epsilon(1e-12); }
+inline doctest::Approx exactly(double value) { return doctest::Approx(value).epsilon(tolerance::arithmetic); }
 
 }  // namespace editgauge::test

@@ -12,7 +12,7 @@ struct SuiteValues {
   }
 
   /// Scores every case of a pipe, and gives their number.
-  [[nodiscard]] std::size_t check_all_of(const std::string& pipe, double tolerance) const {
+  [[nodiscard]] std::size_t check_all_of(const std::string& pipe, double allowed) const {
     std::size_t count = 0;
     for (const Json& group : expected["groups"]) {
       if (group["pipe"] != pipe) continue;
@@ -29,10 +29,10 @@ struct SuiteValues {
         entry.update({{"pipe_name", pipe}, {"init_config", options}});
         entries += fmt::format("case{}: {}, ", count++, entry.dump());
       }
-      for (std::size_t i = 0; const Score& score : Scorer(entries).pipeline.score(sample)) {
+      for (std::size_t i = 0; const Score& score : Scorer(entries).all(sample)) {
         const Json& wanted = group["cases"][i++];
         INFO(options.dump(), wanted.dump());
-        CHECK(std::abs(value_of(score) / wanted["value"].get<double>() - 1) < tolerance);
+        CHECK(std::abs(value_of(score) / wanted["value"].get<double>() - 1) < allowed);
       }
     }
     return count;

@@ -42,7 +42,8 @@ ExitStatus execute(const CompareArguments& arguments, Terminal& terminal) {
 
 Command add_compare(CLI::App& app) {
   const auto arguments = std::make_shared<CompareArguments>();
-  CLI::App* command = app.add_subcommand("compare", "Tell whether a run is worse than a baseline; if so, exit with 1, and with 3 if it cannot tell");
+  CLI::App* command = app.add_subcommand(
+      "compare", "Tell whether a run is worse than a baseline; if so, exit with 1, and with 3 if it cannot tell");
   command->add_option("BASELINE", arguments->baseline, "The baseline's run folder")
       ->type_name("")
       ->required()

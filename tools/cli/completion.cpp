@@ -63,7 +63,7 @@ Candidates candidates_at(const Place& place, std::string_view begun) {
   } else if (const std::string type = place.value_of->get_type_name(); type.find('|') != std::string::npos) {
     found.words = split(type, '|');
   } else if (place.value_of->get_name() == "KEY") {
-    for (const PipeDeclaration& pipe : Registry().declarations()) found.words.push_back(pipe.key);
+    for (const PipeDeclaration& pipe : declarations_of(Registry().pipes())) found.words.push_back(pipe.key);
   } else {
     if (place.value_of->get_name() == "CONFIG" || type == "CONFIG") found.words = shipped_config_names();
     found.or_a_file = true;

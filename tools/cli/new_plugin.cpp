@@ -3,8 +3,8 @@
 #include <editgauge/testing.hpp>
 
 #include "commands.hpp"
-#include "scaffold/scaffold.hpp"
 #include "process/installation.hpp"
+#include "scaffold/scaffold.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::cli {
@@ -14,6 +14,7 @@ struct NewPluginArguments {
   std::string name;
   std::string folder;
   bool backend = false;
+  bool preparer = false;
 };
 
 /// As a shell takes it for one word.
@@ -23,18 +24,22 @@ std::string shell_word(const std::string& word) {
 }
 
 ExitStatus execute(const NewPluginArguments& arguments, Terminal& terminal) {
-  const PluginKind kind = arguments.backend ? PluginKind::backend : PluginKind::pipe;
+  const PluginKind kind = arguments.backend    ? PluginKind::backend
+                          : arguments.preparer ? PluginKind::preparer
+                                               : PluginKind::pipe;
   const std::string key = key_for(kind, arguments.name, Registry(std::vector{testing::fake_segmenter_folder()}));
   const std::string folder = arguments.folder.empty() ? arguments.name : arguments.folder;
   write_plugin_project(kind, key, folder);
   terminal.note(fmt::format(R"(Wrote {0} to {1}. To build it, test it, and score the demo's pairs with it:
   cd {1}
   cmake -B build -DCMAKE_PREFIX_PATH={2} && cmake --build build{3}
-  editgauge pipes {4} --verify --plugin-dir build
+  editgauge pipes {4} --plugin-dir build
   editgauge run config.yaml --plugin-dir build --out run --pairs {5})",
                             key, shell_word(folder), shell_word(installation_folder().string()),
                             arguments.backend ? "" : " && ctest --test-dir build",
-                            arguments.backend ? "sam-pipe --config config.yaml" : key,
+                            arguments.backend    ? "sam-pipe --config config.yaml --verify"
+                            : arguments.preparer ? key
+                                                 : key + " --verify",
                             shell_word((installation_folder() / "share/editgauge/configs/demo/pairs.jsonl").string())));
   return ExitStatus::done;
 }
@@ -43,12 +48,14 @@ ExitStatus execute(const NewPluginArguments& arguments, Terminal& terminal) {
 
 Command add_new_plugin(CLI::App& app) {
   const auto arguments = std::make_shared<NewPluginArguments>();
-  CLI::App* command = app.add_subcommand("new-plugin", "Write a working project for a new pipe or back end");
+  CLI::App* command = app.add_subcommand("new-plugin", "Write a working project for a new pipe, preparer or back end");
   command->add_option("NAME", arguments->name, "The pipe will be NAME-pipe")->type_name("")->required();
   command->add_option("DIR", arguments->folder, "The folder to write its files into (default: NAME)")
       ->type_name("")
       ->check(refuse_empty);
-  command->add_flag("--backend", arguments->backend, "Write the segmentation back end NAME instead");
+  CLI::Option* backend =
+      command->add_flag("--backend", arguments->backend, "Write the segmentation back end NAME instead");
+  command->add_flag("--preparer", arguments->preparer, "Write the preparer NAME instead")->excludes(backend);
   command->footer("Example:\n  editgauge new-plugin colour-shift");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }

@@ -46,18 +46,15 @@ void plan(const ObjectsArguments& arguments, Terminal& terminal) {
   if (arguments.image.empty() == arguments.size.empty())
     throw Error("give a CONFIG, and then either an IMAGE or --size; see `editgauge objects plan --help`");
   if (!arguments.picture.empty()) require_picture_path(arguments.picture, {&arguments.image, 1});
-  const auto [options, timeout, decoding] = arguments.search();
+  const auto [options, decoding] = arguments.search();
   const objects::Search search = objects::read_search(options);
   std::optional<Image> image;
   if (!arguments.image.empty()) image = decode_image(ImageFile(arguments.image, arguments.image), decoding).image;
   const objects::Plan plan(search, image ? image->size() : parse_size(arguments.size));
 
-  const Json forecast = objects::forecast(plan, search, options.get_or<std::string>("model_path", ""));
+  const Json forecast = objects::forecast(plan, search);
   terminal.print(arguments.json ? to_text(forecast, 2) + '\n' : objects::forecast_text(forecast));
   for (const std::string& warning : plan.warnings) terminal.warn(warning);
-  if (2 * forecast.at("estimated_seconds").get<double>() > timeout)
-    terminal.warn(
-        fmt::format("at that pace a pair's two searches outlast the timeout of {} s; raise it for `run`", timeout));
   if (!arguments.picture.empty())
     write_file(arguments.picture,
                encode_picture(draw_plan(plan, image), lower_case(arguments.picture.extension().string())));

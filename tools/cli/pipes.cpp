@@ -21,15 +21,19 @@ struct PipesArguments {
   std::vector<std::string> pair;
 };
 
-Json pipe_json(const RegisteredPipe& pipe) {
+Json pipe_json(const auto& pipe) {
   Json record = to_json(pipe.declaration);
   record["library"] = pipe.library.string();
   return record;
 }
 
 Json overview_json(const Registry& registry) {
-  Json overview{{"pipes", Json::array()}, {"backends", Json::array()}, {"problems", registry.problems()}};
+  Json overview{{"pipes", Json::array()},
+                {"preparers", Json::array()},
+                {"backends", Json::array()},
+                {"problems", registry.problems()}};
   for (const RegisteredPipe& pipe : registry.pipes()) overview["pipes"].push_back(pipe_json(pipe));
+  for (const RegisteredPreparer& preparer : registry.preparers()) overview["preparers"].push_back(pipe_json(preparer));
   for (const RegisteredBackend& backend : registry.backends()) {
     overview["backends"].push_back(
         {{"key", backend.key}, {"interface", backend.interface}, {"library", backend.library.string()}});
@@ -45,9 +49,12 @@ std::string overview_text(const Registry& registry) {
     pipes.push_back({pipe.declaration.key, pipe.declaration.help});
     pipes.push_back({"", fmt::format("  {}", fmt::join(metrics, ", "))});
   }
+  Table preparers{{"preparer", "what it does"}};
+  for (const auto& preparer : declarations_of(registry.preparers())) preparers.push_back({preparer.key, preparer.help});
   Table backends{{"back end", "interface"}};
   for (const RegisteredBackend& backend : registry.backends()) backends.push_back({backend.key, backend.interface});
-  return align(pipes, "ll") + '\n' + align(backends, "ll");
+  return align(pipes, "ll") + '\n' + (preparers.size() > 1 ? align(preparers, "ll") + '\n' : "") +
+         align(backends, "ll");
 }
 
 Config entries_to_verify(const PipesArguments& arguments, const PipeDeclaration& pipe) {
@@ -89,10 +96,19 @@ ExitStatus execute(const PipesArguments& arguments, Terminal& terminal) {
   const Registry registry(arguments.plugin_folders);
   if (arguments.verify) return verify(arguments, registry.pipe(arguments.key).declaration, terminal);
   if (arguments.key.empty()) {
-    const std::string text = arguments.markdown ? reference_page(registry.declarations()) : overview_text(registry);
+    const std::string text =
+        arguments.markdown ? reference_page(declarations_of(registry.pipes()), declarations_of(registry.preparers()))
+                           : overview_text(registry);
     terminal.print(arguments.json ? to_text(overview_json(registry), 2) + '\n' : text);
     for (const std::string& problem : registry.problems()) terminal.error(problem);
     return registry.problems().empty() ? ExitStatus::done : ExitStatus::could_not_run;
+  }
+  for (const RegisteredPreparer& preparer : registry.preparers()) {
+    if (preparer.declaration.key != arguments.key) continue;
+    const std::string text =
+        arguments.markdown ? reference_page({}, {&preparer.declaration, 1}) : describe(preparer.declaration);
+    terminal.print(arguments.json ? to_text(pipe_json(preparer), 2) + '\n' : text);
+    return ExitStatus::done;
   }
   const RegisteredPipe& pipe = registry.pipe(arguments.key);
   const std::string text = arguments.markdown ? reference_page({&pipe.declaration, 1}) : describe(pipe.declaration);
@@ -105,7 +121,7 @@ ExitStatus execute(const PipesArguments& arguments, Terminal& terminal) {
 
 Command add_pipes(CLI::App& app) {
   const auto arguments = std::make_shared<PipesArguments>();
-  CLI::App* command = app.add_subcommand("pipes", "List the pipes, or one pipe's metrics and options");
+  CLI::App* command = app.add_subcommand("pipes", "List the pipes and preparers, or one's metrics and options");
   CLI::Option* key = command->add_option("KEY", arguments->key, "The pipe to describe")->type_name("");
   CLI::Option* json = command->add_flag("--json", arguments->json, "Print JSON");
   CLI::Option* verify =

@@ -1,8 +1,8 @@
 #include "runner/run.hpp"
 
 #include "cluster/rank.hpp"
-#include "results/profile_table.hpp"
 #include "process/profile.hpp"
+#include "results/profile_table.hpp"
 #include "worker.hpp"
 
 namespace editgauge::cli {

@@ -2,23 +2,24 @@
 
 #include <ranges>
 
-#include "commands.hpp"
+#include "api/names.hpp"
 #include "dataset/fields.hpp"
 #include "report/overlay.hpp"
 #include "report/sheet.hpp"
 #include "results/table.hpp"
-#include "sample/flags.hpp"
-#include "api/names.hpp"
+#include "runner/pair_scorer.hpp"
 #include "support/text.hpp"
+#include "worker.hpp"
 
 namespace editgauge::cli {
 namespace {
 
 constexpr const char* default_config = "sam-iou-tiny";
 
-struct ScoreArguments : PipelineArguments {
+struct ScoreArguments : WorkerArguments {
   std::vector<std::string> images;
   std::vector<std::string> boxes;
+  std::string instruction;
   std::string overlay;
   bool json = false;
 };
@@ -34,6 +35,7 @@ Pair pair_of(const ScoreArguments& arguments) {
   if (images.size() != 2) throw Error("score takes two images, REF and EDITED; see `editgauge score --help`");
 
   Pair pair{.key = std::filesystem::path(images[1]).stem(), .ref = images[0], .edited = images[1]};
+  if (!arguments.instruction.empty()) pair.meta = to_text({{"instruction", arguments.instruction}});
   for (const std::string& text : boxes) {
     const auto parsed = parse_boxes(text);
     if (!parsed || parsed->empty())
@@ -80,36 +82,32 @@ ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
   if (arguments.config.empty() && pair.boxes.empty())
     throw Error("without --config the metric is iou, which needs a --box");
   if (!arguments.overlay.empty()) require_picture_path(arguments.overlay, std::array{pair.ref, pair.edited});
-  const std::string name = arguments.config.empty() ? default_config : arguments.config;
-  const Config config = load_config(name, arguments.overrides);
-  const DecodedImage ref = decode_image(ImageFile(Dataset().locate(pair.ref), pair.ref), config.decoding);
-  const DecodedImage edited = decode_image(ImageFile(Dataset().locate(pair.edited), pair.edited), config.decoding);
-  const ImagePair images{
-      .ref = ref.image, .edited = edited.image, .boxes = BoxConvention().read(pair.boxes, ref.image.size())};
+  const Config config = load_config(arguments.config.empty() ? default_config : arguments.config, arguments.overrides);
+  const Dataset in_pixels{.decoding = config.decoding};
+  // Before any download.
+  for (const std::string& image : {pair.ref, pair.edited}) read_raster(ImageFile(in_pixels.locate(image), image));
 
-  Pipeline pipeline(config, arguments.settings, terminal);
-  pipeline.load_models();
-  Sample sample(images.ref, images.edited);
-  sample.boxes = images.boxes;
-  const std::vector<Score> scores = pipeline.score(sample);
-  PairResult result{.pair = &pair, .facts = {.edited_size = images.edited.size()}};
-  note_flags(sample, result.facts);
-  note_flags(ref, result.facts);
-  note_flags(edited, result.facts);
-  for (const Score& score : scores) result.scores.push_back(to_json(score));
+  Pipeline pipeline(config, arguments.settings_with_cache(), terminal);
+  pipeline.prepare_models();
+  PairScorer scorer(pipeline, in_pixels, {.keeps_sample = !arguments.overlay.empty()});
+  LoadedPair loaded = scorer.load(pair);
+  if (!loaded.failure.empty()) throw Error(loaded.failure);
+  scorer.score(loaded);
+  const PairResult& result = loaded.result;
 
   const std::vector<Column> columns = pipeline.columns();
   Json record = result_record(result, columns);
   if (arguments.json) {
     record["evidence"] = evidence_records(result, columns);
+    if (!result.facts.prepared.is_null()) record["prepared"] = result.facts.prepared;
     terminal.print(to_text(record) + '\n');
   } else {
-    terminal.print(as_table(scores, columns));
+    terminal.print(as_table(result.scores, columns));
     for (const Json& flag : record["flags"])
       terminal.note("Flag: " + plain_text(flag) + (flag == "shifted" ? " by " + to_text(record["shift"]) : ""));
   }
   if (!arguments.overlay.empty()) {
-    write_sheet(arguments.overlay, images, evidence_records(result, columns), pipeline.fingerprints());
+    write_sheet(arguments.overlay, loaded.sample.value(), result.scores, columns, pipeline.fingerprints());
   }
   return record["nulls"].empty() ? ExitStatus::done : ExitStatus::incomplete;
 }
@@ -123,11 +121,12 @@ Command add_score(CLI::App& app) {
   command->add_option("--box", arguments->boxes, "A box, in the reference's pixels")->type_name("X1,Y1,X2,Y2");
   command->add_option("--config", arguments->config, "The YAML config (default: iou on SAM 2.1 tiny)")
       ->type_name("CONFIG");
+  command->add_option("--instruction", arguments->instruction, "What the editor was asked to do")->type_name("TEXT");
   command->add_flag("--json", arguments->json, "Print the result and its evidence as JSON");
   command->add_option("--overlay", arguments->overlay, "Draw the pair with its boxes and masks")
       ->type_name("FILE.png")
       ->check(refuse_empty);
-  add_pipeline_options(*command, *arguments);
+  arguments->add_to(*command);
   command->footer("Example:\n  editgauge score dog.jpg dog_red.jpg --box 47,143,512,512");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }

@@ -73,7 +73,8 @@ void take_back_config(EvalArguments& arguments) {
     values.erase(found);
   };
   const auto is_config = [](const std::filesystem::path& path) {
-    return path.extension() == ".yaml" || path.extension() == ".yml" || std::ranges::count(shipped_config_names(), path.string()) > 0;
+    return path.extension() == ".yaml" || path.extension() == ".yml" ||
+           std::ranges::count(shipped_config_names(), path.string()) > 0;
   };
   for (Paths* paths : {&arguments.truths, &arguments.images, &arguments.detections, &arguments.boundaries})
     take_from(*paths, is_config);
@@ -82,7 +83,8 @@ void take_back_config(EvalArguments& arguments) {
   std::vector<std::string> names = protocol_names();
   names.emplace_back("all");
   for (const std::string& name : arguments.protocols) {
-    if (std::ranges::count(names, name) == 0) throw Error("--protocol: '{}' is no protocol. {}", name, suggest(name, names));
+    if (std::ranges::count(names, name) == 0)
+      throw Error("--protocol: '{}' is no protocol. {}", name, suggest(name, names));
   }
   if (arguments.config.empty()) throw Error("CONFIG is required; see `editgauge segmenter-eval --help`");
 }

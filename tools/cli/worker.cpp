@@ -11,10 +11,15 @@ void WorkerArguments::add_to(CLI::App& command) {
   add_pipeline_options(command, *this);
 }
 
+PipelineSettings WorkerArguments::settings_with_cache() const {
+  PipelineSettings all = settings;
+  if (!no_cache) all.cache = CacheSettings::from_environment(cache);
+  return all;
+}
+
 ExitStatus in_worker(const Config& config, const WorkerArguments& arguments, Watch& watch, Terminal& terminal,
                      const std::function<ExitStatus(Pipeline&)>& work) {
-  PipelineSettings settings = arguments.settings;
-  if (!arguments.no_cache) settings.cache = CacheSettings::from_environment(arguments.cache);
+  const PipelineSettings settings = arguments.settings_with_cache();
   const auto guarded = [&] {
     try {
       Pipeline pipeline = watch.while_loading([&] { return Pipeline(config, settings, terminal); });

@@ -8,6 +8,7 @@ namespace editgauge::cli {
 /// The arguments of the commands that score behind a supervisor.
 struct WorkerArguments : PipelineArguments {
   void add_to(CLI::App& command);
+  [[nodiscard]] PipelineSettings settings_with_cache() const;
 
   std::string cache;
   bool no_cache = false;

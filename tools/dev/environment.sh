@@ -12,7 +12,7 @@ get_micromamba() {
   local platform
   case "$(uname -s)-$(uname -m)" in
     Linux-x86_64) platform=linux-64 ;;
-    *) echo "environment.sh: editgauge's environment is for Linux on x86-64; see docs/building.md for plain CMake" >&2; exit 1 ;;
+    *) echo "environment.sh: editgauge's environment is for Linux on x86-64; see docs/guide/installing.md for plain CMake" >&2; exit 1 ;;
   esac
   local address=https://github.com/mamba-org/micromamba-releases/releases/download/$micromamba_release/micromamba-$platform
   echo "Getting micromamba from $address" >&2

@@ -25,7 +25,9 @@ class Grades:
 def grade(program: Path, truth: Path, images: Path, options: str) -> Grades:
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        (work / "config.yaml").write_text(json.dumps({"dataset": DECODING, "metric_configs": sam_entries(TINY, ["iou"])}))
+        (work / "config.yaml").write_text(
+            json.dumps({"dataset": DECODING, "metric_configs": sam_entries(TINY, ["iou"])})
+        )
         command = [
             str(program.resolve()),
             "segmenter-eval",

@@ -75,7 +75,7 @@ def compare_and_report(program: Path, folder: Path) -> bool:
     def seconds_for(arguments: str) -> float:
         start = time.perf_counter()
         status = subprocess.run([program, *arguments.split()], cwd=folder, capture_output=True, check=False).returncode
-        if status > 1:
+        if status not in (0, 1, 3):
             sys.exit(f"editgauge {arguments}: exit status {status}")
         return time.perf_counter() - start
 

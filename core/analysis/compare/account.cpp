@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "compare/gate.hpp"
 #include "api/names.hpp"
+#include "compare/gate.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -169,15 +169,17 @@ std::string stale_note(const Comparison& comparison) {
 
 Account account_of(const Comparison& comparison) {
   const bool with_editors = comparison.baseline->editors().size() > 1 || comparison.run->editors().size() > 1;
-  Account account{
-      .stale = stale_note(comparison),
-      .headline = fmt::format("The gate {}: {} against {}, with {} in both.", comparison.passed() ? "passed" : comparison.is_undecided() ? "could not tell" : "failed",
-                              comparison.run->folder.string(), comparison.baseline->folder.string(),
-                              counted(comparison.pairs_in_both, "pair")),
-      .tables = {metrics_table(comparison), groups_table(comparison, "task", &MetricComparison::by_task),
-                 groups_table(comparison, "editor", &MetricComparison::by_editor),
-                 falls_table(comparison, with_editors), losses_table(comparison, with_editors)},
-      .notes = notes_on(comparison)};
+  Account account{.stale = stale_note(comparison),
+                  .headline = fmt::format("The gate {}: {} against {}, with {} in both.",
+                                          comparison.passed()         ? "passed"
+                                          : comparison.is_undecided() ? "could not tell"
+                                                                      : "failed",
+                                          comparison.run->folder.string(), comparison.baseline->folder.string(),
+                                          counted(comparison.pairs_in_both, "pair")),
+                  .tables = {metrics_table(comparison), groups_table(comparison, "task", &MetricComparison::by_task),
+                             groups_table(comparison, "editor", &MetricComparison::by_editor),
+                             falls_table(comparison, with_editors), losses_table(comparison, with_editors)},
+                  .notes = notes_on(comparison)};
   std::erase_if(account.tables, [](const TitledTable& table) { return table.rows.size() < 2; });
   for (const GateCheck& check : comparison.checks) {
     if (!check.failure.empty()) account.failures.push_back(check.failure);

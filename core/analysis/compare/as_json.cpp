@@ -1,9 +1,9 @@
 #include <ranges>
 
+#include "api/names.hpp"
 #include "compare/account.hpp"
 #include "compare/formats.hpp"
 #include "compare/gate.hpp"
-#include "api/names.hpp"
 
 namespace editgauge {
 namespace {

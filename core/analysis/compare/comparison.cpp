@@ -30,9 +30,10 @@ class Differences {
   /// Without its verdict, and with its p-value as if it were the only test.
   [[nodiscard]] Change change(const Range& scores = {}) const {
     const auto count = static_cast<double>(std::max<std::size_t>(differences_.size(), 1));
-    const std::optional<Estimate> difference = estimate(differences_, {scores.lowest - scores.highest, scores.highest - scores.lowest});
+    const std::optional<Estimate> difference =
+        estimate(differences_, {scores.lowest - scores.highest, scores.highest - scores.lowest});
     return {.pairs = differences_.size(),
- .extremes = extremes_,
+            .extremes = extremes_,
             .mean_before = sum_before_ / count,
             .mean_after = sum_after_ / count,
             .difference = difference,
@@ -60,14 +61,15 @@ void measure(MetricComparison& metric, std::size_t index_in_baseline, std::span<
     }
     const StoredPair& pair = *match.after;
     overall.add(pair, *before, *after);
-    if (!pair.task.empty()) by_task[pair.task].add(pair, *before, *after);
+    if (!pair.text.task.empty()) by_task[pair.text.task].add(pair, *before, *after);
     if (!pair.editor.empty()) by_editor[pair.editor].add(pair, *before, *after);
     if (metric.column.direction != Direction::none && metric.gain(*after - *before) < 0)
       metric.falls.push_back({match, *before, *after});
   }
   metric.overall = overall.change(metric.column.range);
   for (const auto& [task, differences] : by_task) metric.by_task.emplace(task, differences.change(metric.column.range));
-  for (const auto& [editor, differences] : by_editor) metric.by_editor.emplace(editor, differences.change(metric.column.range));
+  for (const auto& [editor, differences] : by_editor)
+    metric.by_editor.emplace(editor, differences.change(metric.column.range));
   std::ranges::stable_sort(metric.falls, {},
                            [&](const Movement& fall) { return metric.gain(*fall.after - fall.before); });
 }
@@ -93,7 +95,8 @@ void give_verdicts(Family family, double level) {
     const auto& [metric, change] = family[i];
     change->p_value = p_values[i];
     change->detectable = detectable_effect(*change->difference, level / static_cast<double>(family.size()));
-    if (change->detectable > std::max(room_to_fall(metric->column, change->mean_before), 0.0)) change->detectable.reset();
+    if (change->detectable > std::max(room_to_fall(metric->column, change->mean_before), 0.0))
+      change->detectable.reset();
     change->is_clear = change->p_value < level;
     const double gain = metric->gain(change->difference->mean);
     if (!change->is_clear || std::abs(gain) < metric->min_effect) continue;
@@ -195,7 +198,8 @@ bool MetricComparison::is_too_small_to_tell() const {
 std::vector<std::string> MetricComparison::suspect_tasks() const {
   std::vector<std::string> tasks;
   for (const auto& [task, change] : by_task) {
-    if (change.is_clear || change.difference->clusters < 3 || overall.pairs < change.pairs + enough_references) continue;
+    if (change.is_clear || change.difference->clusters < 3 || overall.pairs < change.pairs + enough_references)
+      continue;
     const double least_fall = -std::max(gain(change.extremes.lowest), gain(change.extremes.highest));
     if (least_fall <= margin()) continue;
     const bool others_fell = falls.size() > change.pairs;
@@ -206,7 +210,8 @@ std::vector<std::string> MetricComparison::suspect_tasks() const {
 }
 
 bool Comparison::is_undecided() const {
-  return !passed() && std::ranges::all_of(checks, [](const GateCheck& check) { return check.failure.empty() || check.is_undecided; });
+  return !passed() && std::ranges::all_of(
+                          checks, [](const GateCheck& check) { return check.failure.empty() || check.is_undecided; });
 }
 
 bool Comparison::passed() const { return std::ranges::all_of(checks, &std::string::empty, &GateCheck::failure); }

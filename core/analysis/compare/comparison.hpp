@@ -90,7 +90,7 @@ struct FlagComparison {
 /// One condition of the gate.
 struct GateCheck {
   std::string name;
-  std::string failure;  ///< empty if it holds
+  std::string failure;        ///< empty if it holds
   bool is_undecided = false;  ///< the failure is that there are too few pairs to tell
 };
 

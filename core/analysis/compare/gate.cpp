@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "results/table.hpp"
 #include "api/names.hpp"
+#include "results/table.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -27,14 +27,17 @@ std::string regression(const MetricComparison& metric) {
 }
 
 /// Of the group that fell most. A metric that is worse on the whole has failed already.
-std::string regression_in(const MetricComparison& metric, std::string_view kind, const std::map<std::string, Change>& groups) {
+std::string regression_in(const MetricComparison& metric, std::string_view kind,
+                          const std::map<std::string, Change>& groups) {
   std::vector<const std::pair<const std::string, Change>*> worse;
   for (const auto& group : groups) {
     if (group.second.verdict == Verdict::worse) worse.push_back(&group);
   }
   if (worse.empty() || metric.overall.verdict == Verdict::worse) return "";
-  const auto& [name, change] = *std::ranges::min(worse, {}, [&](const auto* group) { return metric.gain(group->second.difference->mean); });
-  return fall(fmt::format("{} is worse for the {} {}", metric.column.name, kind, shortened(name, longest_group)), change) +
+  const auto& [name, change] =
+      *std::ranges::min(worse, {}, [&](const auto* group) { return metric.gain(group->second.difference->mean); });
+  return fall(fmt::format("{} is worse for the {} {}", metric.column.name, kind, shortened(name, longest_group)),
+              change) +
          (worse.size() > 1 ? fmt::format(", and for {} more", worse.size() - 1) : "");
 }
 
@@ -43,19 +46,28 @@ std::string doubt(const MetricComparison& metric) {
   const Change& change = metric.overall;
   if (metric.column.direction == Direction::none) return "";
   if (!change.difference)
-    return metric.lost.empty() ? fmt::format("{} has too few pairs to tell: none has a score in both runs; give the pairs what it needs, or leave the entry out", name) : "";
+    return metric.lost.empty() ? fmt::format(
+                                     "{} has too few pairs to tell: none has a score in both runs; give the pairs what "
+                                     "it needs, or leave the entry out",
+                                     name)
+                               : "";
   if (metric.is_too_small_to_tell()) {
     const std::size_t references = change.difference->clusters;
-    return fmt::format("{} has too few pairs to tell: {} of {} cannot rule out a drop{}; score more references{}", name,
-                       counted(change.pairs, "pair"), counted(references, "reference"),
-                       metric.min_effect > 0 ? fmt::format(" of {}", metric.min_effect) : "",
-                       references > 1 ? fmt::format(", or give --min-effect {}=X with the largest drop that you would accept", name) : "");
+    return fmt::format(
+        "{} has too few pairs to tell: {} of {} cannot rule out a drop{}; score more references{}", name,
+        counted(change.pairs, "pair"), counted(references, "reference"),
+        metric.min_effect > 0 ? fmt::format(" of {}", metric.min_effect) : "",
+        references > 1 ? fmt::format(", or give --min-effect {}=X with the largest drop that you would accept", name)
+                       : "");
   }
   const std::vector<std::string> tasks = metric.suspect_tasks();
   if (tasks.empty() || change.verdict == Verdict::worse) return "";
   const Change& suspect = metric.by_task.at(tasks.front());
-  return fmt::format("{} went from {} to {} for the task {}, whose {} fell far more than any other but are too few to tell; score more of that task",
-                     name, format_score(suspect.mean_before), format_score(suspect.mean_after), shortened(tasks.front(), longest_group), counted(suspect.pairs, "pair"));
+  return fmt::format(
+      "{} went from {} to {} for the task {}, whose {} fell far more than any other but are too few to tell; score "
+      "more of that task",
+      name, format_score(suspect.mean_before), format_score(suspect.mean_after),
+      shortened(tasks.front(), longest_group), counted(suspect.pairs, "pair"));
 }
 
 std::string loss(const MetricComparison& metric, double max_lost) {
@@ -70,9 +82,14 @@ std::string loss(const MetricComparison& metric, double max_lost) {
 
 std::string rise(const Comparison& comparison, const FlagComparison& counts) {
   if (!counts.has_risen) return "";
-  const auto rule_of = [](const StoredRun* run) { return run->summary.at("fingerprint").front().value("flags_version", 1); };
+  const auto rule_of = [](const StoredRun* run) {
+    return run->summary.at("fingerprint").front().value("flags_version", 1);
+  };
   if (counts.flag == "unchanged" && rule_of(comparison.baseline) != rule_of(comparison.run)) {
-    return fmt::format("unchanged edits rose from {} to {} of {}, but the runs were measured differently: the rule for that flag has changed. Score the baseline again", counts.before, counts.after, counts.pairs);
+    return fmt::format(
+        "unchanged edits rose from {} to {} of {}, but the runs were measured differently: the rule for that flag has "
+        "changed. Score the baseline again",
+        counts.before, counts.after, counts.pairs);
   }
   return fmt::format("{} edits rose from {} to {} of {}{}", counts.flag, counts.before, counts.after, counts.pairs,
                      counts.flag == "blank" ? "" : "; not editing wins every preservation metric");
@@ -97,7 +114,8 @@ std::vector<GateCheck> gate_checks(const Comparison& comparison, const CompareSe
     checks.push_back({metric.column.name + " is no worse", regression(metric)});
     for (const auto& [kind, groups] : {std::pair("task", &metric.by_task), {"editor", &metric.by_editor}}) {
       if (groups->size() > 1 || !regression_in(metric, kind, *groups).empty())
-        checks.push_back({fmt::format("{} is no worse for any {}", metric.column.name, kind), regression_in(metric, kind, *groups)});
+        checks.push_back(
+            {fmt::format("{} is no worse for any {}", metric.column.name, kind), regression_in(metric, kind, *groups)});
     }
     checks.push_back({metric.column.name + " has enough pairs to tell", doubt(metric), true});
     checks.push_back({metric.column.name + " keeps its pairs", loss(metric, settings.max_lost)});

@@ -26,11 +26,23 @@ std::string of_each_model(const Json& fingerprint, const char* field) {
 /// All that decides an entry's numbers, by the names that users see. Paths and devices are left out.
 Json ruler_of(const Json& fingerprint) {
   Json ruler = fingerprint.value("options", Json::object());
-  for (const char* field : {"pipe_name", "metric", "metric_version", "scope", "role", "against", "decoding", "background"})
+  for (const char* field :
+       {"pipe_name", "metric", "metric_version", "scope", "role", "against", "decoding", "background"})
     ruler[field] = fingerprint.value(field, Json());
+  ruler["meta"] = fingerprint.value("meta", Json::array());
   for (const char* field : {"backend", "precision"}) ruler[field] = of_each_model(fingerprint, field);
   ruler["weights"] = fmt::format("{} (sha256 {})", of_each_model(fingerprint, "architecture"),
                                  of_each_model(fingerprint, "weights_sha256"));
+  for (const Json preparers = fingerprint.value("prepare", Json::object());
+       const auto& [key, preparer] : preparers.items()) {
+    // With its place, since each sees what the earlier ones found.
+    ruler["prepare." + key] =
+        fmt::format("step {}, version {}, with weights {} in {}",
+                    std::distance(preparers.begin(), preparers.find(key)) + 1, to_text(preparer.at("version")),
+                    of_each_model(preparer, "weights_sha256"), of_each_model(preparer, "precision"));
+    for (const auto& [name, value] : preparer.at("options").items())
+      ruler["prepare." + key + name.substr(name.find('.'))] = value;
+  }
   return ruler;
 }
 
@@ -92,7 +104,8 @@ bool depends_on_decoding(const StoredPair& pair, bool turning_differs, bool colo
 }
 
 /// Against a run of editgauge 0.1.0, which had no choice, only pairs that it matters to make a change.
-std::optional<RulerChange> decoding_change(const StoredRun& baseline, const StoredRun& run, std::span<const Match> matches) {
+std::optional<RulerChange> decoding_change(const StoredRun& baseline, const StoredRun& run,
+                                           std::span<const Match> matches) {
   if (baseline.decoding().has_value() == run.decoding().has_value()) return std::nullopt;
   const Rendering rendering = (run.decoding() ? run : baseline).decoding()->rendering;
   const auto matters = [&](const StoredPair* pair) {
@@ -102,16 +115,18 @@ std::optional<RulerChange> decoding_change(const StoredRun& baseline, const Stor
     return match.after != nullptr && (matters(match.before) || matters(match.after));
   });
   if (first == matches.end()) return std::nullopt;
-  return RulerChange{"decoding", fmt::format("one run has upright, as editgauge 0.1.0 did, and the other {}, which changes images such as those of '{}'", name_of(rendering), first->after->key)};
+  return RulerChange{
+      "decoding",
+      fmt::format(
+          "one run has upright, as editgauge 0.1.0 did, and the other {}, which changes images such as those of '{}'",
+          name_of(rendering), first->after->key)};
 }
 
-constexpr std::array<InputField, 8> input_fields{{
+constexpr std::array<InputField, 7> input_fields{{
     {"ref", "the reference image", always,
      [](const StoredPair& a, const StoredPair& b) { return differ(a.ref, b.ref); }},
     {"coords", "the list of boxes", always,
      [](const StoredPair& a, const StoredPair& b) { return boxes_differ(a, b); }},
-    {"instruction", "the instruction", always,
-     [](const StoredPair& a, const StoredPair& b) { return trim(a.instruction) != trim(b.instruction); }},
     {"roles", "the role of a box", [](const Json& entry) { return !entry.value("role", Json()).is_null(); },
      [](const StoredPair& a, const StoredPair& b) {
        return !boxes_differ(a, b) && (boxes_differ(a, b, Role::edit) || boxes_differ(a, b, Role::keep));
@@ -120,7 +135,8 @@ constexpr std::array<InputField, 8> input_fields{{
      [](const StoredPair& a, const StoredPair& b) { return differ(a.mask, b.mask); }},
     {"mask_region", "the way that the mask image is read", has_scope,
      [](const StoredPair& a, const StoredPair& b) {
-       return !a.mask.sha256.empty() && a.mask.sha256 == b.mask.sha256 && a.was_decoded && b.was_decoded && !were_read_alike(a.mask_region, b.mask_region);
+       return !a.mask.sha256.empty() && a.mask.sha256 == b.mask.sha256 && a.was_decoded && b.was_decoded &&
+              !were_read_alike(a.mask_region, b.mask_region);
      }},
     {"edited_coords", "the presence of edited_coords", has_scope,
      [](const StoredPair& a, const StoredPair& b) {
@@ -129,6 +145,17 @@ constexpr std::array<InputField, 8> input_fields{{
     {"target", "the target image", [](const Json& entry) { return entry.value("against", Json()) == "target"; },
      [](const StoredPair& a, const StoredPair& b) { return differ(a.target, b.target); }},
 }};
+
+/// Those that any entry or preparer read, and always the instruction: with another, the editor had another job.
+std::set<std::string> compared_text(const StoredRun& run) {
+  std::set<std::string> names{"instruction"};
+  for (const Json& entry : run.summary.at("fingerprint")) names.merge(entry.value("reads", std::set<std::string>()));
+  return names;
+}
+
+std::string text_of(const StoredPair& pair, const std::string& field) {
+  return std::string(trim(plain_text(pair.text.fields().value(field, Json("")))));
+}
 
 /// `options` stands for every option, and `runtime_params` or `init_config` for those of its kind.
 bool covers(std::string_view allowed, std::string_view field) {
@@ -141,6 +168,7 @@ bool covers(std::string_view allowed, std::string_view field) {
 void require_known(std::span<const std::string> allowed, const StoredRun& baseline, const StoredRun& run) {
   std::set<std::string> fields{"options", "init_config", "runtime_params"};
   for (const InputField& field : input_fields) fields.insert(field.name);
+  fields.merge(compared_text(run));
   for (const StoredRun* each : {&baseline, &run}) {
     for (const Column& column : each->columns) {
       const Json ruler = ruler_of(fingerprint_of(*each, column.name));
@@ -178,20 +206,31 @@ std::vector<RulerChange> entry_changes(const StoredRun& baseline, const StoredRu
   return changes;
 }
 
-std::vector<RulerChange> input_changes(const StoredRun& baseline, const StoredRun& run, std::span<const Match> matches) {
+std::vector<RulerChange> input_changes(const StoredRun& baseline, const StoredRun& run,
+                                       std::span<const Match> matches) {
   std::vector<RulerChange> changes;
   if (auto change = decoding_change(baseline, run, matches)) changes.push_back(std::move(*change));
-  for (const InputField& field : input_fields) {
-    if (std::ranges::none_of(run.summary.at("fingerprint"), field.is_used_by)) continue;
+  const auto add_change = [&](const std::string& field, const std::string& what, const auto& pairs_differ) {
     const auto differs = [&](const Match& match) {
       return match.after != nullptr && were_read(*match.before, *match.after) &&
-             field.differs(*match.before, *match.after);
+             pairs_differ(*match.before, *match.after);
     };
     const auto first = std::ranges::find_if(matches, differs);
-    if (first == matches.end()) continue;
+    if (first == matches.end()) return;
     const auto count = static_cast<std::size_t>(std::count_if(first, matches.end(), differs));
-    changes.push_back({field.name, fmt::format("{} differs in {}, the first being '{}'", field.what,
-                                               counted(count, "pair"), first->after->key)});
+    changes.push_back({field, fmt::format("{} differs in {}, the first being '{}'", what, counted(count, "pair"),
+                                          first->after->key)});
+  };
+  for (const InputField& field : input_fields) {
+    if (std::ranges::any_of(run.summary.at("fingerprint"), field.is_used_by))
+      add_change(field.name, field.what, field.differs);
+  }
+  // A field that only one run read belongs to an entry that the other lacks, or that has changed itself.
+  const std::set<std::string> known = compared_text(baseline);
+  for (const std::string& name : compared_text(run)) {
+    if (known.contains(name))
+      add_change(name, "the " + name,
+                 [&](const StoredPair& a, const StoredPair& b) { return text_of(a, name) != text_of(b, name); });
   }
   return changes;
 }

@@ -11,33 +11,33 @@ namespace editgauge {
 namespace {
 
 /// A mask that was not chosen among candidates is no segmentation, so it is taken only if it is asked for.
-bool has_masks(const Json& evidence, const std::string& entry) {
-  if (!entry.empty() && evidence.at("entry") != entry) return false;
-  return std::ranges::any_of(evidence.at("boxes"), [&](const Json& box) {
-    return entry.empty() ? box.value("edited", Json()).contains("scores")
-                         : box.contains("ref") || box.contains("edited");
+bool has_masks(const Score& score, bool is_asked_for) {
+  return std::ranges::any_of(score.evidence.boxes, [&](const BoxEvidence& box) {
+    return is_asked_for ? box.ref || box.edited : box.edited && !box.edited->scores.empty();
   });
 }
 
-/// As evidence has them, for a pair whose entries kept no masks.
-Json bare_boxes(const StoredPair& pair) {
-  const auto corners = [](const Box& box) { return Json{box.x1, box.y1, box.x2, box.y2}; };
-  Json boxes = Json::array();
+/// Of that entry, or with none named of the first that segments the edit; or else the pair's bare boxes.
+std::vector<BoxEvidence> objects_of(const StoredPair& pair, const std::vector<Score>& scores,
+                                    std::optional<std::size_t> entry) {
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    if (entry.value_or(i) == i && has_masks(scores[i], entry.has_value())) return scores[i].evidence.boxes;
+  }
+  std::vector<BoxEvidence> boxes;
   for (const Box& box : pair.boxes) {
-    Json record{{"box", corners(box)}};
-    if (pair.edited_boxes.size() == pair.boxes.size()) record["edited_box"] = corners(pair.edited_boxes[boxes.size()]);
-    boxes.push_back(std::move(record));
+    const bool has_moved = pair.edited_boxes.size() == pair.boxes.size();
+    boxes.push_back({.box = box, .edited_box = has_moved ? pair.edited_boxes[boxes.size()] : box});
   }
   return boxes;
 }
 
 class CocoFile {
  public:
-  void add(const StoredPair& pair, const Json& boxes, Rendering rendering) {
+  void add(const StoredPair& pair, const std::vector<BoxEvidence>& boxes, Rendering rendering) {
     rendering_ = rendering;
-    for (const Json& box : boxes) {
-      add_object(pair, "ref", box.at("box"), box);
-      add_object(pair, "edited", box.value("edited_box", box.at("box")), box);
+    for (const BoxEvidence& box : boxes) {
+      add_object(pair, "ref", box.box, box);
+      add_object(pair, "edited", box.edited_box.value_or(box.box), box);
     }
     image_of(pair, "ref");
     image_of(pair, "edited");
@@ -66,14 +66,14 @@ class CocoFile {
   }
 
   /// In the image's own pixels, where the evidence is in the reference's.
-  void add_object(const StoredPair& pair, const std::string& side, const Json& corners, const Json& evidence) {
+  void add_object(const StoredPair& pair, const std::string& side, const Box& corners, const BoxEvidence& evidence) {
     const Json& image = image_of(pair, side);
     const cv::Size size(image.at("width"), image.at("height"));
     const cv::Rect frame = side == "ref" ? cv::Rect({}, size) : result_in(size, pair.framing, pair.size);
-    const Box box = boxes_from(Json::array({corners})).front().rescaled(pair.size, frame.size());
+    const Box box = corners.rescaled(pair.size, frame.size());
     if (box.defect(frame.size())) return;
     // The edits of one reference each repeat its objects.
-    if (!seen_.insert(to_text({image.at("id"), side, corners})).second) return;
+    if (!seen_.insert(to_text({image.at("id"), side, to_json(corners)})).second) return;
 
     const double width = box.x2 - box.x1;
     const double height = box.y2 - box.y1;
@@ -84,16 +84,16 @@ class CocoFile {
                 {"area", width * height},
                 {"iscrowd", 0},
                 {"segmentation", Json::array()}};
-    if (evidence.contains(side)) {
+    if (const auto& found = side == "ref" ? evidence.ref : evidence.edited) {
       const cv::Mat1b pixels(size, 0);
-      decode(mask_from(evidence.at(side).at("mask"))).resized(frame.size()).pixels().copyTo(pixels(frame));
+      decode(found->mask).resized(frame.size()).pixels().copyTo(pixels(frame));
       const EncodedMask mask = encode(Mask(pixels));
       object["segmentation"] = to_json(mask);
       object["area"] = mask.area;
     }
     if (side == "edited") {
       object["attributes"] = {{"key", pair.key}, {"editor", pair.editor}};
-      if (const Json value = evidence.value("value", Json()); value.is_number()) object["attributes"]["value"] = value;
+      if (evidence.value) object["attributes"]["value"] = *evidence.value;
     }
     annotations_.push_back(std::move(object));
   }
@@ -119,10 +119,9 @@ std::string as_coco(const Roster& roster, const std::string& entry) {
   }
   CocoFile coco;
   for (const auto& [run, indices] : wanted) {
-    for (const auto& [index, lines] : run->evidence(indices)) {
-      const auto chosen = std::ranges::find_if(lines, [&](const Json& line) { return has_masks(line, entry); });
-      coco.add(run->pairs[index], chosen != lines.end() ? chosen->at("boxes") : bare_boxes(run->pairs[index]), run->decoding().value_or(Decoding()).rendering);
-    }
+    const Rendering rendering = run->decoding().value_or(Decoding()).rendering;
+    for (const auto& [index, scores] : run->evidence(indices))
+      coco.add(run->pairs[index], objects_of(run->pairs[index], scores, run->column(entry)), rendering);
   }
   return to_text(coco.json()) + '\n';
 }

@@ -11,7 +11,7 @@ std::string as_geditbench(const Roster& roster) {
       const StoredPair& pair = listing.pair();
       Json result{{"source_image_path", pair.ref.path},
                   {"edited_image_path", pair.edited.path},
-                  {"instruction", pair.instruction},
+                  {"instruction", pair.text.instruction},
                   {"unedit_area", Json::object()},
                   {"edit_area", Json::object()}};
       for (const Column& column : roster.columns) {

@@ -1,54 +1,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "export/formats.hpp"
+#include "ranking/ranking.hpp"
 #include "results/markdown.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
 namespace {
-
-struct Cell {
-  std::optional<Estimate> estimate;
-  bool is_best = false;
-};
-
-/// An editor in each row, the best by the first column first.
-struct Leaderboard {
-  explicit Leaderboard(const Roster& roster) {
-    std::map<std::string_view, std::size_t> places;
-    for (const Listing& listing : roster.listings) {
-      if (places.try_emplace(listing.pair().editor, rows.size()).second)
-        rows.emplace_back(listing.pair().editor, std::vector<Cell>(roster.columns.size()));
-    }
-    for (std::size_t i = 0; i < roster.columns.size(); ++i) {
-      const Column& column = roster.columns[i];
-      const Standings standings(roster, column);
-      for (const auto& [editor, observations] : standings.observations)
-        rows[places.at(editor)].second[i].estimate = estimate(observations, column.range);
-      double best = -std::numeric_limits<double>::infinity();
-      for (const auto& [editor, cells] : rows) best = std::max(best, merit(cells[i], column));
-      for (auto& [editor, cells] : rows)
-        cells[i].is_best = rows.size() > 1 && column.direction != Direction::none && cells[i].estimate &&
-                           merit(cells[i], column) == best;
-      const bool are_apart = standings.shared_keys == 0 && standings.keys > 0;
-      pairs.push_back(are_apart ? "none shared"
-                                : fmt::format("{} of {}", standings.shared_keys, by_key(roster).size()));
-    }
-    std::ranges::stable_sort(rows, std::greater(),
-                             [&](const auto& row) { return merit(row.second.front(), roster.columns.front()); });
-  }
-
-  static double merit(const Cell& cell, const Column& column) {
-    if (!cell.estimate) return -std::numeric_limits<double>::infinity();
-    return column.direction == Direction::lower ? -cell.estimate->mean : cell.estimate->mean;
-  }
-
-  std::vector<std::pair<std::string, std::vector<Cell>>> rows;
-  std::vector<std::string> pairs;  ///< for each column, how many keys its means are over
-};
 
 /// How a language writes the parts of a table.
 struct Style {
@@ -58,23 +18,38 @@ struct Style {
   const char* interval;
 };
 
+std::string cell_of(std::string_view editor, const Standings& standings, const Column& column, const Style& style) {
+  const auto found = std::ranges::find(standings.ranked, editor, &Ranked::name);
+  if (found == standings.ranked.end()) return "n/a";
+  const Estimate& estimate = found->estimate;
+  std::string cell = format_score(estimate.mean);
+  const bool has_rivals = standings.ranked.size() + standings.unscored.size() > 1;
+  if (has_rivals && column.direction != Direction::none && estimate.mean == standings.ranked.front().estimate.mean)
+    cell = fmt::format(fmt::runtime(style.bold), cell);
+  if (const auto& interval = estimate.ci95)
+    cell += fmt::format(fmt::runtime(style.interval), format_score(interval->lowest), format_score(interval->highest));
+  return cell;
+}
+
+/// An editor in each row, the best by the first column first.
 Table cells_of(const Roster& roster, const Style& style) {
-  const Leaderboard board(roster);
+  const Standings first(roster, roster.columns.front());
+  std::vector<std::string_view> editors;
+  for (const Ranked& ranked : first.ranked) editors.push_back(ranked.name);
+  editors.insert(editors.end(), first.unscored.begin(), first.unscored.end());
+
   Table table{{"editor"}};
-  for (const Column& column : roster.columns)
-    table.front().push_back(style.text(column.name) + style.arrows.at(static_cast<std::size_t>(column.direction)));
-  for (const auto& [editor, cells] : board.rows) {
-    std::vector<std::string>& row = table.emplace_back(std::vector{style.text(editor)});
-    for (const auto& [estimate, is_best] : cells) {
-      std::string& cell = row.emplace_back(estimate ? format_score(estimate->mean) : "n/a");
-      if (is_best) cell = fmt::format(fmt::runtime(style.bold), cell);
-      if (estimate && estimate->ci95)
-        cell += fmt::format(fmt::runtime(style.interval), format_score(estimate->ci95->lowest),
-                            format_score(estimate->ci95->highest));
-    }
-  }
+  for (const std::string_view editor : editors) table.push_back({style.text(editor)});
   table.push_back({"pairs"});
-  table.back().insert(table.back().end(), board.pairs.begin(), board.pairs.end());
+  for (const Column& column : roster.columns) {
+    const Standings standings(roster, column);
+    table.front().push_back(style.text(column.name) + style.arrows.at(static_cast<std::size_t>(column.direction)));
+    for (std::size_t i = 0; i < editors.size(); ++i)
+      table[i + 1].push_back(cell_of(editors[i], standings, column, style));
+    const bool are_apart = standings.shared_keys == 0 && standings.keys > 0;
+    table.back().push_back(are_apart ? "none shared"
+                                     : fmt::format("{} of {}", standings.shared_keys, by_key(roster).size()));
+  }
   return table;
 }
 

@@ -36,23 +36,4 @@ Roster::Roster(std::span<const StoredRun> runs) : columns(runs.back().columns) {
   }
 }
 
-Standings::Standings(const Roster& roster, const Column& column) {
-  std::map<std::string_view, std::size_t> editors_by_key;
-  for (const Listing& listing : roster.listings) {
-    editors.insert(listing.pair().editor);
-    if (listing.value(column) == nullptr) continue;
-    observations.try_emplace(listing.pair().editor);
-    ++editors_by_key[listing.pair().key];
-  }
-  // An editor that has no score at all would leave the others nothing to be ranked on.
-  keys = editors_by_key.size();
-  shared_keys = static_cast<std::size_t>(std::ranges::count(editors_by_key | std::views::values, observations.size()));
-  for (const Listing& listing : roster.listings) {
-    const StoredPair& pair = listing.pair();
-    const double* value = listing.value(column);
-    if (value != nullptr && (shared_keys == 0 || editors_by_key[pair.key] == observations.size()))
-      observations[pair.editor].push_back({*value, cluster_of(pair.ref.sha256)});
-  }
-}
-
 }  // namespace editgauge

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "results/stored_run.hpp"
-#include "statistics/estimate.hpp"
 
 namespace editgauge {
 
@@ -29,17 +28,6 @@ struct Roster {
   std::vector<Column> columns;
   std::vector<Listing> listings;
   std::vector<const StoredRun*> left_out;  ///< they have other editors, but were measured differently
-};
-
-/// What a leaderboard ranks: each editor's scores on the keys that all have a score for, or on its own if there is no
-/// such key.
-struct Standings {
-  Standings(const Roster& roster, const Column& column);
-
-  std::set<std::string_view> editors;
-  std::map<std::string_view, std::vector<Observation>> observations;  ///< of the editors that have any score
-  std::size_t keys = 0;
-  std::size_t shared_keys = 0;
 };
 
 }  // namespace editgauge

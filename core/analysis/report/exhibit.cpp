@@ -2,54 +2,56 @@
 
 #include <fmt/ranges.h>
 
-#include "image/decode.hpp"
-#include "image/mask_image.hpp"
 #include "report/page.hpp"
+#include "sample/loader.hpp"
+#include "sample/preparation.hpp"
 
 namespace editgauge {
 namespace {
 
-std::optional<ImageFile> file_as_scored(const FileRecord& record, std::set<std::string>& caveats) {
-  if (record.sha256.empty()) return std::nullopt;  // The pair has none, or its null says why.
-  try {
-    ImageFile file(record.path, record.path.string());
-    if (file.sha256 == record.sha256) return file;
-    caveats.insert(fmt::format("{}: it has changed since it was scored", file.name));
-  } catch (const Error& fault) {
-    caveats.insert(fault.what());
+/// Nothing if the pair has no such file. Grey if it is no longer the one that was scored.
+Attachment<ImageSource> as_scored(const FileRecord& record, cv::Size size, std::set<std::string>& caveats) {
+  if (!record.sha256.empty() && !record.runs) {
+    try {
+      auto file = std::make_shared<const ImageFile>(record.path, record.path.string());
+      if (file->sha256 == record.sha256) return {file};
+      caveats.insert(fmt::format("{}: it has changed since it was scored", file->name));
+    } catch (const Error& fault) {
+      caveats.insert(fault.what());
+    }
   }
-  return std::nullopt;
+  if (record.path.empty()) return {};
+  return {Raster{grey_image(size).rgb()}};
 }
 
-Sample sample_as_scored(const StoredPair& pair, const Decoding& decoding, std::set<std::string>& caveats) {
-  const auto image_of = [&](const FileRecord& record, Framing framing = Framing::reference) {
-    const auto file = file_as_scored(record, caveats);
-    return file ? framed_edit(decode_image(*file, decoding).image, framing, pair.size).resized(pair.size) : grey_image(pair.size);
-  };
-  Sample sample(image_of(pair.ref), pair.was_decoded ? image_of(pair.edited, pair.framing) : grey_image(pair.size));
-  sample.boxes = pair.boxes;
-  sample.edited_boxes = pair.edited_boxes;
-  sample.roles = pair.roles;
-  if (!pair.target.path.empty()) try_to(sample.target, [&] { sample.target.content = image_of(pair.target); });
-  if (pair.mask.runs) sample.mask.content = decode(*pair.mask.runs).resized(pair.size);
-  if (!pair.mask.path.empty())
-    try_to(sample.mask,
-           [&] { sample.mask.content = decode_mask(file_as_scored(pair.mask, caveats).value(), sample.ref, decoding).mask; });
+Sample sample_as_scored(const StoredPair& stored, Decoding decoding, std::set<std::string>& caveats) {
+  const auto source_of = [&](const FileRecord& record) { return as_scored(record, stored.size, caveats); };
+  PairImages images{source_of(stored.ref), source_of(stored.was_decoded ? stored.edited : FileRecord{"unusable"}),
+                    source_of(stored.mask), source_of(stored.target)};
+  if (images.mask.content && std::holds_alternative<Raster>(*images.mask.content))
+    images.mask = {.failure = "it is gone"};
+
+  decoding.mask_region = stored.mask_region;
+  const Dataset dataset{.decoding = decoding};
+  const Pair pair{.roles = stored.roles, .suite = std::make_shared<SuiteFacts>(SuiteFacts{stored.framing})};
+  PairResult result{.pair = &pair, .mask = stored.mask};
+  Sample sample = Loader(dataset).decode(images, result);
+  sample.boxes = stored.boxes;
+  sample.edited_boxes = stored.edited_boxes;
+  for (const Json& findings : stored.prepared) apply(preparation_from(findings), sample);
   return sample;
 }
 
 }  // namespace
 
-Exhibit exhibit(const Listing& listing, std::span<const Json> evidence, int side) {
+Exhibit exhibit(const Listing& listing, std::span<const Score> scores, std::span<const Column> columns, int side) {
   const StoredPair& pair = listing.pair();
   if (pair.size.empty()) return {};
   std::set<std::string> caveats;
-  Decoding decoding = listing.run->decoding().value_or(Decoding{Rendering::upright});
-  decoding.mask_region = pair.mask_region;
-  const Sample sample = sample_as_scored(pair, decoding, caveats);
+  const Sample sample = sample_as_scored(pair, listing.run->decoding().value_or(Decoding{Rendering::upright}), caveats);
 
   Exhibit drawn;
-  for (Scene& scene : scenes_of(evidence, sample, listing.run->summary.at("fingerprint"))) {
+  for (Scene& scene : scenes_of(scores, columns, sample, listing.run->summary.at("fingerprint"))) {
     const Panels panels = draw_panels(scene, sample, side);
     drawn.views.push_back(
         {std::move(scene), {data_url(panels.ref), data_url(panels.edited), data_url(panels.difference)}});

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "report/overlay.hpp"
 #include "ranking/roster.hpp"
+#include "report/overlay.hpp"
 
 namespace editgauge {
 
@@ -22,6 +22,6 @@ struct Exhibit {
 };
 
 /// Draws from the evidence and the image files. A file that is no longer the one that was scored is left out.
-Exhibit exhibit(const Listing& listing, std::span<const Json> evidence, int side);
+Exhibit exhibit(const Listing& listing, std::span<const Score> scores, std::span<const Column> columns, int side);
 
 }  // namespace editgauge

@@ -6,9 +6,10 @@
 #include <cctype>
 #include <ranges>
 
-#include "compare/ruler.hpp"
-#include "results/summary.hpp"
 #include "api/names.hpp"
+#include "compare/ruler.hpp"
+#include "ranking/ranking.hpp"
+#include "results/summary.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -19,23 +20,15 @@ constexpr std::size_t most_series = 6;
 constexpr std::size_t most_reasons = 12;
 constexpr std::size_t longest_label = 200;
 
-using Groups = std::map<std::string_view, std::vector<Observation>>;
-
-enum class Order : std::uint8_t { best_first, worst_first };
-
-Json ranking(const Groups& groups, const Column& column, Order order) {
-  std::vector<Json> rows;
-  for (const auto& [name, observations] : groups) {
-    const Estimate found = estimate(observations, column.range).value();
+Json ranking_json(const std::vector<Ranked>& ranked) {
+  Json rows = Json::array();
+  for (const auto& [name, found, pairs] : ranked | std::views::take(most_rows)) {
     rows.push_back({{"name", shortened(name, longest_label)},
                     {"mean", found.mean},
                     {"ci95", found.ci95 ? Json{found.ci95->lowest, found.ci95->highest} : Json()},
-                    {"pairs", observations.size()}});
+                    {"pairs", pairs}});
   }
-  const double sign = (column.direction == Direction::lower) == (order == Order::best_first) ? 1 : -1;
-  std::ranges::stable_sort(rows, {}, [&](const Json& row) { return sign * row.at("mean").get<double>(); });
-  rows.resize(std::min(rows.size(), most_rows));
-  return {{"rows", rows}, {"of", groups.size()}};
+  return {{"rows", rows}, {"of", ranked.size()}};
 }
 
 std::vector<double> values_of(const StoredRun* run, const Column& column) {
@@ -82,15 +75,13 @@ std::string ruler_change(std::span<const StoredRun> runs, std::size_t index, con
 
 Json leaderboard(const Roster& roster, const Column& column) {
   const Standings standings(roster, column);
-  if (standings.editors.size() < 2) return {};
-  Json board = ranking(standings.observations, column, Order::best_first);
+  if (standings.ranked.size() + standings.unscored.size() < 2) return {};
+  Json board = ranking_json(standings.ranked);
   board["shared"] = standings.shared_keys;
   board["keys"] = standings.keys;
   board["unscored"] = Json::array();
-  for (const std::string_view editor : standings.editors) {
-    if (!standings.observations.contains(editor) && board["unscored"].size() < most_rows)
-      board["unscored"].push_back(shortened(editor, longest_label));
-  }
+  for (const std::string_view editor : standings.unscored | std::views::take(most_rows))
+    board["unscored"].push_back(shortened(editor, longest_label));
   return board;
 }
 
@@ -99,9 +90,12 @@ Json task_means(const StoredRun& run, const Column& column) {
   Groups groups;
   for (const StoredPair& pair : run.pairs) {
     const double* value = pair.value(index);
-    if (value != nullptr && !pair.task.empty()) groups[pair.task].push_back({*value, cluster_of(pair.ref.sha256)});
+    if (value != nullptr && !pair.text.task.empty())
+      groups[pair.text.task].push_back({*value, cluster_of(pair.ref.sha256)});
   }
-  return groups.size() < 2 ? Json() : ranking(groups, column, Order::worst_first);
+  std::vector<Ranked> worst_first = rank(groups, column);
+  std::ranges::reverse(worst_first);
+  return groups.size() < 2 ? Json() : ranking_json(worst_first);
 }
 
 Json histogram(const StoredRun& run, const StoredRun* baseline, const Column& column) {

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "api/names.hpp"
 #include "report/exhibit.hpp"
 #include "report/selection.hpp"
+#include "sample/preparation.hpp"
 #include "support/cores.hpp"
-#include "api/names.hpp"
 #include "support/stages.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
@@ -25,27 +26,28 @@ constexpr std::size_t most_facts = 6;
 constexpr std::size_t longest_fact = 60;
 
 /// For each listing, its evidence in the order of the roster's columns.
-std::vector<std::vector<Json>> evidence_of(std::span<const Listing> listings, std::span<const Column> columns) {
+std::vector<std::vector<Score>> evidence_of(std::span<const Listing> listings, std::span<const Column> columns) {
   std::map<const StoredRun*, std::set<std::size_t>> wanted;
   for (const auto& [run, index] : listings) wanted[run].insert(index);
-  std::map<const StoredRun*, std::map<std::size_t, std::vector<Json>>> found;
+  std::map<const StoredRun*, std::map<std::size_t, std::vector<Score>>> found;
   for (const auto& [run, indices] : wanted) found[run] = run->evidence(indices);
 
-  std::vector<std::vector<Json>> evidence;
+  std::vector<std::vector<Score>> evidence;
   for (const auto& [run, index] : listings) {
-    std::vector<Json>& lines = evidence.emplace_back();
+    std::vector<Score>& lines = evidence.emplace_back();
     for (const Column& column : columns)
       lines.push_back(std::move(found[run][index].at(run->column(column.name).value())));
   }
   return evidence;
 }
 
-std::vector<Exhibit> draw_all(std::span<const Listing> listings, std::span<const std::vector<Json>> evidence) {
+std::vector<Exhibit> draw_all(std::span<const Listing> listings, std::span<const std::vector<Score>> evidence,
+                              std::span<const Column> columns) {
   constexpr std::size_t few = 60;
   std::vector<Exhibit> exhibits(listings.size());
   in_parallel(listings.size(), available_cores(), [&](std::size_t i) {
     try {
-      exhibits[i] = exhibit(listings[i], evidence[i], listings.size() <= few ? 512 : 320);
+      exhibits[i] = exhibit(listings[i], evidence[i], columns, listings.size() <= few ? 512 : 320);
     } catch (...) {
       exhibits[i].caveat = "its evidence cannot be drawn: " + describe_current_exception();
     }
@@ -95,8 +97,8 @@ Json card_of(const Listing& listing, std::span<const Column> columns) {
   }
   return {{"key", shortened(pair.key, longest_text)},
           {"editor", shortened(pair.editor, longest_text)},
-          {"task", shortened(pair.task, longest_text)},
-          {"instruction", shortened(pair.instruction, longest_text)},
+          {"task", shortened(pair.text.task, longest_text)},
+          {"instruction", shortened(pair.text.instruction, longest_text)},
           {"flags", pair.flags},
           {"scores", scores}};
 }
@@ -109,22 +111,27 @@ void add_baseline(const StoredPair& before, const StoredRun& baseline, std::span
 }
 
 /// By its corners, since an entry may see only some of the pair's boxes, or find its own.
-std::string label_of(const Json& box, const StoredPair& pair) {
-  const auto found = std::ranges::find(pair.boxes, boxes_from(Json::array({box.at("box")})).front());
-  const auto place = static_cast<std::size_t>(found - pair.boxes.begin());
+std::string label_of(const BoxEvidence& box, const StoredPair& pair) {
+  const auto place = static_cast<std::size_t>(std::ranges::find(pair.boxes, box.box) - pair.boxes.begin());
   if (place < pair.labels.size()) return pair.labels[place];
-  const Json own = member_or_null(box.value("facts", Json()), "label");
+  for (const Json& findings : pair.prepared) {
+    for (const FoundObject& object : preparation_from(findings).objects) {
+      if (object.box == box.box) return object.label;
+    }
+  }
+  const Json own = member_or_null(box.facts, "label");
   return own.is_string() ? own.get<std::string>() : "";
 }
 
-Json box_json(const Json& box, std::size_t number, const StoredPair& pair) {
-  Json record{{"number", number}, {"label", shortened(label_of(box, pair), longest_fact)}, {"value", box.value("value", Json())}};
-  if (box.contains("skipped")) record["skipped"] = shortened(plain_text(box.at("skipped")), longest_text);
-  const auto chosen_in = [&](const char* image) { return box.value(image, Json::object()).value("chosen", Json()); };
-  const bool both_chose = !chosen_in("ref").is_null() && !chosen_in("edited").is_null();
-  if (both_chose && chosen_in("ref") != chosen_in("edited")) record["other_candidate"] = true;
-  if (box.contains("crop")) record["cropped"] = true;
-  const Json facts = box.value("facts", Json());
+Json box_json(const BoxEvidence& box, std::size_t number, const StoredPair& pair) {
+  Json record{{"number", number},
+              {"label", shortened(label_of(box, pair), longest_fact)},
+              {"value", box.value ? Json(*box.value) : Json()}};
+  if (!box.skipped.empty()) record["skipped"] = shortened(box.skipped, longest_text);
+  const bool both_chose = box.ref && box.edited && !box.ref->scores.empty() && !box.edited->scores.empty();
+  if (both_chose && box.ref->chosen != box.edited->chosen) record["other_candidate"] = true;
+  if (box.crop) record["cropped"] = true;
+  const Json& facts = box.facts;
   if (!facts.is_object()) return record;
   for (const auto& [name, fact] : facts.items()) {
     if (!fact.is_primitive() || name == "label" || record["facts"].size() == most_facts) continue;
@@ -134,7 +141,8 @@ Json box_json(const Json& box, std::size_t number, const StoredPair& pair) {
   return record;
 }
 
-void add_pictures(const Exhibit& exhibit, const StoredPair& pair, std::span<const Json> evidence, Album& album, Json& card) {
+void add_pictures(const Exhibit& exhibit, const StoredPair& pair, std::span<const Score> evidence, Album& album,
+                  Json& card) {
   for (const auto& [scene, panels] : exhibit.views) {
     const Json view{{"panels", {album.add(panels[0]), album.add(panels[1]), album.add(panels[2])}},
                     {"masks", scene.has_masks()},
@@ -146,7 +154,7 @@ void add_pictures(const Exhibit& exhibit, const StoredPair& pair, std::span<cons
       if (!scene.has_masks()) continue;
       score["boxes"] = Json::array();
       for (std::size_t i = 0; i < std::min(scene.objects.size(), most_boxes); ++i) {
-        if (scene.singles_out(i)) score["boxes"].push_back(box_json(evidence[entry].at("boxes").at(i), i + 1, pair));
+        if (scene.singles_out(i)) score["boxes"].push_back(box_json(evidence[entry].evidence.boxes.at(i), i + 1, pair));
       }
       score["unlisted"] = scene.objects.size() - score["boxes"].size();
     }
@@ -158,8 +166,8 @@ void add_pictures(const Exhibit& exhibit, const StoredPair& pair, std::span<cons
 Json gallery(const Roster& roster, const Comparison* comparison, std::size_t most_pictured, Reporter& reporter) {
   const std::vector<Listing> listings = most_worth_a_look(roster, comparison, std::max(most_listed, most_pictured));
   const std::span to_picture = std::span(listings).first(std::min(most_pictured, listings.size()));
-  const std::vector<std::vector<Json>> evidence = evidence_of(to_picture, roster.columns);
-  const std::vector<Exhibit> exhibits = draw_all(to_picture, evidence);
+  const std::vector<std::vector<Score>> evidence = evidence_of(to_picture, roster.columns);
+  const std::vector<Exhibit> exhibits = draw_all(to_picture, evidence, roster.columns);
 
   std::unordered_map<const StoredPair*, const StoredPair*> in_baseline;
   if (comparison != nullptr) {

@@ -24,12 +24,8 @@ const cv::Vec3b paper{255, 255, 255};
 constexpr int stand_in_level = 215;
 constexpr int font = cv::FONT_HERSHEY_SIMPLEX;
 
-std::optional<EncodedMask> mask_in(const Json& box, const char* image) {
-  return box.contains(image) ? std::optional(mask_from(box.at(image).at("mask"))) : std::nullopt;
-}
-
-std::optional<Box> box_in(const Json& box, const char* name) {
-  return box.contains(name) ? std::optional(boxes_from(Json::array({box.at(name)})).front()) : std::nullopt;
+std::optional<EncodedMask> mask_in(const std::optional<MaskEvidence>& found) {
+  return found ? std::optional(found->mask) : std::nullopt;
 }
 
 cv::Mat1b pixels_of(const std::optional<EncodedMask>& mask, cv::Size size) {
@@ -161,16 +157,15 @@ bool Scene::singles_out(std::size_t object) const {
   return objects.size() <= most_boxes || !objects[object].ref || !objects[object].edited;
 }
 
-std::vector<Scene> scenes_of(std::span<const Json> evidence, const Sample& sample, const Json& fingerprints) {
+std::vector<Scene> scenes_of(std::span<const Score> scores, std::span<const Column> columns, const Sample& sample,
+                             const Json& fingerprints) {
   std::vector<Scene> scenes;
   std::map<std::string, std::size_t> by_look;
-  for (std::size_t entry = 0; entry < evidence.size(); ++entry) {
-    const Json& fingerprint = fingerprints.at(evidence[entry].at("entry").get<std::string>());
-    Scene scene{.view = view_of(fingerprint)};
-    for (const Json& box : evidence[entry].at("boxes")) {
-      scene.objects.push_back(
-          {box_in(box, "box").value(), mask_in(box, "ref"), mask_in(box, "edited"), box_in(box, "crop")});
-      scene.edited_boxes.push_back(box_in(box, "edited_box").value_or(scene.objects.back().box));
+  for (std::size_t entry = 0; entry < scores.size(); ++entry) {
+    Scene scene{.view = view_of(fingerprints.at(columns[entry].name))};
+    for (const BoxEvidence& box : scores[entry].evidence.boxes) {
+      scene.objects.push_back({box.box, mask_in(box.ref), mask_in(box.edited), box.crop});
+      scene.edited_boxes.push_back(box.edited_box.value_or(box.box));
     }
     if (scene.has_masks()) {
       scene.view.scope = Scope::all;

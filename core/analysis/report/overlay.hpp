@@ -1,6 +1,6 @@
 #pragma once
 
-#include <editgauge/image.hpp>
+#include <editgauge/evaluator.hpp>
 #include <editgauge/json.hpp>
 #include <editgauge/mask.hpp>
 #include <optional>
@@ -34,8 +34,9 @@ struct Scene {
   std::vector<std::size_t> entries;  ///< places among the evidence
 };
 
-/// `evidence` has a pair's line for each entry. An entry that kept no masks is drawn with the pair's own boxes.
-std::vector<Scene> scenes_of(std::span<const Json> evidence, const Sample& sample, const Json& fingerprints);
+/// There is a score for each column. An entry that kept no masks is drawn with the pair's own boxes.
+std::vector<Scene> scenes_of(std::span<const Score> scores, std::span<const Column> columns, const Sample& sample,
+                             const Json& fingerprints);
 
 /// In OpenCV's order of colours. The third shows where the masks differ or, without masks, where the
 /// pixels in scope do.

@@ -33,6 +33,9 @@ Json metric_json(std::span<const StoredRun> runs, const StoredRun* baseline, con
   metric.erase("by_task");
   Json fingerprint = last.summary.at("fingerprint").at(column.name);
   for (const char* with_paths : {"init_config", "runtime_params"}) fingerprint.erase(with_paths);
+  if (fingerprint.contains("prepare")) {
+    for (Json& preparer : fingerprint["prepare"]) preparer.erase("init_config");
+  }
   metric.update({{"name", column.name},
                  {"fingerprint", fingerprint},
                  {"leaderboard", leaderboard(roster, column)},

@@ -62,7 +62,7 @@ std::vector<Queue> queues_of(const Roster& roster, const Comparison* comparison)
   };
   std::ranges::copy_if(order, std::back_inserter(queues.emplace_back()), has_failed);
   queues.push_back(group_by_group(roster, order, [](const StoredPair& pair) { return std::span(&pair.editor, 1); }));
-  queues.push_back(group_by_group(roster, order, [](const StoredPair& pair) { return std::span(&pair.task, 1); }));
+  queues.push_back(group_by_group(roster, order, [](const StoredPair& pair) { return std::span(&pair.text.task, 1); }));
   queues.push_back(group_by_group(roster, order, [](const StoredPair& pair) { return std::span(pair.flags); }));
   return queues;
 }

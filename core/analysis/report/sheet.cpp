@@ -20,18 +20,15 @@ void require_picture_path(const std::filesystem::path& file, std::span<const std
   }
 }
 
-void write_sheet(const std::filesystem::path& file, const ImagePair& pair, std::span<const Json> evidence,
-                 const Json& fingerprints) {
-  Sample sample(pair.ref, pair.edited);
-  sample.boxes = pair.boxes;
-  const int side = std::clamp(std::max(pair.ref.size().width, pair.ref.size().height), 512, 1024);
+void write_sheet(const std::filesystem::path& file, const Sample& sample, std::span<const Score> scores,
+                 std::span<const Column> columns, const Json& fingerprints) {
+  const int side = std::clamp(std::max(sample.ref.size().width, sample.ref.size().height), 512, 1024);
   cv::Mat sheet;
-  for (const Scene& scene : scenes_of(evidence, sample, fingerprints)) {
+  for (const Scene& scene : scenes_of(scores, columns, sample, fingerprints)) {
     std::string title;
     for (const std::size_t entry : scene.entries) {
-      const Json& value = evidence[entry].at("value");
-      title += fmt::format("{} {}    ", plain_text(evidence[entry].at("entry")),
-                           value.is_null() ? "null" : format_score(value));
+      const std::optional<double> value = scores[entry].value();
+      title += fmt::format("{} {}    ", columns[entry].name, value ? format_score(*value) : "null");
     }
     sheet.push_back(cv::Mat(draw_strip(scene, draw_panels(scene, sample, side), title)));
   }

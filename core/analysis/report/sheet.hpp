@@ -4,6 +4,7 @@
 #include <span>
 
 #include "results/pair_result.hpp"
+#include "sample/sample.hpp"
 
 namespace editgauge {
 
@@ -11,7 +12,7 @@ namespace editgauge {
 void require_picture_path(const std::filesystem::path& file, std::span<const std::string> inputs);
 
 /// Draws one pair as the report does, with a row for each set of masks.
-void write_sheet(const std::filesystem::path& file, const ImagePair& pair, std::span<const Json> evidence,
-                 const Json& fingerprints);
+void write_sheet(const std::filesystem::path& file, const Sample& sample, std::span<const Score> scores,
+                 std::span<const Column> columns, const Json& fingerprints);
 
 }  // namespace editgauge

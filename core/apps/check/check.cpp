@@ -69,20 +69,32 @@ std::vector<Demand> check_entries(Config config, const CheckSettings& settings, 
     return !passes(bad_config, findings, [&] { const Entry checked(entry, registry); });
   });
 
+  std::erase_if(config.preparers, [&](const PreparerConfig& preparer) {
+    return !passes(bad_config, findings, [&] { const PreparationStep checked(preparer, registry); });
+  });
+
   std::vector<Demand> demands;
   Listener listener(findings);
   passes(bad_config, findings, [&] {
     const Pipeline pipeline(config, settings.pipeline, listener);
     std::set<const PooledModel*> checked;
-    for (const Entry& entry : pipeline.entries()) {
-      demands.push_back({entry.view, *entry.metric, entry.pipe_options, entry.metric_options});
-      for (const auto& model : entry.instance->models()) {
-        if (!checked.insert(model.get()).second) continue;
-        passes(bad_model, findings,
-               [&] { entry.on_its_behalf([&] { check_model(*model, settings.deep, findings); }); });
+    const auto check_models = [&](const auto& user) {
+      const auto& models = user.instance->models();
+      for (const auto& model : models) {
+        if (checked.insert(model.get()).second)
+          passes(bad_model, findings,
+                 [&] { user.with_context([&] { check_model(*model, settings.deep, findings); }); });
       }
-      const bool are_loaded = settings.deep && findings.count(error) == 0 && std::ranges::none_of(entry.instance->models(), &PooledModel::needs_download);
-      if (are_loaded) passes(bad_model, findings, [&] { entry.load_models(); });
+      if (settings.deep && findings.count(error) == 0 && std::ranges::none_of(models, &PooledModel::needs_download))
+        passes(bad_model, findings, [&] { user.with_context([&] { user.instance->load_models(); }); });
+    };
+    std::ranges::for_each(pipeline.preparers(), check_models);
+    const bool finds_boxes = std::ranges::any_of(pipeline.preparers(), [](const PreparationStep& step) {
+      return step.declaration().gives_boxes || step.declaration().gives_mask;
+    });
+    for (const Entry& entry : pipeline.entries()) {
+      demands.push_back({entry.view, *entry.metric, entry.pipe_options, entry.metric_options, finds_boxes});
+      check_models(entry);
     }
   });
   return demands;

@@ -27,6 +27,7 @@ struct Demand {
   Metric metric;
   Options init_config;
   Options runtime_params;
+  bool finds_boxes = false;  ///< a preparer will, for a pair that has none
 };
 
 void check_pairs(const Dataset& dataset, const std::vector<Demand>& demands, const CheckSettings& settings,

@@ -16,7 +16,9 @@ std::string_view name_of(Severity severity) { return severity == Severity::error
 }  // namespace
 
 void Findings::add(const FindingKind& kind, std::string example) {
-  auto group = std::ranges::find_if(groups_, [&](const Group& known) { return known.kind.name == kind.name && known.kind.severity == kind.severity; });
+  auto group = std::ranges::find_if(groups_, [&](const Group& known) {
+    return known.kind.name == kind.name && known.kind.severity == kind.severity;
+  });
   if (group == groups_.end()) {
     const auto after_its_like =
         std::ranges::find_if(groups_, [&](const Group& known) { return known.kind.severity > kind.severity; });

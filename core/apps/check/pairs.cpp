@@ -25,7 +25,8 @@ constexpr FindingKind missing_image{error, "missing_image", "the pairs that use 
 constexpr FindingKind unreadable_image{error, "unreadable_image", "the pairs that use it would fail"};
 constexpr FindingKind no_usable_box{error, "no_usable_box", "the pair would fail"};
 constexpr FindingKind refused_size{error, "refused_size", "the pair would fail"};
-constexpr FindingKind unequal_boxes{error, "unequal_boxes", "metrics that follow an object to its edited_coords would fail"};
+constexpr FindingKind unequal_boxes{error, "unequal_boxes",
+                                    "metrics that follow an object to its edited_coords would fail"};
 constexpr FindingKind unclear_boxes{error, "box_convention", "the run would not start"};
 constexpr FindingKind unpaired_boxes{warning, "unequal_boxes", "the lists still make a scope, but pair no objects"};
 constexpr FindingKind unusable_box{warning, "unusable_box", "the box would be skipped"};
@@ -75,7 +76,7 @@ void inspect(const fs::path& path, bool decode, const Decoding& decoding, Inspec
 
 /// Why an entry would give the pair no score, as far as its fields tell. Null if it would give one.
 const FindingKind* lack_of(const Demand& demand, const Pair& pair, const BoxConvention& convention, cv::Size size) {
-  const auto& [view, metric, init_config, runtime_params] = demand;
+  const auto& [view, metric, init_config, runtime_params, finds_boxes] = demand;
   if (view.against == Against::target && pair.target.empty()) return &lacks_target;
   if (!uses_boxes(view, metric, pair.has_mask())) return nullptr;
   if (pair.boxes.empty() && pair.has_mask()) return view.role == Role::keep ? &lacks_roles : nullptr;
@@ -86,7 +87,7 @@ const FindingKind* lack_of(const Demand& demand, const Pair& pair, const BoxConv
     written.insert(written.end(), pair.edited_boxes.begin(), pair.edited_boxes.end());
     roles.insert(roles.end(), pair.roles.begin(), pair.roles.end());
   }
-  if (written.empty()) return &lacks_boxes;
+  if (written.empty()) return finds_boxes ? nullptr : &lacks_boxes;
   const std::vector<Box> boxes = boxes_in_view(view, convention.read(written, size), roles);
   if (boxes.empty()) return &lacks_roles;
   return std::ranges::all_of(boxes, [&](const Box& box) { return box.defect(size).has_value(); }) ? &no_usable_box
@@ -185,9 +186,12 @@ class PairChecker {
     survey_.add(pair.boxes, size, pair.may_be_xywh);
     const bool has_own_boxes = !pair.boxes.empty() || !pair.has_mask();
     if (has_own_boxes && !pair.edited_boxes.empty() && pair.edited_boxes.size() != pair.boxes.size()) {
-      const bool would_fail = !pair.boxes.empty() && std::ranges::any_of(demands_, [](const Demand& demand) { return demand.metric.follows_objects; });
+      const bool would_fail = !pair.boxes.empty() && std::ranges::any_of(demands_, [](const Demand& demand) {
+        return demand.metric.follows_objects;
+      });
       findings_.add(would_fail ? unequal_boxes : unpaired_boxes,
-                    fmt::format("{}: it has {} coords and {} edited_coords; give one for each box, or none", name, pair.boxes.size(), pair.edited_boxes.size()));
+                    fmt::format("{}: it has {} coords and {} edited_coords; give one for each box, or none", name,
+                                pair.boxes.size(), pair.edited_boxes.size()));
     }
     const std::vector<Box> boxes = dataset_.convention.read(pair.boxes, size);
     const auto describe = [&](const Box& box) {

@@ -66,7 +66,8 @@ cv::Mat1b read_boundaries(const fs::path& path, cv::Size size) {
   }
   const cv::Mat1f alpha = raster.alpha();
   const bool has_holes = !alpha.empty() && cv::countNonZero(alpha < 0.5) > 0;
-  const Mask marked = read_mask(raster, drawing, {.mask_region = has_holes ? MaskRegion::transparent : MaskRegion::nonzero}).mask;
+  const Mask marked =
+      read_mask(raster, drawing, {.mask_region = has_holes ? MaskRegion::transparent : MaskRegion::nonzero}).mask;
   if (2 * marked.area() <= size.area()) return marked.pixels();
 
   // What is marked is the paper. The lines are what it leaves, or else what is nearer the darkest than the lightest.

@@ -28,7 +28,7 @@ cv::Mat blurred(const cv::Mat& map) {
 }
 
 /// Whether a pass of the thinning takes the pixel away. The second pass is the first one turned by half.
-bool is_worn_away(const cv::Mat1b& marks, cv::Point pixel, int turn) {
+bool is_thinned_out(const cv::Mat1b& marks, cv::Point pixel, int turn) {
   // Anticlockwise from the east.
   static const std::array<cv::Point, 8> around{{{1, 0}, {1, -1}, {0, -1}, {-1, -1}, {-1, 0}, {-1, 1}, {0, 1}, {1, 1}}};
   const auto is_set = [&](std::size_t i) { return marks(pixel + turn * around.at(i % 8)) != 0; };
@@ -100,7 +100,7 @@ cv::Mat1b thinned(const cv::Mat1b& marks) {
   for (std::size_t before = 0; std::exchange(before, left.size()) != left.size();) {
     for (const int turn : {1, -1}) {
       const auto worn =
-          std::ranges::partition(left, [&](cv::Point pixel) { return !is_worn_away(framed, pixel, turn); });
+          std::ranges::partition(left, [&](cv::Point pixel) { return !is_thinned_out(framed, pixel, turn); });
       for (const cv::Point pixel : worn) framed(pixel) = 0;
       left.erase(worn.begin(), worn.end());
     }

@@ -56,7 +56,7 @@ std::vector<TruthSet> read_sets(std::span<const TruthFiles> data, const Settings
 void require_own_folder(const fs::path& out) {
   const fs::path summary = out / summary_name;
   const Json earlier = is_present(summary) ? Json::parse(read_file(summary), nullptr, false) : Json();
-  if (earlier.contains("kind") && earlier.at("kind") == summary_kind) return;
+  if (earlier.contains("kind") ? earlier.at("kind") == summary_kind : earlier.is_null() && Journal::is_in(out)) return;
   for (const char* name : file_names) {
     if (is_present(out / name))
       throw Error("{}: its {} is not from segmenter-eval, and would be overwritten; choose another --out", out.string(),
@@ -96,8 +96,8 @@ Json grade_segmenters(Pipeline& pipeline, std::span<const TruthFiles> data, cons
                       const fs::path& out, Reporter& reporter) {
   const std::vector<TruthSet> sets = read_sets(data, settings, reporter);
   require_own_folder(out);
-  std::vector<Contender> contenders = contenders_in(pipeline);
-  if (contenders.empty())
+  std::vector<GradedModel> models = segmenters_in(pipeline);
+  if (models.empty())
     throw Error(
         "no entry of the config has a segmenter; add one with pipe_name: sam-pipe, or take the config sam-iou-tiny");
 
@@ -109,17 +109,17 @@ Json grade_segmenters(Pipeline& pipeline, std::span<const TruthFiles> data, cons
   OutputFile masks(files.draft(masks_name));
   OutputFile objects(files.draft(objects_name));
   Journal journal(out, reporter);
-  for (Contender& contender : contenders) {
-    grade(contender, sets, settings, [&](std::string_view lines) { masks.append(lines); }, journal, reporter);
-    objects.append(object_lines(contender, sets));
+  for (GradedModel& graded_model : models) {
+    grade(graded_model, sets, settings, [&](std::string_view lines) { masks.append(lines); }, journal, reporter);
+    objects.append(object_lines(graded_model, sets));
   }
   masks.flush();
   objects.flush();
 
-  Json summary = summary_of(contenders, sets, settings, pipeline.threads());
+  Json summary = summary_of(models, sets, settings, pipeline.threads());
   warn_of_gaps(summary, reporter);
   require_prompts(summary);
-  write_file(files.draft(page_name), make_page(summary, contenders));
+  write_file(files.draft(page_name), make_page(summary, models));
   write_file(files.draft(summary_name), to_text(summary, 2) + '\n');
   files.publish();
   journal.remove();

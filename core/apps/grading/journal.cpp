@@ -24,14 +24,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EncodedMask, size, area, counts)
 namespace editgauge::grading {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ObjectGrades, area, click, true_box, point, point_oracle, box, box_refined,
-                                   best_proposal, clicks_with_logits, clicks_without_logits, failure, point_mask, box_mask)
+                                   best_proposal, clicks_with_logits, clicks_without_logits, failure, point_mask,
+                                   box_mask)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effort, encode_seconds, prompt_seconds, prompts, unanswered, first_failure)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judged::Outcome, score, hit, ignored)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judged, targets, outcomes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EdgeCount, marked, marked_rightly, true_pixels, found)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageGrades, objects, instances, instances_refined, proposals, edges, sobel, effort)
 
-Journal::Journal(const std::filesystem::path& out, Reporter& reporter) : folder_(out / ".editgauge-unfinished") {
+constexpr const char* journal_name = ".editgauge-unfinished";
+
+bool Journal::is_in(const std::filesystem::path& out) { return is_present(out / journal_name); }
+
+Journal::Journal(const std::filesystem::path& out, Reporter& reporter) : folder_(out / journal_name) {
   CacheSettings settings = CacheSettings::from_environment(folder_);
   settings.byte_limit = std::uint64_t{1} << 40;
   cache_.emplace(settings, reporter);

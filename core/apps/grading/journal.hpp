@@ -19,6 +19,8 @@ class Journal {
  public:
   Journal(const std::filesystem::path& out, Reporter& reporter);
 
+  static bool is_in(const std::filesystem::path& out);
+
   /// `key` spells out all that decides the grades.
   std::optional<GradedImage> find(const std::string& key, const TruthImage& truth);
   void add(const std::string& key, const GradedImage& graded);

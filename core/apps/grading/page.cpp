@@ -57,9 +57,9 @@ Json pictures_of(const Miss& miss, bool by_box) {
   return pictures;
 }
 
-Json worst_of(const Contender& contender, bool by_box) {
+Json worst_of(const GradedModel& graded_model, bool by_box) {
   std::vector<Miss> misses;
-  for (const auto& set : contender.grades) {
+  for (const auto& set : graded_model.grades) {
     for (const ImageGrades& image : set) {
       for (const ObjectGrades& object : image.objects) {
         if (const auto iou = by_box ? object.box : object.point) misses.push_back({*iou, image.truth, &object});
@@ -88,14 +88,15 @@ Json worst_of(const Contender& contender, bool by_box) {
 
 }  // namespace
 
-std::string make_page(const Json& summary, std::span<const Contender> contenders) {
+std::string make_page(const Json& summary, std::span<const GradedModel> models) {
   Json data{{"summary", summary}, {"tables", Json::array()}, {"worst", Json::array()}};
   for (const auto& [title, rows, sides] : tables_of(summary))
     data["tables"].push_back({{"title", title}, {"rows", rows}, {"sides", sides}});
-  for (const Contender& contender : contenders) {
+  for (const GradedModel& graded_model : models) {
     for (const bool by_box : {true, false}) {
-      if (const Json cards = worst_of(contender, by_box); !cards.empty())
-        data["worst"].push_back({{"entry", contender.name()}, {"prompt", by_box ? "box" : "point"}, {"cards", cards}});
+      if (const Json cards = worst_of(graded_model, by_box); !cards.empty())
+        data["worst"].push_back(
+            {{"entry", graded_model.name()}, {"prompt", by_box ? "box" : "point"}, {"cards", cards}});
     }
   }
   return fill_page(script, data);

@@ -21,7 +21,7 @@ Json& at_path(Json& root, std::string path) {
 
 /// What one segmenter's grades on one data set come to.
 struct SetResult {
-  SetResult(const Contender& contender, std::span<const ImageGrades> images, int threads) {
+  SetResult(const GradedModel& graded_model, std::span<const ImageGrades> images, int threads) {
     std::vector<const ImageGrades*> graded;
     for (const ImageGrades& image : images) {
       if (image.left_out.empty()) graded.push_back(&image);
@@ -33,7 +33,8 @@ struct SetResult {
       std::erase_if(rest, [&](const ImageGrades* image) {
         return static_cast<std::size_t>(image - images.data()) % groups == group;
       });
-      for (const Protocol* protocol : contender.protocols) protocol->sum_up(rest, contender.abilities, tallies[group]);
+      for (const Protocol* protocol : graded_model.protocols)
+        protocol->sum_up(rest, graded_model.abilities, tallies[group]);
     });
     whole = tallies.back();
     tallies.pop_back();
@@ -85,37 +86,37 @@ Json results_json(std::span<const SetResult> sets, std::span<const SetResult> fi
   return results;
 }
 
-Json cost_json(const Contender& contender) {
+Json cost_json(const GradedModel& graded_model) {
   const auto median = [&](const std::function<double(const Effort&)>& seconds) {
     std::vector<double> all;
-    std::ranges::transform(contender.timed, std::back_inserter(all), seconds);
+    std::ranges::transform(graded_model.timed, std::back_inserter(all), seconds);
     std::ranges::sort(all);
     return all.empty() ? Json() : Json(all[(all.size() - 1) / 2]);
   };
-  const auto& files = contender.model->files();
+  const auto& files = graded_model.model->files();
   return {{"weights_bytes", files ? std::filesystem::file_size(files->weights) : 0},
           {"image_seconds", median(&Effort::encode_seconds)},
           {"prompt_seconds",
            median([](const Effort& one) { return one.prompt_seconds / static_cast<double>(one.prompts); })},
-          {"total_seconds", contender.seconds}};
+          {"total_seconds", graded_model.seconds}};
 }
 
-Json facts_of(const Contender& contender) {
+Json facts_of(const GradedModel& graded_model) {
   Effort all;
-  for (const auto& set : contender.grades) {
+  for (const auto& set : graded_model.grades) {
     for (const ImageGrades& image : set) {
       all.prompts += image.effort.prompts;
       all.unanswered += image.effort.unanswered;
       if (all.first_failure.empty()) all.first_failure = image.effort.first_failure;
     }
   }
-  Json facts{{"model", contender.model->identity().json()},
-             {"cost", cost_json(contender)},
+  Json facts{{"model", graded_model.model->identity().json()},
+             {"cost", cost_json(graded_model)},
              {"prompts", all.prompts},
              {"unanswered", all.unanswered},
              {"first_failure", all.unanswered > 0 ? Json(all.first_failure) : Json()},
              {"not_applicable", Json::object()}};
-  for (const Protocol* protocol : contender.beyond_it) {
+  for (const Protocol* protocol : graded_model.unsupported) {
     facts["not_applicable"][protocol->name] =
         fmt::format("the segmenter takes no {}", protocol->needs == &SegmenterAbilities::boxes ? "boxes" : "points");
   }
@@ -176,29 +177,29 @@ Json object_json(const ObjectGrades& object) {
 
 }  // namespace
 
-Json summary_of(std::span<const Contender> contenders, std::span<const TruthSet> sets, const Settings& settings,
+Json summary_of(std::span<const GradedModel> models, std::span<const TruthSet> sets, const Settings& settings,
                 int threads) {
   Json summary{{"kind", summary_kind},
                {"format_version", grading_format_version},
                {"editgauge_version", EDITGAUGE_VERSION},
                {"settings", settings_json(settings)}};
   for (std::size_t i = 0; i < sets.size(); ++i)
-    summary["data_sets"][sets[i].name] = data_set_json(sets[i], contenders.front().grades[i]);
+    summary["data_sets"][sets[i].name] = data_set_json(sets[i], models.front().grades[i]);
 
   Json entries;
   std::vector<SetResult> firsts;
-  for (const Contender& contender : contenders) {
+  for (const GradedModel& graded_model : models) {
     std::vector<SetResult> results;
-    for (const auto& images : contender.grades) results.emplace_back(contender, images, threads);
+    for (const auto& images : graded_model.grades) results.emplace_back(graded_model, images, threads);
     Json entry = results_json(results, firsts);
     if (firsts.empty()) summary.update(entry);
     for (std::size_t i = 0; i < sets.size(); ++i)
       entry["by_data_set"][sets[i].name] =
           results_json({&results[i], 1}, firsts.empty() ? std::span<const SetResult>() : std::span(&firsts[i], 1));
-    entry.update(facts_of(contender));
-    for (const std::string& name : contender.names) {
+    entry.update(facts_of(graded_model));
+    for (const std::string& name : graded_model.names) {
       entries[name] = entry;
-      if (name != contender.name()) entries[name]["same_model_as"] = contender.name();
+      if (name != graded_model.name()) entries[name]["same_model_as"] = graded_model.name();
     }
     if (firsts.empty()) firsts = std::move(results);
   }
@@ -206,12 +207,12 @@ Json summary_of(std::span<const Contender> contenders, std::span<const TruthSet>
   return summary;
 }
 
-std::string object_lines(const Contender& contender, std::span<const TruthSet> sets) {
+std::string object_lines(const GradedModel& graded_model, std::span<const TruthSet> sets) {
   std::string lines;
   for (std::size_t i = 0; i < sets.size(); ++i) {
-    for (const ImageGrades& image : contender.grades[i]) {
+    for (const ImageGrades& image : graded_model.grades[i]) {
       for (const ObjectGrades& object : image.objects) {
-        Json line{{"entry", contender.name()}, {"data_set", sets[i].name}, {"image_id", image.truth->id}};
+        Json line{{"entry", graded_model.name()}, {"data_set", sets[i].name}, {"image_id", image.truth->id}};
         line.update(object_json(object));
         lines += to_text(line) + '\n';
       }

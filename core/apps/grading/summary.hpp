@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "grading/contender.hpp"
+#include "grading/graded_model.hpp"
 
 namespace editgauge::grading {
 
@@ -13,10 +13,10 @@ constexpr int grading_format_version = 1;
 /// What tells this summary.json from a run's.
 constexpr const char* summary_kind = "segmenter-eval";
 
-Json summary_of(std::span<const Contender> contenders, std::span<const TruthSet> sets, const Settings& settings,
+Json summary_of(std::span<const GradedModel> models, std::span<const TruthSet> sets, const Settings& settings,
                 int threads);
 
 /// The lines of objects.jsonl.
-std::string object_lines(const Contender& contender, std::span<const TruthSet> sets);
+std::string object_lines(const GradedModel& graded_model, std::span<const TruthSet> sets);
 
 }  // namespace editgauge::grading

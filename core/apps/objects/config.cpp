@@ -3,14 +3,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <editgauge/object_finder.hpp>
 
 #include "config/bind.hpp"
 #include "config/override.hpp"
 #include "config/yaml.hpp"
-#include "search/search.hpp"
 #include "runner/entry.hpp"
+#include "search/search.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::objects {
@@ -20,18 +19,16 @@ ConfiguredSearch search_in(const Config& config, const std::string& name,
   const Registry registry(plugin_folders);
   std::vector<std::string> names;
   std::vector<Options> searches;
-  double timeout = HUGE_VAL;
   for (const EntryConfig& written : config.entries) {
     const Entry entry(written, registry);
     const auto is_declared = [&](const Option& option) { return entry.pipe_options.json().contains(option.name); };
     if (!std::ranges::all_of(search_options(), is_declared)) continue;
-    entry.on_its_behalf([&] { read_search(entry.pipe_options); });
+    entry.with_context([&] { read_search(entry.pipe_options); });
     names.push_back(entry.name);
     if (!name.empty() && name != entry.name) continue;
     Json search;
     for (const Option& option : search_options()) search[option.name] = entry.pipe_options.json().at(option.name);
     searches.emplace_back(std::move(search));
-    timeout = std::min(timeout, entry.timeout);
   }
   if (names.empty())
     throw Error("{}: no entry searches for objects; add one with pipe_name: objects-pipe, or take the config objects",
@@ -41,7 +38,7 @@ ConfiguredSearch search_in(const Config& config, const std::string& name,
   if (std::ranges::count(searches, searches.front().json(), &Options::json) != std::ssize(searches))
     throw Error("{}: its entries search in different ways; choose one with --entry: {}", config.name,
                 fmt::join(names, ", "));
-  return {searches.front(), timeout, config.decoding};
+  return {searches.front(), config.decoding};
 }
 
 Options stored_search(const Json& options, const std::filesystem::path& file, std::span<const std::string> overrides) {

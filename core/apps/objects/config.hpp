@@ -11,7 +11,6 @@ namespace editgauge::objects {
 
 struct ConfiguredSearch {
   Options options;
-  double timeout = 0;  ///< the least of its entries'
   Decoding decoding;
 };
 

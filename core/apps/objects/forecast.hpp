@@ -6,8 +6,8 @@
 
 namespace editgauge::objects {
 
-/// What `objects plan` has to say. The time is reckoned from the name in `model_path`, since no weights are read.
-Json forecast(const Plan& plan, const Search& search, const std::string& model_path);
+/// What `objects plan` has to say.
+Json forecast(const Plan& plan, const Search& search);
 
 /// That, for people.
 std::string forecast_text(const Json& forecast);

@@ -3,8 +3,8 @@
 #include <editgauge/sam_segmentation_mixin.hpp>
 #include <memory>
 
-#include "search/search.hpp"
 #include "runner/pipeline.hpp"
+#include "search/search.hpp"
 
 namespace editgauge::objects {
 

@@ -168,7 +168,7 @@ bool is_written_in(const std::filesystem::path& file) try {
 
 std::vector<Observation> read_observations(const std::filesystem::path& file, const std::string& image_sha256,
                                            std::span<const Sheet> sheets, std::span<const std::string> labels) {
-  const std::string text = read_text(file).text;
+  const std::string text = read_text(file);
   Json form;
   try {
     form = parse_json(text);

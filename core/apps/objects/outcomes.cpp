@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "results/table.hpp"
 #include "api/names.hpp"
+#include "results/table.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::objects {

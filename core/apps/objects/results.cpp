@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "api/names.hpp"
 #include "objects/answer_store.hpp"
 #include "objects/outcomes.hpp"
 #include "results/pair_result.hpp"
 #include "results/table.hpp"
-#include "api/names.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::objects {

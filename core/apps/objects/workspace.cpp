@@ -11,9 +11,9 @@
 #include "objects/answer_store.hpp"
 #include "objects/config.hpp"
 #include "objects/pictures.hpp"
-#include "search/propose.hpp"
 #include "report/overlay.hpp"
 #include "results/file_set.hpp"
+#include "search/propose.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 #include "weights/hub_id.hpp"
@@ -61,8 +61,8 @@ void give_ids(Results& results, std::map<std::string, std::size_t>& ids) {
 
 }  // namespace
 
-Workspace::Workspace(fs::path folder, const fs::path& image, const Options& options, const Decoding& decoding, PipelineSettings settings,
-                     Reporter& reporter)
+Workspace::Workspace(fs::path folder, const fs::path& image, const Options& options, const Decoding& decoding,
+                     PipelineSettings settings, Reporter& reporter)
     : folder_(std::move(folder)), settings_(std::move(settings)), reporter_(reporter) {
   const ImageFile file(image, image.string());
   image_ = decode_image(file, decoding).image;
@@ -85,7 +85,8 @@ Workspace::Workspace(fs::path folder, const fs::path& image, const Options& opti
   record_.options = options.json();
   record_.model = identify_model(earlier);
   // A URL may hold credentials. Its file has been downloaded by now.
-  if (const auto path = options.get_or<std::string>("model_path", ""); is_url(path) && path.find_first_of("?@") != std::string::npos)
+  if (const auto path = options.get_or<std::string>("model_path", "");
+      is_url(path) && path.find_first_of("?@") != std::string::npos)
     record_.options["model_path"] = place_in_torch_hub(path);
   if (const auto changed = changed_options(earlier ? earlier->options : record_.options, record_.options);
       !changed.empty())
@@ -131,7 +132,10 @@ void Workspace::lock() {
 
 void Workspace::require_room_for(const std::optional<Record>& earlier, const std::string& image_sha256) const {
   if (earlier && earlier->image_sha256 == image_sha256 && earlier->pixels_sha256 != sha256_of(*image_)) {
-    throw Error("{}: it holds a search of this file, decoded another way; give the dataset.decoding that it had, which is upright if editgauge 0.1.0 made it, or choose another --out", folder_.string());
+    throw Error(
+        "{}: it holds a search of this file, decoded another way; give the dataset.decoding that it had, which is "
+        "upright if editgauge 0.1.0 made it, or choose another --out",
+        folder_.string());
   }
   if (earlier && earlier->pixels_sha256 != sha256_of(*image_))
     throw Error("{}: it holds the search of another image, {}; choose another --out", folder_.string(),

@@ -21,8 +21,8 @@ class Workspace {
 
   /// For a search in `image`, in a folder that is new or holds that image. It keeps the folder's review. Throws
   /// OverBudget before it touches the folder or any weights.
-  Workspace(std::filesystem::path folder, const std::filesystem::path& image, const Options& options, const Decoding& decoding,
-            PipelineSettings settings, Reporter& reporter);
+  Workspace(std::filesystem::path folder, const std::filesystem::path& image, const Options& options,
+            const Decoding& decoding, PipelineSettings settings, Reporter& reporter);
 
   /// Opens a folder that holds a search. `overrides` are `search.KEY=VALUE`, and change it, but not its model.
   Workspace(std::filesystem::path folder, std::span<const std::string> overrides, PipelineSettings settings,

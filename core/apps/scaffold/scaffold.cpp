@@ -3,8 +3,8 @@
 #include <editgauge/error.hpp>
 #include <map>
 
-#include "support/files.hpp"
 #include "process/installation.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -14,17 +14,20 @@ namespace fs = std::filesystem;
 std::string key_for(PluginKind kind, const std::string& name, const Registry& registry) {
   if (!is_plain_name(name))
     throw Error("'{}' cannot name a plugin; use letters, digits, '-' and '_', such as colour-shift", name);
-  std::string key = kind == PluginKind::backend || name.ends_with("-pipe") ? name : name + "-pipe";
+  std::string key = kind != PluginKind::pipe || name.ends_with("-pipe") ? name : name + "-pipe";
   std::map<std::string, fs::path> libraries;
   for (const RegisteredPipe& pipe : registry.pipes()) libraries[pipe.declaration.key] = pipe.library;
+  for (const RegisteredPreparer& one : registry.preparers()) libraries[one.declaration.key] = one.library;
   for (const RegisteredBackend& backend : registry.backends()) libraries[backend.key] = backend.library;
   if (libraries.contains(key)) throw Error("{} already offers {}; choose another name", libraries[key].string(), key);
   return key;
 }
 
 void write_plugin_project(PluginKind kind, const std::string& key, const fs::path& folder) {
-  const char* example = kind == PluginKind::pipe ? "example" : "grabcut";
-  const std::string_view example_key = kind == PluginKind::pipe ? "example-pipe" : "grabcut";
+  using Example = std::pair<const char*, std::string_view>;
+  constexpr std::array examples{Example{"example", "example-pipe"}, Example{"example_preparer", "example-preparer"},
+                                Example{"grabcut", "grabcut"}};
+  const auto [example, example_key] = examples.at(static_cast<std::size_t>(kind));
   std::map<fs::path, std::string> files;
   for (const fs::path& source : fs::directory_iterator(installation_folder() / "share/editgauge" / example)) {
     const fs::path file = folder / source.filename();

@@ -8,7 +8,7 @@
 
 namespace editgauge {
 
-enum class PluginKind : std::uint8_t { pipe, backend };
+enum class PluginKind : std::uint8_t { pipe, preparer, backend };
 
 /// NAME-pipe for a pipe, and NAME for a back end. Throws if it cannot be a file's name, or is taken.
 std::string key_for(PluginKind kind, const std::string& name, const Registry& registry);

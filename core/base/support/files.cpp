@@ -7,8 +7,8 @@
 
 #include <array>
 #include <cerrno>
-#include <random>
 #include <editgauge/error.hpp>
+#include <random>
 #include <set>
 #include <system_error>
 

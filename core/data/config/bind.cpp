@@ -11,13 +11,6 @@
 namespace editgauge {
 namespace {
 
-bool read_boolean(const Setting& setting) {
-  const std::string text = lower_case(setting.text("true or false"));
-  if (text == "true" || text == "yes" || text == "on") return true;
-  if (text == "false" || text == "no" || text == "off") return false;
-  setting.reject("true or false");
-}
-
 template <class Number>
 Number read_number(const Setting& setting, const Range& range, std::string_view kind) {
   const std::string expected(trim(fmt::format("{} {}", kind, describe(range))));
@@ -37,7 +30,7 @@ std::string read_path_or_name(const Setting& setting) {
   return is_name && !is_present(path) ? text : path.string();
 }
 
-std::string read_text(const Option& option, const Setting& setting) {
+std::string text_for(const Option& option, const Setting& setting) {
   return option.choices.empty() ? setting.text() : option.choices[setting.choice(option.choices)];
 }
 
@@ -60,7 +53,7 @@ Json read_value(const Option& option, const Setting& setting) {
       return read_list(setting,
                        [&](const Setting& item) { return read_number<double>(item, option.range, "a number"); });
     case OptionType::texts:
-      return read_list(setting, [&](const Setting& item) { return read_text(option, item); });
+      return read_list(setting, [&](const Setting& item) { return text_for(option, item); });
     case OptionType::groups:
       return read_list(setting, [&](const Setting& item) { return bind_options(option.members, {&item, 1}).json(); });
     case OptionType::path:
@@ -68,7 +61,7 @@ Json read_value(const Option& option, const Setting& setting) {
     case OptionType::path_or_name:
       return read_path_or_name(setting);
     default:
-      return read_text(option, setting);
+      return text_for(option, setting);
   }
 }
 
@@ -86,6 +79,13 @@ Json bind_option(const Option& option, std::span<const Setting> layers) {
 }
 
 }  // namespace
+
+bool read_boolean(const Setting& setting) {
+  const std::string text = lower_case(setting.text("true or false"));
+  if (text == "true" || text == "yes" || text == "on") return true;
+  if (text == "false" || text == "no" || text == "off") return false;
+  setting.reject("true or false");
+}
 
 Options bind_options(std::span<const Option> declared, std::span<const Setting> layers) {
   for (const Setting& layer : layers) layer.allow_only(names_of(declared));

@@ -15,6 +15,8 @@ Options bind_options(std::span<const Option> declared, std::span<const Setting> 
 /// The same values for storing: one that came from the environment is its reference, such as "${env:TOKEN}".
 Json with_references(std::span<const Option> declared, std::span<const Setting> layers);
 
+bool read_boolean(const Setting& setting);
+
 /// "from 0 to 1", "from 1 up", or nothing for an open range.
 std::string describe(const Range& range);
 

@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/names.hpp"
 #include "config/bases.hpp"
+#include "config/bind.hpp"
 #include "config/keys.hpp"
 #include "config/override.hpp"
 #include "config/shipped.hpp"
 #include "config/yaml.hpp"
-#include "api/names.hpp"
 #include "support/text.hpp"
 #include "support/text_file.hpp"
 
@@ -91,15 +92,37 @@ std::vector<std::string> keys_without_effect(const Node& names, const Config& co
   }
   if (!unused.empty()) {
     const bool asks_for_boxes = std::ranges::count(unused, "parser_grounder_config") > 0;
-    warnings.push_back(fmt::format("{}: {} {} no effect in editgauge{}", place, fmt::join(unused, ", "),
-                                   unused.size() == 1 ? "has" : "have",
-                                   asks_for_boxes ? ", so no boxes are found; give them in the pairs or with --boxes" : ""));
+    warnings.push_back(fmt::format(
+        "{}: {} {} no effect in editgauge{}", place, fmt::join(unused, ", "), unused.size() == 1 ? "has" : "have",
+        asks_for_boxes ? ", so no boxes are found; give them in the pairs or with --boxes" : ""));
   }
-  if (const Setting colour = config.dataset["background"]; !colour.empty() && config.decoding.rendering != Rendering::displayed) {
+  if (const Setting colour = config.dataset["background"];
+      !colour.empty() && config.decoding.rendering != Rendering::displayed) {
     warnings.push_back(fmt::format("{}: dataset.background has no effect, as dataset.decoding is {}",
                                    colour.origin().place, name_of(config.decoding.rendering)));
   }
   return warnings;
+}
+
+Keys read_texts(const Setting& list) {
+  Keys texts;
+  for (const Setting& item : list.empty() ? std::vector<Setting>() : list.items("a list of names, such as [seed]"))
+    texts.push_back(item.text());
+  return texts;
+}
+
+/// Options switch a preparer on, as does `true`.
+void read_preparers(const Setting& prepare, double timeout, Config& config) {
+  for (const Member& member : prepare.members()) {
+    const Setting value = prepare[member.key];
+    if (value.empty()) value.reject("its options, {} for the defaults, or false");
+    if (value.is_mapping()) {
+      config.preparers.push_back({member.key, member.origin, value, timeout});
+    } else if (read_boolean(value)) {
+      config.preparers.push_back(
+          {member.key, member.origin, Setting(std::make_shared<Node>(Node{.origin = value.origin()})), timeout});
+    }
+  }
 }
 
 EntryConfig read_entry(const Member& member, const Setting& entry, double timeout, const Decoding& decoding) {
@@ -116,7 +139,8 @@ EntryConfig read_entry(const Member& member, const Setting& entry, double timeou
           .runtime_params = entry["runtime_params"],
           .view = {.scope = read_scope(entry["scope"]),
                    .role = read_choice<Role>(entry["role"]),
-                   .against = read_choice<Against>(entry["against"]).value_or(Against::ref)},
+                   .against = read_choice<Against>(entry["against"]).value_or(Against::ref),
+                   .reads = read_texts(entry["meta"])},
           .direction = read_choice<Direction>(entry["direction"]),
           .timeout = read_timeout(entry["timeout"], timeout),
           .decoding = decoding};
@@ -142,6 +166,7 @@ Config read_config(const NodePointer& root, const std::filesystem::path& file, s
   config.decoding = read_decoding(config.dataset);
   config.warnings = keys_without_effect(*names, config);
   const double timeout = read_timeout(top["timeout"], default_timeout);
+  read_preparers(top["prepare"], timeout, config);
   for (const Member& member : entries.members()) {
     // An entry left empty is left out, which lets --set switch one off.
     if (const Setting entry = entries[member.key]; !entry.empty())
@@ -164,7 +189,7 @@ DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments&
                            .editors = parse_editors(arguments.edited),
                            .boxes = arguments.boxes,
                            .turns = read_choice<Turns>(dataset["turns"]),
- .decoding = read_decoding(dataset)};
+                           .decoding = read_decoding(dataset)};
   if (!dataset["root"].empty()) settings.root = dataset["root"].path();
   if (settings.boxes.empty() && !dataset["boxes"].empty()) settings.boxes = dataset["boxes"].path();
   if (settings.path.empty() && !dataset["path"].empty()) settings.path = dataset["path"].path();
@@ -198,7 +223,7 @@ DatasetSettings pair_conventions(const Config& config) {
 Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides,
                    const std::filesystem::path& folder) {
   if (file == "/dev/stdin" || file.parent_path() == "/dev/fd")
-    return parse_config(read_text(file).text, "the config", overrides, folder);
+    return parse_config(read_text(file), "the config", overrides, folder);
   const std::filesystem::path found = locate_config(file);
   return read_config(read_yaml(found), found, overrides, folder);
 }

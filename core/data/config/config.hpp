@@ -28,12 +28,21 @@ struct EntryConfig {
   Decoding decoding;   ///< the config's, since it decides the entry's numbers too
 };
 
+/// One member of `prepare`.
+struct PreparerConfig {
+  std::string key;
+  Origin origin;
+  Setting options;
+  double timeout = 0;  ///< in seconds
+};
+
 struct Config {
   std::string name;  ///< for messages
   std::vector<EntryConfig> entries;
   Setting dataset;                  ///< its keys are checked, but its references are left for a command that uses it
   std::set<std::string> variables;  ///< of the environment, which its references name
   Decoding decoding;
+  std::vector<PreparerConfig> preparers;
   std::vector<std::string> warnings;  ///< of keys that have no effect
 };
 

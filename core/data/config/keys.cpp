@@ -1,7 +1,7 @@
 #include "config/keys.hpp"
 
-#include "config/config.hpp"
 #include "api/names.hpp"
+#include "config/config.hpp"
 
 namespace editgauge {
 namespace {
@@ -25,6 +25,8 @@ std::vector<Option> top_level_keys() {
   std::vector<Option> keys{
       {"metric_configs", OptionType::group, "the entries, each a column of the results"},
       {.name = "dataset", .type = OptionType::group, .help = "the pairs", .members = dataset_keys()},
+      {"prepare", OptionType::group,
+       "the preparers by their keys, each with its options, in the order in which they run"},
       timeout(),
       {"_base_", OptionType::group, "other files to refer to, by name"}};
   for (const char* name : foreign_keys) keys.push_back({name});
@@ -59,6 +61,7 @@ std::vector<Option> entry_keys() {
           scope,
           choice<Role>("role", "see only the boxes with this role"),
           choice<Against>("against", "the image to compare the edit with"),
+          {"meta", OptionType::texts, "further fields of the pairs that the pipe may read"},
           choice<Direction>("direction", "which way is better, in place of the metric's own"),
           timeout()};
 }

@@ -83,7 +83,7 @@ Json rule_for(const PipeDeclaration& pipe) {
 
 }  // namespace
 
-Json config_schema(std::span<const PipeDeclaration> pipes) {
+Json config_schema(std::span<const PipeDeclaration> pipes, std::span<const PreparerDeclaration> preparers) {
   Json definitions{{"reference", {{"type", Json::array({"string", "null"})}, {"pattern", R"(\$\{)"}}}};
   Json entry = mapping_of(entry_keys());
   for (const PipeDeclaration& pipe : pipes) {
@@ -99,6 +99,11 @@ Json config_schema(std::span<const PipeDeclaration> pipes) {
   schema.update(mapping_of(keys));
   schema["additionalProperties"] = true;  // A key of the user's own may hold an anchor, or be referred to.
   schema["properties"]["metric_configs"]["additionalProperties"] = or_reference(entry);
+  for (const PreparerDeclaration& preparer : preparers) {
+    Json& property = schema["properties"]["prepare"]["properties"][preparer.key] =
+        or_reference(mapping_of(preparer.options));
+    property["anyOf"].push_back({{"type", "boolean"}});
+  }
   schema["definitions"] = definitions;
   return schema;
 }

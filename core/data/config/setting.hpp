@@ -19,6 +19,7 @@ class Setting {
   explicit Setting(const NodePointer& root);
 
   [[nodiscard]] bool empty() const { return node_->kind == Node::Kind::empty; }
+  [[nodiscard]] bool is_mapping() const { return node_->kind == Node::Kind::mapping; }
   [[nodiscard]] const Origin& origin() const { return node_->origin; }
 
   // An empty value passes for an empty mapping. Any other wrong kind throws.

@@ -3,8 +3,8 @@
 #include <editgauge/error.hpp>
 #include <map>
 
-#include "support/files.hpp"
 #include "process/installation.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {

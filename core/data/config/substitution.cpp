@@ -144,7 +144,8 @@ NodePointer Substitution::read_environment(const std::string& reference, const O
   const std::size_t colon = reference.find(':');
   const std::string name(trim(reference.substr(0, colon)));
   if (const auto value = environment_variable(name)) {
-    const Origin shell{fmt::format("{} (from ${})", origin.place, name), std::filesystem::current_path(), fmt::format("${{env:{}}}", name)};
+    const Origin shell{fmt::format("{} (from ${})", origin.place, name), std::filesystem::current_path(),
+                       fmt::format("${{env:{}}}", name)};
     return parse_yaml_value(*value, shell, false);
   }
   if (colon == std::string::npos) {

@@ -185,7 +185,7 @@ NodePointer parse(const std::string& text, const Origin& origin, Dialect dialect
 NodePointer parse_yaml(const std::string& text, const Origin& origin) { return parse(text, origin, {}); }
 
 NodePointer read_yaml(const std::filesystem::path& file) {
-  return parse_yaml(read_text(file).text, {file.string(), std::filesystem::absolute(file).parent_path()});
+  return parse_yaml(read_text(file), {file.string(), std::filesystem::absolute(file).parent_path()});
 }
 
 NodePointer parse_yaml_value(const std::string& text, const Origin& origin, bool substitutes) {

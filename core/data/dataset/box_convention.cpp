@@ -27,7 +27,8 @@ bool fits(const Box& box, cv::Size image) {
 Box BoxConvention::read(const WrittenBox& numbers, cv::Size image) const {
   Box box = corners_of(numbers, format);
   constexpr std::array whole_sides{0, 1, 1000, 100};
-  if (const int side = whole_sides.at(static_cast<std::size_t>(units)); side > 0) box = box.rescaled({side, side}, image);
+  if (const int side = whole_sides.at(static_cast<std::size_t>(units)); side > 0)
+    box = box.rescaled({side, side}, image);
   // 0.29 * 100 is 28.999…, and a scope drops fractions.
   for (double* corner : {&box.x1, &box.y1, &box.x2, &box.y2}) {
     if (std::abs(*corner - std::round(*corner)) < 1e-6) *corner = std::round(*corner);
@@ -75,14 +76,16 @@ void ConventionSurvey::add(std::span<const WrittenBox> boxes, cv::Size image, bo
 std::optional<std::string> ConventionSurvey::refusal() const {
   constexpr std::size_t enough_boxes = 5;
   const Tally& declared = tallies_.front();
-  const Tally& as_coco = *std::ranges::find(tallies_, BoxFormat::xywh, [](const Tally& tally) { return tally.convention.format; });
+  const Tally& as_coco =
+      *std::ranges::find(tallies_, BoxFormat::xywh, [](const Tally& tally) { return tally.convention.format; });
   if (may_be_xywh_ && as_coco.fitting >= declared.fitting && as_coco.fitting > 0)
     return "'bbox' may be x1, y1, x2, y2, or COCO's x, y, width, height; set dataset.box_format to xyxy or xywh";
   if (declared.convention.is_declared || boxes_ == 0) return std::nullopt;
   if (specks_ == boxes_) return "no box is larger than a pixel; for numbers from 0 to 1, set dataset.box_units to unit";
   if (boxes_ < enough_boxes) return std::nullopt;
   if (like_percentages_ == boxes_)
-    return "no box has a number over 100; set dataset.box_units to percent or pixels, and for Label Studio's boxes dataset.box_format to xywh";
+    return "no box has a number over 100; set dataset.box_units to percent or pixels, and for Label Studio's boxes "
+           "dataset.box_format to xywh";
   return 10 * plausible_ <= 8 * boxes_ ? advice() : std::nullopt;
 }
 

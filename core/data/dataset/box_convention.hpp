@@ -15,7 +15,9 @@ enum class BoxFormat : std::uint8_t { xyxy, xywh, cxcywh, yxyx };
 enum class BoxUnits : std::uint8_t { pixels, unit, thousandths, percent };
 
 constexpr std::array<std::string_view, 4> spellings(BoxFormat /*tag*/) { return {"xyxy", "xywh", "cxcywh", "yxyx"}; }
-constexpr std::array<std::string_view, 4> spellings(BoxUnits /*tag*/) { return {"pixels", "unit", "thousandths", "percent"}; }
+constexpr std::array<std::string_view, 4> spellings(BoxUnits /*tag*/) {
+  return {"pixels", "unit", "thousandths", "percent"};
+}
 
 /// Four numbers from a pairs file. They are no Box until a convention has read them.
 using WrittenBox = std::array<double, 4>;
@@ -52,7 +54,7 @@ class ConventionSurvey {
 
   std::vector<Tally> tallies_;  ///< the declared convention first, then the others from the most alike
   std::size_t boxes_ = 0;
-  std::size_t plausible_ = 0;        ///< as declared, though they may reach a little past an edge
+  std::size_t plausible_ = 0;         ///< as declared, though they may reach a little past an edge
   std::size_t like_percentages_ = 0;  ///< fractions up to 100, in an image that is far larger
   std::size_t specks_ = 0;
   bool may_be_xywh_ = false;

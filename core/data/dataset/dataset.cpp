@@ -54,7 +54,7 @@ bool join_box(Pair& pair, const Pair& row, const std::string& file) {
   return true;
 }
 
-std::vector<Pair> read_pairs_file(const DatasetSettings& settings, const TextFile& file, Reporter& reporter) {
+std::vector<Pair> read_pairs_file(const DatasetSettings& settings, const std::string& text, Reporter& reporter) {
   // Reasons name the file alone, so that results do not depend on the working directory.
   const std::string name = settings.path.filename().string();
   RowReader reader(name, {.needs_edited = settings.editors.empty(), .declared_format = settings.box_format}, reporter);
@@ -68,7 +68,7 @@ std::vector<Pair> read_pairs_file(const DatasetSettings& settings, const TextFil
     }
     pairs.push_back(std::move(pair));
   };
-  (is_json(settings, file.text) ? read_json_rows : read_table_rows)(file.text, settings.path.string(), sink);
+  (is_json(settings, text) ? read_json_rows : read_table_rows)(text, settings.path.string(), sink);
   return pairs;
 }
 
@@ -98,12 +98,11 @@ Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::v
     dataset.pairs = pairs_in_folder(dataset.folder, reporter);
     if (editors.empty()) editors = editors_in_folder(dataset.folder, reporter);
   } else {
-    const TextFile file = read_text(path);
-    if (!file.advice.empty()) reporter.warn(file.advice);
+    const std::string text = read_text(path);
     const bool is_a_pipe = !fs::is_regular_file(path) || path == "/dev/stdin";
     dataset.folder =
         settings.root.empty() ? resolve_path({}, is_a_pipe ? "" : path.parent_path().string()) : settings.root;
-    if (!read_suite(settings, file.text, dataset, reporter)) dataset.pairs = read_pairs_file(settings, file, reporter);
+    if (!read_suite(settings, text, dataset, reporter)) dataset.pairs = read_pairs_file(settings, text, reporter);
   }
   if (!editors.empty()) dataset.pairs = assign_editors(dataset.pairs, editors, reporter);
   if (!settings.boxes.empty()) add_side_boxes(settings, dataset, reporter);
@@ -133,7 +132,9 @@ void survey_boxes(const Dataset& dataset, Reporter& reporter) {
     const Pair& pair = dataset.pairs[i];
     try {
       if (!pair.boxes.empty())
-        survey.add(pair.boxes, read_header(ImageBytes(InputFile(dataset.locate(pair.ref))), dataset.decoding.rendering).size, pair.may_be_xywh);
+        survey.add(pair.boxes,
+                   read_header(ImageBytes(InputFile(dataset.locate(pair.ref))), dataset.decoding.rendering).size,
+                   pair.may_be_xywh);
     } catch (const Error&) {
       continue;  // The pair's own null will say what is wrong with its image.
     }

@@ -16,6 +16,7 @@ struct Spelling {
 // clang-format off
 constexpr auto known_spellings = std::to_array<Spelling>({
     {"key", "key"}, {"editor", "editor"}, {"task", "task"}, {"instruction", "instruction"},
+    {"source_caption", "source_caption"}, {"target_caption", "target_caption"},
     {"ref", "ref"}, {"ref_image", "ref"}, {"source_image_path", "ref"}, {"input_image", "ref"},
     {"edited", "edited"}, {"edited_image", "edited"}, {"edited_image_path", "edited"},
     {"mask", "mask"}, {"target", "target"},
@@ -84,7 +85,8 @@ std::vector<std::string> parse_texts(std::string_view cell, std::size_t count) {
     return std::string(is_enclosed ? text.substr(1, text.size() - 2) : text);
   };
   const std::string list = without(cell, "[(", "])");
-  std::vector<std::string> texts = count == 1 ? std::vector{list} : split(list, list.find(';') != std::string::npos ? ';' : ',');
+  std::vector<std::string> texts =
+      count == 1 ? std::vector{list} : split(list, list.find(';') != std::string::npos ? ';' : ',');
   for (std::string& text : texts) text = without(text, "'\"", "'\"");
   return texts;
 }

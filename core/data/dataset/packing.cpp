@@ -10,7 +10,7 @@ namespace {
 template <class SomePair>
 auto plain_fields(SomePair& pair) {
   return std::tie(pair.line, pair.index, pair.key, pair.ref, pair.edited, pair.mask, pair.target, pair.boxes,
-                  pair.edited_boxes, pair.roles, pair.labels, pair.instruction, pair.meta, pair.malformed);
+                  pair.edited_boxes, pair.roles, pair.labels, pair.meta, pair.malformed);
 }
 
 Json packed(const Pair& pair) {
@@ -44,13 +44,14 @@ Pair unpacked(const Json& record) {
 
 // In CBOR, since a path need not be UTF-8, as JSON's text must.
 std::string pack(const Dataset& dataset, std::span<const std::size_t> places) {
-  Json record{{"release", EDITGAUGE_VERSION},
-              {"folder", dataset.folder.string()},
-              {"box_format", dataset.convention.format},
-              {"box_units", dataset.convention.units},
-              {"decoding", std::tie(dataset.decoding.rendering, dataset.decoding.background, dataset.decoding.mask_region)},
-              {"pairs_in_input", dataset.pairs_in_input},
-              {"pairs", Json::array()}};
+  Json record{
+      {"release", EDITGAUGE_VERSION},
+      {"folder", dataset.folder.string()},
+      {"box_format", dataset.convention.format},
+      {"box_units", dataset.convention.units},
+      {"decoding", std::tie(dataset.decoding.rendering, dataset.decoding.background, dataset.decoding.mask_region)},
+      {"pairs_in_input", dataset.pairs_in_input},
+      {"pairs", Json::array()}};
   for (const std::size_t place : places) record["pairs"].push_back(packed(dataset.pairs.at(place)));
   std::string bytes;
   Json::to_cbor(record, bytes);

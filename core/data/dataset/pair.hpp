@@ -3,15 +3,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <editgauge/mask.hpp>
+#include <editgauge/pair_text.hpp>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "api/names.hpp"
 #include "dataset/box_convention.hpp"
 #include "image/decoding.hpp"
-#include "api/names.hpp"
 
 namespace editgauge {
 
@@ -45,16 +46,16 @@ struct Pair {
   std::string target;
   std::vector<WrittenBox> boxes;
   std::vector<WrittenBox> edited_boxes;
-  std::vector<Role> roles;  ///< none, or one for each box
+  std::vector<Role> roles;          ///< none, or one for each box
   std::vector<std::string> labels;  ///< likewise
-  std::string instruction;
-  std::string meta = "{}";  ///< as JSON text, which takes a fraction of a tree's memory
-  std::string malformed;    ///< why the row cannot be scored, if it cannot
-  bool is_one_box = false;  ///< the row has corner columns, so other rows may hold more of its boxes
+  std::string meta = "{}";   ///< its text and other fields, as JSON text, which takes a fraction of a tree's memory
+  std::string malformed;     ///< why the row cannot be scored, if it cannot
+  bool is_one_box = false;   ///< the row has corner columns, so other rows may hold more of its boxes
   bool may_be_xywh = false;  ///< its boxes are in a field called bbox, as COCO's are, and no format is declared
   std::shared_ptr<const std::filesystem::path> edited_folder;  ///< what `edited` is relative to, if not the dataset's
   std::shared_ptr<const SuiteFacts> suite;
 
+  [[nodiscard]] PairText text() const { return PairText::of(Json::parse(meta)); }
   [[nodiscard]] Framing framing() const { return suite ? suite->framing : Framing::reference; }
   [[nodiscard]] bool has_mask() const { return !mask.empty() || (suite && suite->mask); }
 };

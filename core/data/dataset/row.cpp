@@ -4,9 +4,9 @@
 #include <editgauge/error.hpp>
 #include <map>
 
+#include "api/names.hpp"
 #include "dataset/fields.hpp"
 #include "support/limits.hpp"
-#include "api/names.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -28,7 +28,8 @@ class Fields {
       const auto own = has_corners && lower_case(name) == "role" ? "roles" : own_field(name);
       // A key may well be "NA" or "null".
       if (own && is_missing(value) && (own != "key" || value.is_null() || value == "NaN")) continue;
-      if (!own || own == "task" || own == "instruction") meta[own ? std::string(*own) : name] = value;
+      if (!own || own == "task" || own == "instruction" || own->ends_with("_caption"))
+        meta[own ? std::string(*own) : name] = value;
       if (!own) continue;
       const auto [earlier, is_new] = values_.emplace(*own, &value);
       if (!is_new && *earlier->second != value)
@@ -150,7 +151,6 @@ Pair RowReader::read(const Row& row) {
       .target = fields.text("target"),
       .edited_boxes = fields.boxes("edited_coords"),
       .roles = fields.roles(),
-      .instruction = fields.has("instruction") ? fields.written("instruction") : "",
       .meta = to_text(fields.meta),
       .is_one_box = std::ranges::any_of(corner_fields, [&](std::string_view corner) { return fields.has(corner); })};
   pair.boxes = pair.is_one_box ? fields.one_box() : fields.boxes("coords");

@@ -41,7 +41,8 @@ struct SideFile {
 };
 
 void read_coco(const Json& coco, const DatasetSettings& settings, SideFile& side) try {
-  if (settings.box_format.value_or(BoxFormat::xyxy) != BoxFormat::xyxy || settings.convention().units != BoxUnits::pixels)
+  if (settings.box_format.value_or(BoxFormat::xyxy) != BoxFormat::xyxy ||
+      settings.convention().units != BoxUnits::pixels)
     throw Error("COCO's boxes have their own convention; remove dataset.box_format and dataset.box_units");
   side.is_coco = true;
   std::map<std::string, Pair*> by_id;
@@ -78,7 +79,7 @@ SideFile read_side_file(const DatasetSettings& settings, Reporter& reporter) {
   RowReader reader(settings.boxes.filename().string(),
                    {.needs_edited = false, .declared_format = settings.box_format, .needs_ref = false}, reporter);
   SideFile side;
-  const std::string text = read_text(settings.boxes).text;
+  const std::string text = read_text(settings.boxes);
   if (const Json coco = parse_lone_object(text); coco.contains("images") && coco.contains("annotations")) {
     read_coco(coco, settings, side);
     return side;

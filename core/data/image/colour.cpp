@@ -96,7 +96,8 @@ std::string profile_of_codes(int primaries, int transfer) {
       &cmsFreeToneCurve);
   std::array curves{curve.get(), curve.get(), curve.get()};
   const Profile made(
-      cmsCreateRGBProfile(&d65, wide_gamuts.contains(primaries) ? &wide_gamuts.at(primaries) : &srgb_gamut, curves.data()),
+      cmsCreateRGBProfile(&d65, wide_gamuts.contains(primaries) ? &wide_gamuts.at(primaries) : &srgb_gamut,
+                          curves.data()),
       &cmsCloseProfile);
   cmsUInt32Number size = 0;
   cmsSaveProfileToMem(made.get(), nullptr, &size);

@@ -19,7 +19,14 @@ constexpr std::endian little = std::endian::little;
 constexpr std::string_view exif_mark = "Exif\0\0"sv;
 constexpr std::string_view profile_mark = "ICC_PROFILE\0"sv;
 
-enum class Tag : std::uint16_t { width = 256, height = 257, photometric = 262, orientation = 274, extra_samples = 338, profile = 34675 };
+enum class Tag : std::uint16_t {
+  width = 256,
+  height = 257,
+  photometric = 262,
+  orientation = 274,
+  extra_samples = 338,
+  profile = 34675
+};
 
 struct TagValue {
   std::uint64_t number = 0;
@@ -46,13 +53,15 @@ std::map<Tag, TagValue> tiff_tags(const ImageBytes& bytes) {
 
   std::map<Tag, TagValue> tags;
   for (std::uint64_t i = 0; i < count; ++i) {
-    const std::uint64_t entry = directory + count_size + i * (4 + 2 * word);         // tag, type, count, value
-    const std::map<std::uint64_t, std::uint64_t> sizes{{3, 2}, {4, 4}, {7, word}, {16, word}};  // SHORT, LONG, bytes, LONG8
+    const std::uint64_t entry = directory + count_size + i * (4 + 2 * word);  // tag, type, count, value
+    const std::map<std::uint64_t, std::uint64_t> sizes{
+        {3, 2}, {4, 4}, {7, word}, {16, word}};  // SHORT, LONG, bytes, LONG8
     const auto size = sizes.find(bytes.number(entry + 2, 2, order));
     if (size == sizes.end()) continue;
     const std::uint64_t value = entry + 4 + word;
     tags.emplace(static_cast<Tag>(bytes.number(entry, 2, order)),
-                 TagValue{bytes.number(value, size->second, order), order == big ? value + size->second - 1 : value, bytes.number(entry + 4, word, order)});
+                 TagValue{bytes.number(value, size->second, order), order == big ? value + size->second - 1 : value,
+                          bytes.number(entry + 4, word, order)});
   }
   return tags;
 }

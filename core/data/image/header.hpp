@@ -23,11 +23,11 @@ struct ImageHeader {
   cv::Size size;        ///< once it is turned
   int orientation = 1;  ///< EXIF's, from 1 to 8
   bool lossy = false;
-  bool has_palette = false;    ///< known for PNG and TIFF
-  bool has_inks = false;       ///< known for TIFF
-  bool premultiplied = false;  ///< likewise
-  bool ends_properly = false;  ///< if not, only decoding can tell whether it is whole
-  std::string profile;         ///< in ICC's format
+  bool has_palette = false;             ///< known for PNG and TIFF
+  bool has_inks = false;                ///< known for TIFF
+  bool premultiplied = false;           ///< likewise
+  bool ends_properly = false;           ///< if not, only decoding can tell whether it is whole
+  std::string profile;                  ///< in ICC's format
   std::optional<int> transparent_grey;  ///< in a grey PNG
   std::optional<Relabelling> relabelling;
 };

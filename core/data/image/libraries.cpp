@@ -20,8 +20,8 @@ std::vector<const void*> image_libraries() {
 #ifdef EDITGAUGE_HAS_LIBHEIF
       address(&heif_decode_image),
 #endif
-      address(&cv::haveImageWriter), address(&cv::blendLinear), address(&tjDecompress2), address(&cmsDoTransform),
-      address(&installation_folder)};
+      address(&cv::haveImageWriter), address(&cv::blendLinear),    address(&tjDecompress2),
+      address(&cmsDoTransform),      address(&installation_folder)};
 }
 
 }  // namespace editgauge

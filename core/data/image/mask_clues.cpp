@@ -25,8 +25,19 @@ cv::Mat distance_to(const cv::Mat& pixels) {
   return distance;
 }
 
-bool has_middle_tones(const Levels& levels) {
-  return cv::countNonZero((levels.values > 0.2 * levels.highest) & (levels.values < 0.8 * levels.highest)) > 0;
+int count_middle_tones(const Levels& levels) {
+  return cv::countNonZero((levels.values > 0.2 * levels.highest) & (levels.values < 0.8 * levels.highest));
+}
+
+/// The levels of `image`, which is first made grey if `other` is.
+cv::Mat levels_like(const Image& image, const Image& other) {
+  cv::Mat grey;
+  cv::Mat grey_again;
+  cv::cvtColor(other.rgb(), grey, cv::COLOR_RGB2GRAY);
+  cv::cvtColor(grey, grey_again, cv::COLOR_GRAY2RGB);
+  if (cv::norm(other.rgb(), grey_again, cv::NORM_INF) > 0) return Levels(image.rgb()).values;
+  cv::cvtColor(image.rgb(), grey, cv::COLOR_RGB2GRAY);
+  return Levels(grey).values;
 }
 
 /// The pixels of those parts of `pixels` that touch both `first` and `second`.
@@ -84,13 +95,15 @@ bool is_label_map(const Levels& levels) {
   const auto count = [&](auto is_such) { return std::ranges::count_if(labels, is_such); };
   // Enlarged, a JPEG's ripples are flat too, but they lie at both ends. A feathered edge's steps leave the ground.
   const bool has_ripples = count([&](const auto& label) { return label.first > 0.8 * levels.highest; }) > 2;
-  return (has_middle_tones(levels) || !has_ripples) &&
-         4 * count([](const auto& label) { return 10 * label.second.flat > label.second.pixels; }) >= 3 * std::ssize(labels) &&
+  return (!has_ripples || 10 * count_middle_tones(levels) > cv::countNonZero(levels.values)) &&
+         4 * count([](const auto& label) { return 10 * label.second.flat > label.second.pixels; }) >=
+             3 * std::ssize(labels) &&
          2 * count([](const auto& label) { return label.second.touches_ground; }) >= std::ssize(labels);
 }
 
 bool has_label_near_black(const Levels& levels) {
-  return !has_middle_tones(levels) && cv::countNonZero((levels.values > 0) & (levels.values < levels.highest / 50)) > 0;
+  return count_middle_tones(levels) == 0 &&
+         cv::countNonZero((levels.values > 0) & (levels.values < levels.highest / 50)) > 0;
 }
 
 bool is_two_toned(const Levels& levels) {
@@ -103,7 +116,7 @@ bool is_two_toned(const Levels& levels) {
 }
 
 PhotoCopy::PhotoCopy(Image copy, const Image& ref)
-    : image(std::move(copy)), copy_(Levels(image.rgb()).values), ref_(Levels(ref.resized(image.size()).rgb()).values) {}
+    : image(std::move(copy)), copy_(Levels(image.rgb()).values), ref_(levels_like(ref.resized(image.size()), image)) {}
 
 bool PhotoCopy::resembles_reference(const cv::Mat& where) const {
   const cv::Mat inner = morphed(where, cv::MORPH_ERODE, 3);
@@ -125,7 +138,8 @@ PhotoCopy::BlackedOut PhotoCopy::blacked_out() const {
   const bool is_exact = cv::norm(copy_, ref_, cv::NORM_INF, lit) == 0;
   const cv::Mat unknown = (ref_ <= (is_exact ? 0 : darkest_sure / 2)) & ~lit;
   cv::Mat erased = (copy_ * 2 < ref_) & ~lit & ~unknown;
-  if (!is_exact) erased &= morphed(morphed(erased | unknown, cv::MORPH_OPEN) & (copy_ < darkest_sure / 4), cv::MORPH_DILATE, 2);
+  if (!is_exact)
+    erased &= morphed(morphed(erased | unknown, cv::MORPH_OPEN) & (copy_ < darkest_sure / 4), cv::MORPH_DILATE, 2);
   const cv::Mat kept = ~erased & ~unknown;
   cv::Mat region = distance_to(erased) < distance_to(kept);
   if (!is_exact) region = morphed(morphed(region, cv::MORPH_CLOSE), cv::MORPH_OPEN);

@@ -77,7 +77,10 @@ class MaskImage {
 
   /// For a mask without transparency.
   [[nodiscard]] MaskRegion evident_tone() const {
-    if (levels_.lowest == levels_.highest) return nonzero;
+    cv::Scalar colour;
+    cv::Scalar spread;
+    cv::meanStdDev(raster_.pixels, colour, spread);
+    if (levels_.lowest == levels_.highest && cv::norm(spread) < 1e-3) return nonzero;
     if (!levels_.has_only_two() && photo().resembles_reference(levels_.values > near_black / 255 * full_)) {
       const auto [region, doubtful] = photo().blacked_out();
       if (cv::countNonZero(region) == 0) refuse("is the photo, with nothing blacked out", "nonzero to take all of it");
@@ -106,7 +109,8 @@ class MaskImage {
     cv::Mat grey;
     cv::cvtColor(copy.image.rgb(), grey, cv::COLOR_RGB2GRAY);
     const Levels tones(grey);
-    const bool is_drawing = tones.has_only_two() || (!copy.resembles_reference(grey > near_black) && is_two_toned(tones));
+    const bool is_drawing =
+        tones.has_only_two() || (!copy.resembles_reference(grey > near_black) && is_two_toned(tones));
     return is_drawing && tones.lowest < tones.highest ? cv::Mat(~tones.bright_half()) : copy.blacked_out().region;
   }
 

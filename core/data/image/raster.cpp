@@ -1,5 +1,7 @@
 #include "image/raster.hpp"
 
+#include <xxhash.h>
+
 #include <editgauge/error.hpp>
 #include <limits>
 #include <opencv2/imgcodecs.hpp>
@@ -82,6 +84,16 @@ cv::Mat1f Raster::alpha() const {
   cv::extractChannel(pixels, channel, 3);
   channel.convertTo(channel, CV_32F, pixels.depth() == CV_8U ? 1.0 / 255 : 1.0 / 65535);
   return channel;
+}
+
+std::string Raster::digest() const {
+  const auto hash_of = [](const cv::Mat& values) {
+    const cv::Mat whole = values.isContinuous() ? values : values.clone();
+    const XXH128_hash_t hash = XXH3_128bits(whole.data, whole.total() * whole.elemSize());
+    return fmt::format("{}x{}x{} {:x}-{:x}", whole.cols, whole.rows, whole.type(), hash.high64, hash.low64);
+  };
+  return fmt::format("{} {} {} {} {} {} {}", hash_of(pixels), hash_of(indices), static_cast<int>(order), premultiplied,
+                     lossy, orientation, sha256(profile));
 }
 
 Raster read_raster(const ImageFile& file, bool with_indices) try {

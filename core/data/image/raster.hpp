@@ -27,6 +27,9 @@ struct Raster {
   /// From 0 to 1. Empty if there is no such channel.
   [[nodiscard]] cv::Mat1f alpha() const;
 
+  /// Equal for equal rasters.
+  [[nodiscard]] std::string digest() const;
+
   cv::Mat pixels;  ///< grey, colour, or colour and alpha, in 8 or 16 bits; or four inks, where 0 is no ink
   Order order = Order::bgr;
   bool premultiplied = false;

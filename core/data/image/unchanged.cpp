@@ -28,6 +28,13 @@ cv::Mat smoothed(const cv::Mat& values, double deviation) {
   return result;
 }
 
+/// OpenCV's operator would take (a, 0, 0) from every channel.
+cv::Mat minus(const cv::Mat& values, const cv::Scalar& offsets) {
+  cv::Mat result;
+  cv::subtract(values, offsets, result);
+  return result;
+}
+
 cv::Mat squared_lengths(const cv::Mat& vectors) {
   cv::Mat sums;
   cv::transform(cv::Mat(vectors.mul(vectors)), sums, cv::Matx13f::ones());
@@ -58,7 +65,7 @@ double tone_change(const cv::Mat& ref, const cv::Mat& difference) {
   cv::Scalar deviation;
   const cv::Mat smooth = smoothed(ref, 2);
   cv::meanStdDev(smooth, mean, deviation);
-  const cv::Scalar covariance = cv::mean(difference.mul(smooth - mean));
+  const cv::Scalar covariance = cv::mean(difference.mul(minus(smooth, mean)));
   double largest = 0;
   for (int i = 0; i < 3; ++i) largest = std::max(largest, std::abs(covariance[i]) / (deviation[i] + 1));
   return largest;
@@ -76,7 +83,7 @@ bool is_unchanged(const Image& ref, const Image& edited, cv::Size edited_size) {
   const cv::Scalar offset = cv::mean(after) - cv::mean(before);
   if (cv::norm(offset, cv::NORM_INF) > most_offset) return false;
 
-  const cv::Mat difference = smoothed(after - before - offset, 1.5);
+  const cv::Mat difference = smoothed(minus(after - before, offset), 1.5);
   const cv::Mat error = root_of(squared_lengths(difference));
   if (cv::norm(error, cv::NORM_INF) > 6 * local_allowance) return false;  // Most edits end here.
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <set>
 
-#include "support/limits.hpp"
 #include "api/names.hpp"
+#include "support/limits.hpp"
 
 namespace editgauge {
 namespace {
@@ -13,18 +13,9 @@ Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json
 
 Json identity_of(const Pair& pair) { return {{"key", pair.key}, {"editor", text_or_null(pair.editor.value_or(""))}}; }
 
-Json box_json(const Box& box) {
-  Json corners = Json::array();
-  for (const double corner : {box.x1, box.y1, box.x2, box.y2}) {
-    const bool is_whole = std::abs(corner) < 1e15 && corner == std::floor(corner);
-    corners.push_back(is_whole ? Json(static_cast<std::int64_t>(corner)) : Json(corner));
-  }
-  return corners;
-}
-
 Json boxes_json(const std::vector<Box>& boxes) {
   Json list = Json::array();
-  for (const Box& box : boxes) list.push_back(box_json(box));
+  for (const Box& box : boxes) list.push_back(to_json(box));
   return list;
 }
 
@@ -41,13 +32,34 @@ Json mask_json(const MaskEvidence& evidence) {
 }
 
 Json box_evidence_json(const BoxEvidence& evidence) {
-  Json record{{"box", box_json(evidence.box)}, {"value", evidence.value ? Json(*evidence.value) : Json()}};
+  Json record{{"box", to_json(evidence.box)}, {"value", evidence.value ? Json(*evidence.value) : Json()}};
   if (!evidence.skipped.empty()) record["skipped"] = evidence.skipped;
-  if (evidence.edited_box) record["edited_box"] = box_json(*evidence.edited_box);
-  if (evidence.crop) record["crop"] = box_json(*evidence.crop);
+  if (evidence.edited_box) record["edited_box"] = to_json(*evidence.edited_box);
+  if (evidence.crop) record["crop"] = to_json(*evidence.crop);
   if (evidence.ref) record["ref"] = mask_json(*evidence.ref);
   if (evidence.edited) record["edited"] = mask_json(*evidence.edited);
   return with_facts(std::move(record), evidence.facts);
+}
+
+MaskEvidence mask_evidence_from(const Json& record) {
+  MaskEvidence evidence{mask_from(record.at("mask")), record.value("scores", std::vector<float>()),
+                        record.value("chosen", std::size_t{0}), record.value("facts", Json())};
+  evidence.mask.area = record.at("area");
+  return evidence;
+}
+
+BoxEvidence box_evidence_from(const Json& record) {
+  const auto if_there = [&](const char* name, auto read) {
+    return record.contains(name) && !record.at(name).is_null() ? std::optional(read(record.at(name))) : std::nullopt;
+  };
+  return {.box = box_from(record.at("box")),
+          .value = if_there("value", [](const Json& value) { return value.get<double>(); }),
+          .skipped = record.value("skipped", ""),
+          .ref = if_there("ref", mask_evidence_from),
+          .edited = if_there("edited", mask_evidence_from),
+          .facts = record.value("facts", Json()),
+          .edited_box = if_there("edited_box", box_from),
+          .crop = if_there("crop", box_from)};
 }
 
 Json file_json(const FileRecord& file) {
@@ -65,12 +77,24 @@ Json image_json(const FileRecord& file, cv::Size size) {
 
 }  // namespace
 
-std::vector<Box> boxes_from(const Json& list) {
+Json to_json(const Box& box) {
+  Json corners = Json::array();
+  for (const double corner : {box.x1, box.y1, box.x2, box.y2}) {
+    const bool is_whole = std::abs(corner) < 1e15 && corner == std::floor(corner);
+    corners.push_back(is_whole ? Json(static_cast<std::int64_t>(corner)) : Json(corner));
+  }
+  return corners;
+}
+
+Box box_from(const Json& corners) {
   // JSON has null for a corner that overflowed.
-  const auto number = [](const Json& corner) { return corner.is_number() ? corner.get<double>() : NAN; };
+  const auto number = [&](std::size_t i) { return corners.at(i).is_number() ? corners.at(i).get<double>() : NAN; };
+  return {number(0), number(1), number(2), number(3)};
+}
+
+std::vector<Box> boxes_from(const Json& list) {
   std::vector<Box> boxes;
-  for (const Json& box : list)
-    boxes.push_back({number(box.at(0)), number(box.at(1)), number(box.at(2)), number(box.at(3))});
+  for (const Json& box : list) boxes.push_back(box_from(box));
   return boxes;
 }
 
@@ -84,9 +108,23 @@ EncodedMask mask_from(const Json& record) {
   return {.size = size, .counts = record.at("counts")};
 }
 
+Json to_json(const Null& null) { return {{"kind", name_of(null.kind)}, {"reason", null.reason}}; }
+
+Null null_from(const Json& record) {
+  return {named<NullKind>(record.at("kind").get<std::string>()), record.at("reason")};
+}
+
+Score score_from(const Json& record) {
+  Score score = record.contains("null") ? Score(null_from(record.at("null"))) : Score(record.at("value").get<double>());
+  score.flags = record.at("flags").get<std::vector<std::string>>();
+  for (const Json& box : record.at("boxes")) score.evidence.boxes.push_back(box_evidence_from(box));
+  score.evidence.facts = record.value("facts", Json());
+  return score;
+}
+
 Json to_json(const Score& score) {
   Json record{{"value", score.value() ? Json(*score.value()) : Json()}};
-  if (const Null* null = score.null()) record["null"] = {{"kind", name_of(null->kind)}, {"reason", null->reason}};
+  if (const Null* null = score.null()) record["null"] = to_json(*null);
   record["flags"] = score.flags;
   record["boxes"] = Json::array();
   for (const BoxEvidence& box : score.evidence.boxes) record["boxes"].push_back(box_evidence_json(box));
@@ -98,7 +136,8 @@ Json to_json(const PairFacts& facts) {
           {"boxes", boxes_json(facts.boxes)},
           {"edited_boxes", boxes_json(facts.edited_boxes)},
           {"flags", facts.flags},
- {"mask_region", facts.mask_region},
+          {"mask_region", facts.mask_region},
+          {"prepared", facts.prepared},
           {"shift", facts.shift ? Json{facts.shift->x, facts.shift->y} : Json()}};
 }
 
@@ -109,27 +148,32 @@ PairFacts facts_from(const Json& record) {
                   .boxes = boxes_from(record.at("boxes")),
                   .edited_boxes = boxes_from(record.at("edited_boxes")),
                   .flags = record.at("flags").get<std::vector<std::string>>(),
- .mask_region = record.at("mask_region")};
+                  .mask_region = record.at("mask_region"),
+                  .prepared = record.at("prepared")};
   if (const Json& shift = record.at("shift"); !shift.is_null()) facts.shift = cv::Point(shift.at(0), shift.at(1));
   return facts;
+}
+
+std::vector<std::string> PairResult::flags() const {
+  std::set<std::string> all(facts.flags.begin(), facts.flags.end());
+  for (const Score& score : scores) all.insert(score.flags.begin(), score.flags.end());
+  return {all.begin(), all.end()};
 }
 
 Json result_record(const PairResult& result, std::span<const Column> columns) {
   Json scores = Json::object();
   Json nulls = Json::object();
-  std::set<std::string> flags(result.facts.flags.begin(), result.facts.flags.end());
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    const Json& score = result.scores[i];
-    scores[columns[i].name] = score.at("value");
-    if (score.contains("null")) nulls[columns[i].name] = score.at("null");
-    for (const Json& flag : score.at("flags")) flags.insert(flag.get<std::string>());
+    const Score& score = result.scores[i];
+    scores[columns[i].name] = score.value() ? Json(*score.value()) : Json();
+    if (const Null* null = score.null()) nulls[columns[i].name] = to_json(*null);
   }
   Json record = identity_of(*result.pair);
   record["ref"] = text_or_null(result.pair->ref);
   record["edited"] = text_or_null(result.pair->edited);
   record["scores"] = std::move(scores);
   record["nulls"] = std::move(nulls);
-  record["flags"] = flags;
+  record["flags"] = result.flags();
   if (const auto& shift = result.facts.shift) record["shift"] = {shift->x, shift->y};
   record["meta"] = Json::parse(result.pair->meta);
   return record;
@@ -150,6 +194,7 @@ Json input_record(const PairResult& result) {
   if (result.facts.mask_region != MaskRegion::automatic) record["mask"]["region"] = name_of(result.facts.mask_region);
   if (result.pair->framing() != Framing::reference) record["framing"] = name_of(result.pair->framing());
   record["target"] = result.target.path.empty() ? Json() : file_json(result.target);
+  if (!result.facts.prepared.is_null()) record["prepared"] = result.facts.prepared;
   return record;
 }
 
@@ -158,7 +203,7 @@ std::vector<Json> evidence_records(const PairResult& result, std::span<const Col
   for (std::size_t i = 0; i < columns.size(); ++i) {
     Json& record = records.emplace_back(identity_of(*result.pair));
     record["entry"] = columns[i].name;
-    record.update(result.scores[i]);
+    record.update(to_json(result.scores[i]));
   }
   return records;
 }

@@ -28,22 +28,28 @@ struct PairFacts {
   std::vector<std::string> flags;
   std::optional<cv::Point> shift;
   MaskRegion mask_region = MaskRegion::automatic;  ///< how its mask image was read, if it was
+  Json prepared;                                   ///< what each preparer found, by its key
 };
 
 struct PairResult {
-  std::size_t index = 0;  ///< in the dataset, which may be only a part of the input
   const Pair* pair = nullptr;
   FileRecord ref;
   FileRecord edited;
   FileRecord mask;
   FileRecord target;
   PairFacts facts;
-  std::vector<Json> scores;  ///< one for each column, as to_json() gives them
+  std::vector<Score> scores;  ///< one for each column
   bool is_cached = false;
+
+  /// The pair's and the pipes', sorted.
+  [[nodiscard]] std::vector<std::string> flags() const;
 };
 
 // The forms in which the cache keeps them. A score's is also the greater part of its line in evidence.jsonl.
 Json to_json(const Score& score);
+Score score_from(const Json& record);
+Json to_json(const Null& null);
+Null null_from(const Json& record);
 Json to_json(const PairFacts& facts);
 PairFacts facts_from(const Json& record);
 
@@ -51,7 +57,9 @@ PairFacts facts_from(const Json& record);
 Json to_json(const EncodedMask& mask);
 EncodedMask mask_from(const Json& record);
 
-/// Reads a list of corners, as the run's files have them.
+/// As a list of corners.
+Json to_json(const Box& box);
+Box box_from(const Json& corners);
 std::vector<Box> boxes_from(const Json& list);
 
 /// A pair's text in the three files of JSON Lines, with the line breaks.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "results/table.hpp"
 #include "process/profile.hpp"
+#include "results/table.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
 

@@ -58,10 +58,10 @@ RunFolder::RunFolder(const fs::path& folder, const fs::path& input, std::size_t 
   }
 }
 
-void RunFolder::add(const PairResult& result, std::span<const Column> columns) {
+void RunFolder::add(std::size_t index, const PairResult& result, std::span<const Column> columns) {
   PairLines text{to_text(result_record(result, columns)) + '\n', to_text(input_record(result)) + '\n'};
   for (const Json& record : evidence_records(result, columns)) text.evidence += to_text(record) + '\n';
-  add(result.index, text, result.is_cached);
+  add(index, text, result.is_cached);
 }
 
 void RunFolder::add(std::size_t index, const PairLines& text, bool is_cached) {

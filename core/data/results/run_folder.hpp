@@ -18,7 +18,8 @@ class RunFolder {
   /// Throws if the folder cannot be written, another run is writing it, or `input` is among the files to replace.
   RunFolder(const std::filesystem::path& folder, const std::filesystem::path& input, std::size_t pairs);
 
-  void add(const PairResult& result, std::span<const Column> columns);
+  /// `index` is in the dataset, which may be only a part of the input.
+  void add(std::size_t index, const PairResult& result, std::span<const Column> columns);
   void add(std::size_t index, const PairLines& text, bool is_cached = false);
   void count_passes(std::size_t encoded, std::size_t embedded) {
     shared_->images_encoded += encoded;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <editgauge/error.hpp>
 
+#include "api/names.hpp"
 #include "results/line_reader.hpp"
 #include "results/summary.hpp"
 #include "support/cores.hpp"
 #include "support/files.hpp"
-#include "api/names.hpp"
 #include "support/stages.hpp"
 #include "support/text.hpp"
 
@@ -33,18 +33,19 @@ void require_same_pair(const Json& record, const StoredPair& pair) {
     throw Error("the line is not about '{}', as that of results.jsonl is", pair.key);
 }
 
-StoredPair from_result(const Json& result, std::span<const Column> columns) {
+StoredPair from_result(const Json& result, std::span<const Column> columns,
+                       std::span<const std::string> text_fields = {}) {
   StoredPair pair{.key = result.at("key").get<std::string>(),
                   .editor = text_at(result, "editor"),
-                  .task = text_at(result.at("meta"), "task"),
-                  .instruction = text_at(result.at("meta"), "instruction"),
                   .flags = result.at("flags").get<std::vector<std::string>>()};
+  Json text = Json::object();
+  for (const std::string& name : text_fields) text[name] = member_or_null(result.at("meta"), name);
+  pair.text = PairText::of(text);
   for (const Column& column : columns) {
     if (const Json& score = result.at("scores").at(column.name); !score.is_null()) {
       pair.scores.emplace_back(score.get<double>());
     } else {
-      const Json& null = result.at("nulls").at(column.name);
-      pair.scores.emplace_back(Null{named<NullKind>(text_at(null, "kind")), text_at(null, "reason")});
+      pair.scores.emplace_back(null_from(result.at("nulls").at(column.name)));
     }
   }
   return pair;
@@ -66,6 +67,7 @@ void add_input(const Json& input, StoredPair& pair) {
   pair.boxes = boxes_from(input.at("coords"));
   pair.edited_boxes = boxes_from(input.at("edited_coords"));
   for (const Json& role : input.at("roles")) pair.roles.push_back(named<Role>(plain_text(role)));
+  pair.prepared = input.value("prepared", Json());
   pair.labels = input.value("labels", pair.labels);
   if (input.at("mask").contains("region")) pair.mask_region = named<MaskRegion>(text_at(input.at("mask"), "region"));
 }
@@ -119,13 +121,22 @@ std::optional<Decoding> StoredRun::decoding() const {
   return found;
 }
 
-std::map<std::size_t, std::vector<Json>> StoredRun::evidence(const std::set<std::size_t>& indices) const {
-  std::map<std::size_t, std::vector<Json>> found;
+std::vector<std::string> StoredRun::text_fields() const {
+  std::set<std::string> names{"instruction", "task"};
+  for (const Json& entry : summary.at("fingerprint")) names.merge(entry.value("reads", std::set<std::string>()));
+  return {names.begin(), names.end()};
+}
+
+std::map<std::size_t, std::vector<Score>> StoredRun::evidence(const std::set<std::size_t>& indices) const {
+  std::map<std::size_t, std::vector<Score>> found;
   if (indices.empty()) return found;
   LineReader lines(folder / "evidence.jsonl", pairs.size() * columns.size());
   for (std::size_t index = 0; index < pairs.size() * columns.size(); ++index) {
     lines.read([&, pair = index / columns.size()](const std::string& line) {
-      if (indices.contains(pair)) require_same_pair(found[pair].emplace_back(Json::parse(line)), pairs[pair]);
+      if (!indices.contains(pair)) return;
+      const Json record = Json::parse(line);
+      require_same_pair(record, pairs[pair]);
+      found[pair].push_back(score_from(record));
     });
   }
   lines.finish();
@@ -198,8 +209,11 @@ StoredRun read_run(const fs::path& folder) {
   StoredRun run = read_summary(folder);
   const std::size_t count = pairs_of(run);
   LineReader results(folder / "results.jsonl", count);
+  const std::vector<std::string> text_fields = run.text_fields();
   while (run.pairs.size() < count)
-    results.read([&](const std::string& line) { run.pairs.push_back(from_result(Json::parse(line), run.columns)); });
+    results.read([&](const std::string& line) {
+      run.pairs.push_back(from_result(Json::parse(line), run.columns, text_fields));
+    });
   results.finish();
   LineReader inputs(folder / "inputs.jsonl", count);
   for (StoredPair& pair : run.pairs) inputs.read([&](const std::string& line) { add_input(Json::parse(line), pair); });

@@ -22,8 +22,7 @@ struct StoredPair {
 
   std::string key;
   std::string editor;
-  std::string task;
-  std::string instruction;
+  PairText text;                                   ///< its `meta` has only the fields that the run read
   std::vector<std::variant<double, Null>> scores;  ///< one for each column
   std::vector<std::string> flags;
   FileRecord ref;
@@ -39,6 +38,7 @@ struct StoredPair {
   std::vector<Role> roles;
   std::vector<std::string> labels;
   MaskRegion mask_region = MaskRegion::automatic;  ///< how its mask image was read, if the run says
+  Json prepared;
   std::size_t index = 0;  ///< in the input
 };
 
@@ -49,8 +49,11 @@ struct StoredRun {
   /// Nothing for a run of editgauge 0.1.0, which decoded as Rendering::upright does.
   [[nodiscard]] std::optional<Decoding> decoding() const;
 
-  /// For each of these pairs, its line of evidence.jsonl for each column.
-  [[nodiscard]] std::map<std::size_t, std::vector<Json>> evidence(const std::set<std::size_t>& indices) const;
+  /// The fields of the pairs' text that any entry or preparer read, and those that describe every pair.
+  [[nodiscard]] std::vector<std::string> text_fields() const;
+
+  /// For each of these pairs, its score for each column, with the evidence.
+  [[nodiscard]] std::map<std::size_t, std::vector<Score>> evidence(const std::set<std::size_t>& indices) const;
 
   /// Gives each pair's index in the input and its lines, once they are checked. It needs no `pairs`, and keeps none.
   void stream(const std::function<void(std::size_t, const PairLines&)>& consume) const;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "results/table.hpp"
 #include "api/names.hpp"
+#include "results/table.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {

@@ -16,7 +16,7 @@ void note_flags(const Sample& sample, PairFacts& facts) {
   const bool identical = !resized && cv::norm(sample.ref.rgb(), sample.edited.rgb(), cv::NORM_INF) == 0;
   const bool unchanged = identical || is_unchanged(sample.ref, sample.edited, facts.edited_size);
   const auto is_outside = [&](const Box& box) { return reaches_outside(box, size); };
-  if (!unchanged) facts.shift = find_shift(sample.ref, sample.edited);
+  if (!identical) facts.shift = find_shift(sample.ref, sample.edited);
 
   const std::initializer_list<std::pair<const char*, bool>> flags{
       {"resized", resized},
@@ -33,7 +33,8 @@ void note_flags(const Sample& sample, PairFacts& facts) {
 }
 
 void note_flags(const DecodedImage& image, PairFacts& facts) {
-  for (const auto& [name, applies] : {std::pair("exif_rotated", image.exif_rotated), {"transparent", image.transparent},
+  for (const auto& [name, applies] : {std::pair("exif_rotated", image.exif_rotated),
+                                      {"transparent", image.transparent},
                                       {"colour_converted", image.colour_converted}}) {
     if (applies && std::ranges::count(facts.flags, name) == 0) facts.flags.emplace_back(name);
   }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "dataset/pair.hpp"
 #include "image/decode.hpp"
@@ -12,44 +13,38 @@
 
 namespace editgauge {
 
-/// Those of a pair's pictures that are in memory, in place of files.
-struct HeldImages {
-  std::optional<Raster> ref;
-  std::optional<Raster> edited;
-  std::optional<Raster> target;
-  std::optional<Raster> mask;
+/// A file's bytes, or a program's pixels.
+using ImageSource = std::variant<std::shared_ptr<const ImageFile>, Raster>;
+
+/// A pair's images, read and hashed but not yet decoded.
+struct PairImages {
+  Attachment<ImageSource> ref;
+  Attachment<ImageSource> edited;
+  Attachment<ImageSource> mask;
+  Attachment<ImageSource> target;
 };
 
-/// A pair's files, read and hashed but not yet decoded.
-struct PairFiles {
-  using File = Attachment<std::shared_ptr<const ImageFile>>;
-
-  File ref;
-  File edited;
-  File mask;
-  File target;
-};
-
-/// Takes pairs from the disk in two steps, so that one whose scores are cached need not be decoded.
-/// Threads may share one.
+/// Makes samples of pairs in two steps, so that one whose scores are cached need not be decoded. Threads may share one.
 class Loader {
  public:
+  /// Of the dataset it uses only how to find and read a pair's files and boxes.
   explicit Loader(const Dataset& dataset) : dataset_(dataset) {}
 
-  /// Notes each file's path and hash in `result`, and anything that fails in the files.
-  PairFiles read(PairResult& result);
+  /// Reads the files of those images that are not `held` already. Notes each one's path and hash in `result`.
+  PairImages read(PairResult& result, PairImages held = {});
 
-  /// Everything about the pair that a pipe could see. Nothing if a file could not be read.
-  [[nodiscard]] std::optional<std::string> content_key(const Pair& pair, const PairFiles& files) const;
+  /// All that decides the pair's sample, apart from its text. Nothing if its reference or edit could not be read.
+  [[nodiscard]] std::optional<std::string> content_key(const Pair& pair, const PairImages& images) const;
 
   /// Notes sizes, boxes and the files' own flags in `result`. Throws if the pair is malformed, or its reference or edit
   /// is unusable.
-  Sample decode(const PairFiles& files, PairResult& result, const HeldImages& held = {});
+  Sample decode(const PairImages& images, PairResult& result);
 
  private:
-  std::shared_ptr<const DecodedImage> reference(const ImageFile& file);
+  /// The runner takes the edits of one reference together, so a few references are kept.
+  Image image_of(const Attachment<ImageSource>& image, bool is_a_reference, PairFacts& facts);
+  Mask mask_of(const Attachment<ImageSource>& image, const Image& ref, PairResult& result) const;
 
-  // The runner takes the edits of one reference together, so these need room for only a few.
   static constexpr std::size_t kept_bytes = std::size_t{16} << 20;
 
   const Dataset& dataset_;

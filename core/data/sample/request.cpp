@@ -44,6 +44,8 @@ bool uses_boxes(const View& view, const Metric& metric, bool has_mask) {
   return metric.needs_boxes || (view.scope != Scope::all && !(has_mask && sees_mask(view)));
 }
 
+bool uses_mask(const View& view) { return view.scope != Scope::all && sees_mask(view); }
+
 std::vector<Box> boxes_in_view(const View& view, const std::vector<Box>& boxes, const std::vector<Role>& roles) {
   if (!view.role) return boxes;
   std::vector<Box> kept;
@@ -78,15 +80,18 @@ std::variant<Request, Score> make_request(const Sample& sample, const View& view
   const bool needs_mask = view.scope != Scope::all || (metric.needs_boxes && sample.boxes.empty());
   if (sees_mask(view) && needs_mask && !sample.mask.failure.empty()) return Score::failed(sample.mask.failure);
 
+  const PairText text = sample.text.only(view.reads);
   Request request{.ref = view.against == Against::target ? *sample.target.content : sample.ref,
                   .edited = sample.edited,
                   .boxes = boxes_in_view(view, sample.boxes, sample.roles),
                   .edited_boxes = boxes_in_view(view, sample.edited_boxes, sample.roles),
                   .edit_mask = sees_mask(view) ? sample.mask.content : std::nullopt,
-                  .instruction = sample.instruction,
+                  .instruction = text.instruction,
                   .metric = metric.name,
                   .options = options,
-                  .scope = view.scope};
+                  .scope = view.scope,
+                  .text = text,
+                  .covered = sample.covered};
   if (auto null = null_for(request, view, metric)) return std::move(*null);
   if (metric.follows_objects && !request.edited_boxes.empty() && request.edited_boxes.size() != request.boxes.size()) {
     return Score::failed(fmt::format("the pair has {} coords and {} edited_coords; give one for each box, or none",

@@ -18,6 +18,7 @@ struct View {
   Scope scope = Scope::all;
   std::optional<Role> role;
   Against against = Against::ref;
+  std::vector<std::string> reads;  ///< the fields of its text
 };
 
 /// Applies what the runner applies to a sample: an entry's scope, role and against. Gives a null instead if the metric
@@ -31,6 +32,9 @@ std::optional<std::string> size_refusal(const Metric& metric, const Options& ini
 
 /// Whether an entry needs a pair's boxes: for its metric, or for a scope that no mask sets.
 bool uses_boxes(const View& view, const Metric& metric, bool has_mask);
+
+/// Whether a mask would set its scope.
+bool uses_mask(const View& view);
 
 /// All of them, if the view has no role.
 std::vector<Box> boxes_in_view(const View& view, const std::vector<Box>& boxes, const std::vector<Role>& roles);

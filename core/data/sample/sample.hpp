@@ -46,9 +46,10 @@ struct Sample {
   std::vector<Box> boxes;
   std::vector<Box> edited_boxes;
   std::vector<Role> roles;  ///< none, or one for each box
-  std::string instruction;
+  PairText text;
   Attachment<Mask> mask;
   Attachment<Image> target;
+  std::optional<Mask> covered;  ///< what the edit still covers, if a preparer moved it
 };
 
 }  // namespace editgauge

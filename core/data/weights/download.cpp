@@ -61,7 +61,8 @@ void persist(const RetryPolicy& policy, Reporter& reporter, const std::function<
       const auto pause = fault.wait > 0s ? fault.wait + policy.first_pause : unasked;
       waited += pause;
       if (waited > policy.longest_wait) throw;
-      reporter.warn(fmt::format("{}; trying again in {:.0f} s", fault.what(), std::chrono::duration<double>(pause).count()));
+      reporter.warn(
+          fmt::format("{}; trying again in {:.0f} s", fault.what(), std::chrono::duration<double>(pause).count()));
       std::this_thread::sleep_for(pause);
     } catch (const TransientError& fault) {
       failures = progress() > record ? 1 : failures + 1;

@@ -20,8 +20,9 @@ struct RetryPolicy {
 
 /// Calls `attempt` until it throws no TransientError, and throws that error when the policy gives up.
 /// `progress` is how many bytes have arrived: a try that sets a new record does not count.
-void persist(const RetryPolicy& policy, Reporter& reporter, const std::function<void()>& attempt,
-             const std::function<std::uint64_t()>& progress = [] { return std::uint64_t{0}; });
+void persist(
+    const RetryPolicy& policy, Reporter& reporter, const std::function<void()>& attempt,
+    const std::function<std::uint64_t()>& progress = [] { return std::uint64_t{0}; });
 
 struct Download {
   HttpRequest request;

@@ -197,9 +197,13 @@ fs::path hub_snapshot(const std::string& id, const std::string& revision, const 
   try {
     return repository.download(revision);
   } catch (const RateLimited& fault) {
-    throw Error("{}: cannot download it: {}. Run the command again later, or set HF_TOKEN, which has a higher limit", id, fault.what());
+    throw Error("{}: cannot download it: {}. Run the command again later, or set HF_TOKEN, which has a higher limit",
+                id, fault.what());
   } catch (const TransientError& fault) {
-    throw Error("{}: cannot download it: {}. Check the network and run the command again, which resumes; or give a local file as model_path", id, fault.what());
+    throw Error(
+        "{}: cannot download it: {}. Check the network and run the command again, which resumes; or give a local file "
+        "as model_path",
+        id, fault.what());
   }
 }
 

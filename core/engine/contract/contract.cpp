@@ -2,10 +2,10 @@
 
 #include <editgauge/error.hpp>
 
+#include "api/names.hpp"
 #include "contract/rules.hpp"
 #include "contract/subject.hpp"
 #include "support/child_process.hpp"
-#include "api/names.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -46,11 +46,12 @@ std::vector<RuleOutcome> verify_contract(const Config& config, PipelineSettings 
                                          const std::optional<ImagePair>& ordinary) {
   settings.plugin_folders.push_back(testing::fake_segmenter_folder());
   const std::vector<Rule> rules = contract_rules(ordinary ? *ordinary : drawn_pair());
-  Reporter deaf;
+  Reporter silent;
   std::vector<RuleOutcome> outcomes;
   for (const EntryConfig& entry : config.entries) {
     const MakePipeline make = [&] {
-      auto pipeline = std::make_unique<Pipeline>(Config{.entries = {entry}, .dataset = config.dataset}, settings, deaf);
+      auto pipeline =
+          std::make_unique<Pipeline>(Config{.entries = {entry}, .dataset = config.dataset}, settings, silent);
       pipeline->prepare_models();
       pipeline->entries().front().load_models();
       return pipeline;

@@ -28,7 +28,7 @@ std::vector<Case> cases_from(const ImagePair& pair) {
   const auto make = [&](std::string name, const cv::Mat& ref, const cv::Mat& edited, std::vector<Box> boxes) {
     Sample sample(Image::from_rgb(ref), Image::from_rgb(edited));
     sample.boxes = std::move(boxes);
-    sample.instruction = pair.instruction;
+    sample.text.instruction = pair.text.instruction;
     return Case{std::move(name), std::move(sample)};
   };
   const cv::Mat ref = pair.ref.rgb();
@@ -58,7 +58,7 @@ Score ask(const Pipeline& pipeline, Sample sample) {
   sample.target.content = sample.ref;
   auto request = entry.request_for(sample);
   if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
-  return entry.instance->pipe().score(std::get<Request>(request));
+  return entry.instance->as<Pipe>().score(std::get<Request>(request));
 }
 
 /// Its value, and a hash of the rest. What is thrown is an answer too: the case's own rule has told of it.

@@ -1,30 +1,34 @@
 #include <algorithm>
 #include <editgauge/error.hpp>
 #include <editgauge/evaluator.hpp>
-#include <set>
 
 #include "image/decode.hpp"
-#include "sample/flags.hpp"
-#include "runner/pipeline.hpp"
+#include "runner/pair_scorer.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
 namespace {
 
-Sample sample_of(const ImagePair& pair) {
+Pair row_of(const ImagePair& pair) {
   for (const auto& [name, count] :
        {std::pair("edited_boxes", pair.edited_boxes.size()), {"roles", pair.roles.size()}}) {
     if (count != 0 && count != pair.boxes.size())
       throw Error("the pair has {} {} and {} boxes; give one for each box, or none", count, name, pair.boxes.size());
   }
-  Sample sample(pair.ref, pair.edited);
-  sample.boxes = pair.boxes;
-  sample.edited_boxes = pair.edited_boxes;
-  sample.roles = pair.roles;
-  sample.instruction = pair.instruction;
-  if (pair.mask) try_to(sample.mask, [&] { sample.set_mask(pair.mask->resized(pair.ref.size())); });
-  if (pair.target) sample.target.content = pair.target->resized(pair.ref.size());
-  return sample;
+  Json text = pair.text.fields();
+  if (!pair.instruction.empty()) text["instruction"] = pair.instruction;
+  Pair row{.roles = pair.roles, .meta = to_text(text)};
+  for (const auto& [x1, y1, x2, y2] : pair.boxes) row.boxes.push_back({x1, y1, x2, y2});
+  for (const auto& [x1, y1, x2, y2] : pair.edited_boxes) row.edited_boxes.push_back({x1, y1, x2, y2});
+  return row;
+}
+
+PairImages images_of(const ImagePair& pair) {
+  const auto held = [](const cv::Mat& pixels) { return Attachment<ImageSource>{Raster{pixels, Raster::Order::rgb}}; };
+  PairImages images{held(pair.ref.rgb()), held(pair.edited.rgb())};
+  if (pair.mask) images.mask = held(pair.mask->pixels());
+  if (pair.target) images.target = held(pair.target->rgb());
+  return images;
 }
 
 }  // namespace
@@ -39,13 +43,17 @@ struct Evaluator::State {
   State(const Config& config, const EvaluatorSettings& settings)
       : pipeline(config,
                  {.plugin_folders = settings.plugin_folders,
-                  .threads = settings.threads > 0 ? settings.threads : available_cores()},
-                 settings.reporter != nullptr ? *settings.reporter : deaf) {
+                  .threads = settings.threads > 0 ? settings.threads : available_cores(),
+                  .cache = settings.cache ? std::optional(CacheSettings::from_environment()) : std::nullopt},
+                 settings.reporter != nullptr ? *settings.reporter : silent) {
     pipeline.load_models();
+    scorer = std::make_unique<PairScorer>(pipeline, in_pixels);
   }
 
-  Reporter deaf;
+  Reporter silent;
   Pipeline pipeline;
+  Dataset in_pixels;
+  std::unique_ptr<PairScorer> scorer;
 };
 
 Evaluator::Evaluator(std::shared_ptr<const State> state) : state_(std::move(state)) {}
@@ -58,16 +66,12 @@ Evaluator Evaluator::from_yaml(const std::string& text, const EvaluatorSettings&
 }
 
 PairScores Evaluator::score(const ImagePair& pair) const {
-  const Sample sample = sample_of(pair);
-  PairFacts facts{.edited_size = pair.edited.size()};
-  note_flags(sample, facts);
-
-  PairScores result{.scores = state_->pipeline.score(sample), .shift = facts.shift};
-  for (const Entry& entry : state_->pipeline.entries()) result.names.push_back(entry.name);
-  std::set<std::string> flags(facts.flags.begin(), facts.flags.end());
-  for (const Score& score : result.scores) flags.insert(score.flags.begin(), score.flags.end());
-  result.flags.assign(flags.begin(), flags.end());
-  return result;
+  const Pair row = row_of(pair);
+  const PairResult result = (*state_->scorer)(row, images_of(pair));
+  PairScores found{
+      .scores = result.scores, .flags = result.flags(), .shift = result.facts.shift, .prepared = result.facts.prepared};
+  for (const Entry& entry : state_->pipeline.entries()) found.names.push_back(entry.name);
+  return found;
 }
 
 Image Evaluator::read_image(const std::filesystem::path& file) const {

@@ -2,10 +2,10 @@
 #include <cmath>
 #include <editgauge/error.hpp>
 
-#include "contract/subject.hpp"
-#include "registry/registry.hpp"
-#include "process/installation.hpp"
 #include "api/names.hpp"
+#include "contract/subject.hpp"
+#include "process/installation.hpp"
+#include "registry/registry.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {

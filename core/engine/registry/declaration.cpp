@@ -4,8 +4,8 @@
 #include <editgauge/error.hpp>
 #include <set>
 
-#include "config/bind.hpp"
 #include "api/names.hpp"
+#include "config/bind.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -97,6 +97,25 @@ void check_declaration(const PipeDeclaration& declaration) {
   }
 }
 
+void check_declaration(const PreparerDeclaration& declaration) {
+  if (!is_plain_name(declaration.key) || declaration.key.find('.') != std::string::npos)
+    throw Error("its preparer's key '{}' must be letters, digits, '-' and '_'", declaration.key);
+  check_options(declaration.options);
+}
+
+Json to_json(const PreparerDeclaration& declaration) {
+  return {{"key", declaration.key},
+          {"help", declaration.help},
+          {"version", declaration.version},
+          {"options", options_json(declaration.options)},
+          {"reads", declaration.reads},
+          {"reads_edit", declaration.reads_edit},
+          {"gives_boxes", declaration.gives_boxes},
+          {"gives_mask", declaration.gives_mask},
+          {"gives_matrix", declaration.gives_matrix},
+          {"gives_text", declaration.gives_text}};
+}
+
 Json to_json(const PipeDeclaration& declaration) {
   Json metrics = Json::array();
   for (const Metric& metric : declaration.metrics) {
@@ -108,6 +127,7 @@ Json to_json(const PipeDeclaration& declaration) {
                        {"version", metric.version},
                        {"needs_boxes", metric.needs_boxes},
                        {"uses_scope", metric.uses_scope},
+                       {"reads", metric.reads},
                        {"options", options_json(metric.options)}});
   }
   return {{"key", declaration.key},

@@ -2,9 +2,10 @@
 
 #include <fmt/ranges.h>
 
-#include "config/bind.hpp"
-#include "results/markdown.hpp"
 #include "api/names.hpp"
+#include "config/bind.hpp"
+#include "config/keys.hpp"
+#include "results/markdown.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -76,7 +77,19 @@ std::string describe(const PipeDeclaration& pipe) {
   return text;
 }
 
-std::string reference_page(std::span<const PipeDeclaration> pipes) {
+std::string describe(const PreparerDeclaration& preparer) {
+  return fmt::format("{}\n  {}\n\nOptions\n{}", preparer.key, preparer.help, paragraphs(items_of(preparer.options), 2));
+}
+
+std::string config_reference_page() {
+  std::vector<Option> top = top_level_keys();
+  std::erase_if(top, [](const Option& key) { return key.help.empty(); });
+  return "# The config's keys\n\n`editgauge schema --markdown` writes this page. [The config](config.md) explains the "
+         "syntax.\n" +
+         table_of("key", items_of(top)) + "\n## An entry of metric_configs\n" + table_of("key", items_of(entry_keys()));
+}
+
+std::string reference_page(std::span<const PipeDeclaration> pipes, std::span<const PreparerDeclaration> preparers) {
   std::string text =
       "# Pipes and their options\n\n`editgauge pipes --markdown` writes this page from the pipes' declarations.\n";
   for (const PipeDeclaration& pipe : pipes) {
@@ -87,6 +100,10 @@ std::string reference_page(std::span<const PipeDeclaration> pipes) {
     for (const Metric& metric : pipe.metrics)
       text += table_of("runtime_params of " + metric.name, items_of(metric.options));
     text += table_of("init_config", items_of(pipe.options));
+  }
+  for (const PreparerDeclaration& preparer : preparers) {
+    text += fmt::format("\n## The preparer {}\n\n{}\n", markdown_text(preparer.key), markdown_text(preparer.help)) +
+            table_of("option", items_of(preparer.options));
   }
   return text;
 }

@@ -7,10 +7,10 @@
 #include <editgauge/stage.hpp>
 #include <set>
 
+#include "process/installation.hpp"
 #include "registry/declaration.hpp"
 #include "registry/library.hpp"
 #include "support/files.hpp"
-#include "process/installation.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
 
@@ -25,12 +25,18 @@ class Offer final : public Plugin {
   explicit Offer(fs::path library) : library_(std::move(library)) { load_plugin(library_, *this); }
 
   std::vector<RegisteredPipe> pipes;
+  std::vector<RegisteredPreparer> preparers;
   std::vector<RegisteredBackend> backends;
 
  private:
-  void register_pipe(PipeDeclaration declaration, PipeFactory factory) override {
+  void register_pipe(PipeDeclaration declaration, ComponentFactory factory) override {
     check_declaration(declaration);
     pipes.push_back({std::move(declaration), std::move(factory), library_});
+  }
+
+  void register_preparer(PreparerDeclaration declaration, ComponentFactory factory) override {
+    check_declaration(declaration);
+    preparers.push_back({std::move(declaration), std::move(factory), library_});
   }
 
   void register_backend(std::string interface, std::string key, std::unique_ptr<Backend> backend) override {
@@ -42,6 +48,7 @@ class Offer final : public Plugin {
 };
 
 std::string label(const RegisteredPipe& pipe) { return fmt::format("pipe '{}'", pipe.declaration.key); }
+std::string label(const RegisteredPreparer& preparer) { return fmt::format("preparer '{}'", preparer.declaration.key); }
 std::string label(const RegisteredBackend& backend) {
   return fmt::format("{} back end '{}'", backend.interface, backend.key);
 }
@@ -108,26 +115,26 @@ void Registry::add(const fs::path& library) {
   }
   Offer offer(library);
   add_all(std::move(offer.pipes), pipes_, problems_);
+  add_all(std::move(offer.preparers), preparers_, problems_);
   add_all(std::move(offer.backends), backends_, problems_);
 }
 
-std::vector<PipeDeclaration> Registry::declarations() const {
-  std::vector<PipeDeclaration> all(pipes_.size());
-  std::ranges::transform(pipes_, all.begin(), &RegisteredPipe::declaration);
-  return all;
+template <class Item>
+const Item& Registry::find(const std::vector<Item>& all, std::string_view kind, const std::string& key) const {
+  std::vector<std::string> keys;
+  for (const Item& item : all) {
+    keys.push_back(item.declaration.key);
+    if (keys.back() != key) continue;
+    if (const auto clash = clash_of(item, all)) throw Error("{}", *clash);
+    return item;
+  }
+  throw Error("{}", with_problems(fmt::format("unknown {} '{}'. {} Other plugins are found through --plugin-dir.", kind,
+                                              key, keys.empty() ? "None is installed." : suggest(key, keys))));
 }
 
-const RegisteredPipe& Registry::pipe(const std::string& key) const {
-  std::vector<std::string> keys;
-  for (const RegisteredPipe& pipe : pipes_) {
-    keys.push_back(pipe.declaration.key);
-    if (keys.back() != key) continue;
-    if (const auto clash = clash_of(pipe, pipes_)) throw Error("{}", *clash);
-    return pipe;
-  }
-  throw Error("{}", with_problems(fmt::format("unknown pipe '{}'. {} Other plugins are found through --plugin-dir.",
-                                              key, suggest(key, keys))));
-}
+const RegisteredPipe& Registry::pipe(const std::string& key) const { return find(pipes_, "pipe", key); }
+
+const RegisteredPreparer& Registry::preparer(const std::string& key) const { return find(preparers_, "preparer", key); }
 
 std::string Registry::backend_key_for(const std::string& interface, const Checkpoint& checkpoint) const {
   std::set<std::string> keys;
@@ -183,9 +190,9 @@ const Backend& Registry::backend(const std::string& interface, const std::string
 void Registry::open_listed(const fs::path& library) {
   const Stage stage("open back end");
   const Offer offer(library);
-  if (!offer.pipes.empty()) {
-    throw Error("{}: a library with a manifest cannot offer pipes; move the {} to a library of its own",
-                library.string(), label(offer.pipes.front()));
+  if (!offer.pipes.empty() || !offer.preparers.empty()) {
+    throw Error("{}: a library with a manifest cannot offer pipes or preparers; move the {} to a library of its own",
+                library.string(), offer.pipes.empty() ? label(offer.preparers.front()) : label(offer.pipes.front()));
   }
   for (const RegisteredBackend& offered : offer.backends) {
     for (RegisteredBackend& listed : backends_) {

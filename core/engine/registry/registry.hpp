@@ -10,26 +10,38 @@
 
 namespace editgauge {
 
-struct RegisteredPipe {
-  PipeDeclaration declaration;
-  PipeFactory make;
+template <class Declaration>
+struct Registered {
+  Declaration declaration;
+  ComponentFactory make;
   std::filesystem::path library;
 };
 
-/// The pipes and back ends of every plugin that can be found. A library that cannot be loaded does not stop the
-/// others; it becomes one of the problems(), and part of the error when something is then not found.
+using RegisteredPipe = Registered<PipeDeclaration>;
+using RegisteredPreparer = Registered<PreparerDeclaration>;
+
+template <class Declaration>
+std::vector<Declaration> declarations_of(const std::vector<Registered<Declaration>>& all) {
+  std::vector<Declaration> declarations;
+  for (const auto& one : all) declarations.push_back(one.declaration);
+  return declarations;
+}
+
+/// The pipes, preparers and back ends of every plugin that can be found. A library that cannot be loaded does not stop
+/// the others; it becomes one of the problems(), and part of the error when something is then not found.
 class Registry {
  public:
   /// Looks in `folders`, then in EDITGAUGE_PLUGIN_PATH, then among the built-in plugins.
   explicit Registry(std::span<const std::filesystem::path> folders = {});
 
   [[nodiscard]] const std::vector<RegisteredPipe>& pipes() const { return pipes_; }
-  [[nodiscard]] std::vector<PipeDeclaration> declarations() const;
+  [[nodiscard]] const std::vector<RegisteredPreparer>& preparers() const { return preparers_; }
   [[nodiscard]] const std::vector<RegisteredBackend>& backends() const { return backends_; }
   [[nodiscard]] const std::vector<std::string>& problems() const { return problems_; }
 
   // These throw unless exactly one plugin offers what is asked for.
   [[nodiscard]] const RegisteredPipe& pipe(const std::string& key) const;
+  [[nodiscard]] const RegisteredPreparer& preparer(const std::string& key) const;
   [[nodiscard]] std::string backend_key_for(const std::string& interface, const Checkpoint& checkpoint) const;
 
   /// Throws if a back end that lists tensors is given no checkpoint, or one that it does not know and another does.
@@ -41,6 +53,8 @@ class Registry {
   const Backend& backend(const std::string& interface, const std::string& key);
 
  private:
+  template <class Item>
+  const Item& find(const std::vector<Item>& all, std::string_view kind, const std::string& key) const;
   void scan(const std::filesystem::path& folder);
   void add(const std::filesystem::path& library);
   void open_listed(const std::filesystem::path& library);
@@ -48,6 +62,7 @@ class Registry {
   [[nodiscard]] std::string with_problems(std::string message) const;
 
   std::vector<RegisteredPipe> pipes_;
+  std::vector<RegisteredPreparer> preparers_;
   std::vector<RegisteredBackend> backends_;
   std::vector<std::string> problems_;
   std::vector<std::filesystem::path> seen_;

@@ -4,11 +4,12 @@
 #include <cmath>
 #include <editgauge/stage.hpp>
 
+#include "api/names.hpp"
 #include "config/bind.hpp"
+#include "registry/code_digest.hpp"
 #include "sample/flags.hpp"
 #include "sample/request.hpp"
 #include "support/hash.hpp"
-#include "api/names.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
 
@@ -44,18 +45,6 @@ bool is_within(const Range& range, double value) {
   return value >= range.lowest - slack && value <= range.highest + slack;
 }
 
-/// Replaces by its hash each text among the flat `options` that came from the environment, since it may be a secret.
-void conceal_references(Json& options, const Json& stored, const Json& bound) {
-  for (auto& [name, value] : options.get_ref<Json::object_t&>()) {
-    std::string path = "/" + name;
-    std::ranges::replace(path, '.', '/');
-    const Json::json_pointer place(path);
-    const bool is_as_written = stored.contains(place) && stored.at(place) == bound.at(place);
-    const bool has_text = value.is_string() || (value.is_array() && std::ranges::any_of(value, &Json::is_string));
-    if (has_text && !is_as_written) value = concealed(value);
-  }
-}
-
 }  // namespace
 
 Entry::Entry(const EntryConfig& config, const Registry& registry)
@@ -73,8 +62,9 @@ Entry::Entry(const EntryConfig& config, const Registry& registry)
       timeout(config.timeout),
       decoding(config.decoding) {
   if (!metric->uses_scope) view.scope = Scope::all;
-  if (metric->check) on_its_behalf([&] { metric->check(pipe_options, metric_options); });
-  on_its_behalf(
+  view.reads.insert(view.reads.begin(), metric->reads.begin(), metric->reads.end());
+  if (metric->check) with_context([&] { metric->check(pipe_options, metric_options); });
+  with_context(
       [&] { metric_options_by_content = by_content("runtime_params", metric->options, metric_options, false); });
 }
 
@@ -84,7 +74,7 @@ std::vector<std::string> Entry::keys_without_effect() const {
 }
 
 void Entry::load_models() const {
-  on_its_behalf([&] { instance->load_models(); });
+  with_context([&] { instance->load_models(); });
 }
 
 std::variant<Request, Score> Entry::request_for(const Sample& sample) const {
@@ -100,7 +90,7 @@ Score Entry::score(const Request& request) const {
   const std::string& key = registered->declaration.key;
   const Stage stage("entry " + name);
   try {
-    Score score = instance->pipe().score(request);
+    Score score = instance->as<Pipe>().score(request);
     if (score.evidence.boxes.empty()) score.evidence.boxes = unusable_boxes(request, *metric);
     const std::optional<double> value = score.value();
     if (value && std::isfinite(*value) && !is_within(metric->range, *value)) score.flags.emplace_back("out_of_range");
@@ -121,12 +111,11 @@ Score Entry::score(const Sample& sample) const {
 }
 
 Json Entry::fingerprint() const {
-  Json models = Json::array();
-  for (const auto& model : instance->models()) models.push_back(model->identity().json());
   Json options = instance->options_by_content();
   options.update(metric_options_by_content);
   const Json stored{{"init_config", init_config}, {"runtime_params", runtime_params}};
-  conceal_references(options, stored, {{"init_config", pipe_options.json()}, {"runtime_params", metric_options.json()}});
+  conceal_references(options, stored,
+                     {{"init_config", pipe_options.json()}, {"runtime_params", metric_options.json()}});
   return {{"pipe_name", registered->declaration.key},
           {"metric", metric->name},
           {"metric_version", metric->version},
@@ -134,20 +123,22 @@ Json Entry::fingerprint() const {
           {"written_scope", name_of(written_scope)},
           {"role", view.role ? Json(name_of(*view.role)) : Json()},
           {"against", name_of(view.against)},
+          {"reads", view.reads},
+          {"meta", std::vector(view.reads.begin() + std::ssize(metric->reads), view.reads.end())},
           {"decoding", name_of(decoding.rendering)},
           {"background", decoding.rendering == Rendering::displayed ? Json(decoding.background) : Json()},
           {"flags_version", flags_version},
           {"init_config", init_config},
           {"runtime_params", runtime_params},
           {"options", options},
-          {"models", models}};
+          {"models", instance->model_identities()}};
 }
 
 std::string Entry::content_key() const {
   // The fingerprint, so that no field can be left out here, but with content in place of paths.
   Json key = fingerprint();
   for (const char* field : {"init_config", "runtime_params", "models", "written_scope"}) key.erase(field);
-  key["pipe"] = instance->content_key();
+  key["pipe"] = core_digest() + instance->content_key();
   return to_text(key);
 }
 

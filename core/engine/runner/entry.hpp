@@ -7,7 +7,7 @@
 
 #include "config/config.hpp"
 #include "registry/registry.hpp"
-#include "runner/pipe_instance.hpp"
+#include "runner/instance.hpp"
 #include "sample/sample.hpp"
 #include "support/system.hpp"
 
@@ -17,14 +17,10 @@ namespace editgauge {
 struct Entry {
   Entry(const EntryConfig& config, const Registry& registry);
 
-  /// Whatever `work` throws, plugin code included, comes out as an Error that says which entry it was for.
+  /// Has whatever `work` throws say which entry it was for.
   template <class Work>
-  void on_its_behalf(Work work) const {
-    try {
-      work();
-    } catch (...) {
-      throw Error("{}: {} ({}): {}", place, name, registered->declaration.key, describe_current_exception());
-    }
+  void with_context(Work work) const {
+    editgauge::with_context(fmt::format("{}: {} ({})", place, name, registered->declaration.key), work);
   }
 
   /// A warning for each key of the config that the metric makes no use of.
@@ -60,7 +56,7 @@ struct Entry {
   Direction direction;
   double timeout;  ///< in seconds, for one pair
   Decoding decoding;
-  std::shared_ptr<PipeInstance> instance;
+  std::shared_ptr<Instance> instance;
 };
 
 }  // namespace editgauge

@@ -5,6 +5,7 @@
 
 #include "registry/code_digest.hpp"
 #include "sample/flags.hpp"
+#include "sample/preparation.hpp"
 #include "support/hash.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
@@ -22,82 +23,159 @@ bool is_lasting(const Score& score, const Sample& sample) {
          std::ranges::none_of(score.evidence.boxes, was_sound_but_skipped);
 }
 
-}  // namespace
-
-PairScorer::PairScorer(Pipeline& pipeline, const Dataset& dataset, const Watch& watch)
-    : pipeline_(pipeline),
-      dataset_(dataset),
-      watch_(watch),
-      loader_(dataset),
-      decoding_timeout_(std::ranges::max_element(pipeline.entries(), {}, &Entry::timeout)->timeout),
-      allowance_(pipeline.cache().longest_wait()) {
-  const Stage stage("hash code");
-  facts_key_ = fmt::format("facts {} ", core_digest());
-  for (const Entry& entry : pipeline.entries()) {
-    entry.on_its_behalf([&] { entry_keys_.push_back(fmt::format("score {} ", entry.content_key())); });
-  }
+bool is_a_failure(const Json& findings) {
+  return findings.contains("null") && null_from(findings.at("null")).kind == NullKind::failed;
 }
 
-std::string PairScorer::identity() const { return sha256(to_text(entry_keys_)); }
+}  // namespace
 
-LoadedPair PairScorer::load(std::size_t index) {
-  LoadedPair loaded{.result = {.index = index,
-                               .pair = &dataset_.pairs[index],
-                               .scores = std::vector<Json>(pipeline_.entries().size())}};
+PairScorer::PairScorer(Pipeline& pipeline, const Dataset& dataset, ScorerSettings settings)
+    : pipeline_(pipeline),
+      settings_(std::move(settings)),
+      loader_(dataset),
+      allowance_(pipeline.cache().longest_wait()) {
+  const Stage stage("hash code");
+  if (settings_.entries.empty()) settings_.entries = pipeline.entries();
+  if (!settings_.watch) settings_.watch = std::make_shared<Watch>();
+  decoding_timeout_ = std::ranges::max_element(settings_.entries, {}, &Entry::timeout)->timeout;
+  const auto add_key = [&](const auto& user) {
+    user.with_context([&] { keys_.push_back(sha256(user.content_key())); });
+  };
+  std::ranges::for_each(settings_.entries, add_key);
+  std::ranges::for_each(pipeline.preparers(), add_key);
+}
+
+std::string PairScorer::identity() const { return sha256(to_text(keys_)); }
+
+std::string PairScorer::facts_key(const PairText& text) const {
+  Json key{"facts", core_digest(), settings_.flags};
+  for (std::size_t place = settings_.entries.size(); const PreparationStep& preparer : pipeline_.preparers()) {
+    const PreparerDeclaration& declared = preparer.declaration();
+    key.push_back({keys_[place++], text.only(declared.reads).fields(), text.only(declared.gives_text).fields()});
+  }
+  return to_text(key);
+}
+
+std::string PairScorer::score_key(std::size_t entry, const PairText& text, const Json& prepared) const {
+  return to_text({"score", keys_[entry], text.only(settings_.entries[entry].view.reads).fields(), prepared});
+}
+
+LoadedPair PairScorer::load(const Pair& pair, PairImages held) {
+  LoadedPair loaded{.result = {.pair = &pair}};
   PairResult& result = loaded.result;
-  const Watch::Guard guard(watch_, {.pair = result.pair->index}, decoding_timeout_, allowance_);
+  const Watch::Guard guard(*settings_.watch, {.pair = pair.index}, decoding_timeout_, allowance_);
   try {
-    if (const std::string* verdict = watch_.verdict({.pair = result.pair->index}))
+    if (const std::string* verdict = settings_.watch->verdict({.pair = pair.index}))
       throw Error("reading the pair's images {}", *verdict);
-    const PairFiles files = loader_.read(result);
-    if (pipeline_.cache().enabled()) loaded.key = loader_.content_key(*result.pair, files);
-    if (loaded.key) recall(loaded);
-    if (result.is_cached) return loaded;
+    const PairImages images = loader_.read(result, std::move(held));
+    if (pipeline_.cache().enabled()) loaded.key = loader_.content_key(pair, images);
+    if (loaded.key && !settings_.keeps_sample && recall(loaded)) return loaded;
 
-    loaded.sample = loader_.decode(files, result);
-    note_flags(*loaded.sample, result.facts);
-    if (loaded.key && loaded.sample->mask.failure.empty())
-      pipeline_.cache().put(facts_key_, to_json(result.facts), *loaded.key);
+    loaded.sample = loader_.decode(images, result);
+    if (settings_.flags) note_flags(*loaded.sample, result.facts);
   } catch (...) {
-    std::ranges::fill(result.scores, to_json(Score::failed(describe_current_exception())));
+    loaded.failure = describe_current_exception();
+    result.scores.assign(settings_.entries.size(), Score::failed(loaded.failure));
   }
   return loaded;
 }
 
-void PairScorer::recall(LoadedPair& loaded) {
-  PairResult& result = loaded.result;
-  for (std::size_t i = 0; i < result.scores.size(); ++i) {
-    result.scores[i] = pipeline_.cache().get(entry_keys_[i], *loaded.key).value_or(Json());
+bool PairScorer::recall(LoadedPair& loaded) const {
+  const PairText text = loaded.result.pair->text();
+  const std::optional<Json> facts = pipeline_.cache().get(facts_key(text), *loaded.key);
+  std::vector<Score> scores;
+  while (facts && scores.size() < settings_.entries.size()) {
+    const auto kept = pipeline_.cache().get(score_key(scores.size(), text, facts->at("prepared")), *loaded.key);
+    if (!kept) return false;
+    scores.push_back(score_from(*kept));
   }
-  if (std::ranges::any_of(result.scores, &Json::is_null)) return;
-  if (const auto facts = pipeline_.cache().get(facts_key_, *loaded.key)) {
-    result.facts = facts_from(*facts);
-    result.is_cached = true;
+  if (!facts) return false;
+  loaded.result.facts = facts_from(*facts);
+  loaded.result.scores = std::move(scores);
+  loaded.result.is_cached = true;
+  return true;
+}
+
+void PairScorer::score(LoadedPair& loaded) {
+  PairResult& result = loaded.result;
+  if (!result.scores.empty()) return;
+  const auto embeddings = pipeline_.lease();
+  Sample& sample = loaded.sample.value();
+  const PairText text = sample.text;
+  const std::vector<std::optional<Null>> unprepared = prepare(sample, result);
+
+  Cache& cache = pipeline_.cache();
+  if (loaded.key && sample.mask.failure.empty() && std::ranges::none_of(result.facts.prepared, is_a_failure))
+    cache.put(facts_key(text), to_json(result.facts), *loaded.key);
+  for (std::size_t i = 0; i < settings_.entries.size(); ++i) {
+    const std::string key = loaded.key ? score_key(i, text, result.facts.prepared) : "";
+    if (const auto kept = loaded.key ? cache.get(key, *loaded.key) : std::nullopt) {
+      result.scores.push_back(score_from(*kept));
+      continue;
+    }
+    const Score& score = result.scores.emplace_back(
+        unprepared[i] ? Score(*unprepared[i]) : compute(sample, {result.pair->index, static_cast<int>(i)}));
+    if (loaded.key && is_lasting(score, sample)) cache.put(key, to_json(score), *loaded.key);
   }
 }
 
-PairResult PairScorer::score(LoadedPair loaded) {
-  const auto embeddings = pipeline_.lease();
-  PairResult& result = loaded.result;
-  for (std::size_t i = 0; i < result.scores.size(); ++i) {
-    if (!result.scores[i].is_null()) continue;
-    const Score score = compute(loaded.sample.value(), {result.pair->index, static_cast<int>(i)});
-    result.scores[i] = to_json(score);
-    if (loaded.key && is_lasting(score, *loaded.sample))
-      pipeline_.cache().put(entry_keys_[i], result.scores[i], *loaded.key);
+PairResult PairScorer::operator()(const Pair& pair, PairImages held) {
+  LoadedPair loaded = load(pair, std::move(held));
+  score(loaded);
+  return std::move(loaded.result);
+}
+
+// Gives, for each entry, the null of the first preparer that it needed and that found nothing.
+std::vector<std::optional<Null>> PairScorer::prepare(Sample& sample, PairResult& result) const {
+  std::vector<std::pair<const PreparationStep*, Null>> without_findings;
+  for (int place = static_cast<int>(settings_.entries.size());
+       const PreparationStep& preparer : pipeline_.preparers()) {
+    const Step step{result.pair->index, place++};
+    if (!preparer.applies_to(sample)) continue;
+    // From the stored form, so that a cached finding and the report give just the same sample.
+    Json& findings = result.facts.prepared[preparer.declaration().key] = findings_of(preparer, sample, step);
+    try {
+      apply(preparation_from(findings), sample);
+    } catch (const Error& fault) {
+      findings = to_json(Preparation{.null = Null{NullKind::failed, fault.what()}});
+    }
+    if (findings.contains("null")) without_findings.emplace_back(&preparer, null_from(findings.at("null")));
   }
-  return std::move(result);
+  std::vector<std::optional<Null>> nulls(settings_.entries.size());
+  for (const auto& [preparer, null] : without_findings) {
+    for (std::size_t i = 0; i < nulls.size(); ++i) {
+      if (!nulls[i] && preparer->is_needed_by(settings_.entries[i], sample))
+        nulls[i] = Null{null.kind, fmt::format("{}: {}", preparer->declaration().key, null.reason)};
+    }
+  }
+  return nulls;
+}
+
+Json PairScorer::findings_of(const PreparationStep& preparer, const Sample& sample, Step step) const {
+  const Watch& watch = *settings_.watch;
+  if (const std::string* verdict = watch.verdict(step))
+    return to_json(Preparation{.null = Null{NullKind::failed, "it " + *verdict}});
+  const PreparerRequest request = preparer.request_for(sample);
+  Cache& cache = pipeline_.cache();
+  const std::string key = cache.enabled() ? preparer.content_key(request) : "";
+  if (auto kept = cache.get(key)) return std::move(*kept);
+
+  watch.while_loading([&] { preparer.with_context([&] { preparer.instance->load_models(); }); });
+  const Watch::Guard guard(watch, step, preparer.timeout, allowance_);
+  Json findings = to_json(preparer.prepare(request));
+  if (!is_a_failure(findings)) cache.put(key, findings);
+  return findings;
 }
 
 Score PairScorer::compute(const Sample& sample, Step step) const {
-  const Entry& entry = pipeline_.entries()[static_cast<std::size_t>(step.entry)];
-  if (const std::string* verdict = watch_.verdict(step)) {
+  const Watch& watch = *settings_.watch;
+  const Entry& entry = settings_.entries[static_cast<std::size_t>(step.entry)];
+  if (const std::string* verdict = watch.verdict(step))
     return Score::failed(fmt::format("{} {}", entry.registered->declaration.key, *verdict));
-  }
   auto request = entry.request_for(sample);
   if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
-  watch_.while_loading([&] { entry.load_models(); });
-  const Watch::Guard guard(watch_, step, entry.timeout, allowance_);
+  watch.while_loading([&] { entry.load_models(); });
+  const Watch::Guard guard(watch, step, entry.timeout, allowance_);
   return entry.score(std::get<Request>(request));
 }
 

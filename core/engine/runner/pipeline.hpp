@@ -11,6 +11,7 @@
 #include "registry/registry.hpp"
 #include "results/pair_result.hpp"
 #include "runner/entry.hpp"
+#include "runner/preparation_step.hpp"
 #include "sample/sample.hpp"
 #include "support/cores.hpp"
 
@@ -23,7 +24,8 @@ struct PipelineSettings {
   int local_rank = 0;  ///< see ModelRequest
 };
 
-/// A config made ready to score: its entries, their pipes, and the models and the cache that those share.
+/// A config made ready to score: its preparers, its entries and their pipes, and the models and the cache that those
+/// share.
 class Pipeline {
  public:
   /// Checks every entry and makes its pipe, but neither downloads nor loads a model. A config may have no entries.
@@ -46,9 +48,6 @@ class Pipeline {
   /// these two at a time.
   [[nodiscard]] Entry side_entry(const EntryConfig& config);
 
-  /// One score for each entry. Threads may call it at once. Throws only if a model cannot be loaded.
-  [[nodiscard]] std::vector<Score> score(const Sample& sample) const;
-
   /// To hold while a pair is scored. Nothing, if no two entries could share an embedding.
   [[nodiscard]] std::optional<EmbeddingLease> lease() const;
 
@@ -56,6 +55,7 @@ class Pipeline {
   /// By entry. Only after prepare_models().
   [[nodiscard]] Json fingerprints() const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const std::vector<PreparationStep>& preparers() const { return preparers_; }
   [[nodiscard]] const ModelPool& models() const { return models_; }
   [[nodiscard]] Cache& cache() { return cache_; }
   [[nodiscard]] int threads() const { return threads_; }
@@ -63,13 +63,17 @@ class Pipeline {
   [[nodiscard]] int scorers() const;
 
  private:
-  std::shared_ptr<PipeInstance> instance_for(const RegisteredPipe& pipe, const Options& options);
+  template <class Plugin>
+  std::shared_ptr<Instance> instance_for(const Plugin& registered, const Options& options);
+  template <class Work>
+  void for_each_model(Work work) const;
 
   int threads_;
   Registry registry_;
   Cache cache_;
   ModelPool models_;
-  std::vector<std::shared_ptr<PipeInstance>> instances_;
+  std::vector<std::shared_ptr<Instance>> instances_;
+  std::vector<PreparationStep> preparers_;
   std::vector<Entry> entries_;
 };
 

@@ -68,16 +68,16 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   pipeline.fetch_models();  // A download may take any time, and notices by itself when it stalls.
   watch_->while_loading([&] { pipeline.prepare_models(); });
   const std::vector<Column> columns = pipeline.columns();
-  PairScorer scorer(pipeline, dataset_, *watch_);
+  PairScorer scorer(pipeline, dataset_, {.watch = watch_});
   hold_to(scorer.identity());
 
   std::mutex reporting;
   std::size_t encodes_counted = pipeline.models().images_encoded();
   std::size_t embeddings_counted = pipeline.models().images_embedded();
   const auto finish = [&](LoadedPair loaded) {
-    const PairResult result = scorer.score(std::move(loaded));
+    scorer.score(loaded);
     const Stage stage("write results");
-    folder_.add(result, columns);
+    folder_.add(static_cast<std::size_t>(loaded.result.pair - dataset_.pairs.data()), loaded.result, columns);
     const std::scoped_lock lock(reporting);
     const std::size_t encodes = pipeline.models().images_encoded();
     const std::size_t embeddings = pipeline.models().images_embedded();
@@ -89,7 +89,8 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
 
   watch_->set_alone(true);
   for (const std::size_t index : order_) {
-    if (watch_->suspects().contains(dataset_.pairs[index].index) && !folder_.has(index)) finish(scorer.load(index));
+    if (watch_->suspects().contains(dataset_.pairs[index].index) && !folder_.has(index))
+      finish(scorer.load(dataset_.pairs[index]));
   }
   watch_->set_alone(false);
 
@@ -97,7 +98,7 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   std::ranges::copy_if(order_, std::back_inserter(left), [&](std::size_t index) { return !folder_.has(index); });
   run_stages(
       left.size(), {.producers = pipeline.threads(), .consumers = pipeline.scorers()},
-      [&](std::size_t turn) { return scorer.load(left[turn]); }, finish);
+      [&](std::size_t turn) { return scorer.load(dataset_.pairs[left[turn]]); }, finish);
 
   const Stage stage("write results");
   Summary summary = folder_.summarise(columns);

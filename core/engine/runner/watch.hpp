@@ -14,14 +14,14 @@
 
 namespace editgauge {
 
-/// A piece of work that may crash or hang: one entry's score for a pair, the decoding of its images, or the loading of
-/// plugins or a model.
+/// A piece of work that may crash or hang: one entry's score or one preparer's findings for a pair, the decoding of its
+/// images, or the loading of plugins or a model.
 struct Step {
   static constexpr int decoding = -1;
   static constexpr int loading = -2;
 
   std::size_t pair = 0;  ///< its index in the input
-  int entry = decoding;
+  int entry = decoding;  ///< or a place among the entries, which the preparers follow
 
   friend auto operator<=>(const Step&, const Step&) = default;
 };

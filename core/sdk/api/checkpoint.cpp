@@ -4,9 +4,9 @@
 #include <functional>
 #include <numeric>
 
-#include "support/hash.hpp"
 #include "checkpoint/byte_reader.hpp"
 #include "checkpoint/formats.hpp"
+#include "support/hash.hpp"
 
 namespace editgauge {
 namespace {

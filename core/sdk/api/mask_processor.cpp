@@ -6,7 +6,7 @@ namespace editgauge {
 namespace {
 
 /// The scope, as it lies in the reference after that is stretched to `size`.
-cv::Mat1b draw_scope(const Request& request, cv::Size size) {
+cv::Mat1b draw_area(const Request& request, cv::Size size) {
   const bool boxes_are_in_scope = request.scope == Scope::edit_area;
   cv::Mat1b pixels(size, boxes_are_in_scope ? 0 : 255);
   if (request.scope == Scope::all) return pixels;
@@ -16,6 +16,12 @@ cv::Mat1b draw_scope(const Request& request, cv::Size size) {
       pixels(box.rescaled(request.ref.size(), size).pixels(size)).setTo(boxes_are_in_scope ? 255 : 0);
     }
   }
+  return pixels;
+}
+
+cv::Mat1b draw_scope(const Request& request, cv::Size size) {
+  cv::Mat1b pixels = draw_area(request, size);
+  if (request.covered) pixels &= request.covered->resized(size).pixels();
   return pixels;
 }
 

@@ -3,8 +3,8 @@
 #include <editgauge/checkpoint.hpp>
 #include <functional>
 
-#include "support/files.hpp"
 #include "checkpoint/pickle.hpp"
+#include "support/files.hpp"
 
 // What PyTorch's two formats share: a pickle whose tensors are views of storages that lie elsewhere in the file.
 namespace editgauge {

@@ -75,7 +75,7 @@ Placement with_fast_paths(Placement placement) {
 #else
     placement.warn(
         "editgauge was built without CUDA's headers, so the GPU runs without graphs and fused kernels; "
-        "docs/installing.md says how to build it with them");
+        "docs/guide/installing.md says how to build it with them");
 #endif
     return placement;
   }

@@ -128,7 +128,8 @@ double Backbone::distance(const Image& first, const Image& second, const LinearL
         for (const Step& step : steps) map = step(map);
       }
       if (linear.levels.size() != levels_.size())
-        throw Error("the backbone has {} levels, and the linear layers {}; check that both are of this net", levels_.size(), linear.levels.size());
+        throw Error("the backbone has {} levels, and the linear layers {}; check that both are of this net",
+                    levels_.size(), linear.levels.size());
       const at::Tensor weights = placement_.upload(at::tensor(linear.levels.at(distances.size())));
       if (weights.size(0) != maps[0].size(1)) {
         throw Error(

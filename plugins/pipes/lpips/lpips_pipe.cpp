@@ -4,6 +4,7 @@
 
 #include "common/perceptual.hpp"
 #include "common/pie_bench.hpp"
+#include "common/text.hpp"
 #include "weights.hpp"
 
 namespace editgauge::lpips {
@@ -45,7 +46,7 @@ class LpipsPipe final : public Pipe, private MaskProcessor {
 }  // namespace
 
 EDITGAUGE_PLUGIN(plugin) {
-  plugin.add_pipe<LpipsPipe>({
+  plugin.add_pipe<LpipsPipe>(reading_no_text({
       .key = "lpips-pipe",
       .help = "Compares the features of a network that was trained on ImageNet, weighted to agree with people.",
       .options = weights_options(),
@@ -56,7 +57,7 @@ EDITGAUGE_PLUGIN(plugin) {
                    .range = {.lowest = 0},
                    .uses_scope = true,
                    .options = {convention_option()}}},
-  });
+  }));
 }
 
 }  // namespace editgauge::lpips

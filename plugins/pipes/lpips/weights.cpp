@@ -1,9 +1,7 @@
 #include "weights.hpp"
 
 #include <fmt/format.h>
-#include <glob.h>
 
-#include <cstdlib>
 #include <editgauge/checkpoint.hpp>
 #include <editgauge/context.hpp>
 #include <map>
@@ -24,26 +22,6 @@ const Published& published(const std::string& net) {
                                                     {"vgg", {"vgg16-397923af.pth", "a78928a0af1e5f0f"}},
                                                     {"squeeze", {"squeezenet1_1-b8a52dc0.pth", "4a5350f23600cb79"}}};
   return all.at(net);
-}
-
-std::optional<std::string> first_match(const std::string& pattern) {
-  glob_t found{};
-  std::optional<std::string> path;
-  if (::glob(pattern.c_str(), 0, nullptr, &found) == 0) path = found.gl_pathv[0];
-  ::globfree(&found);
-  return path;
-}
-
-/// In the `lpips` package of the Python environment that is active, or of the user's own.
-std::optional<std::string> installed_linear(const std::string& net) {
-  for (const auto& [variable, below] : {std::pair("VIRTUAL_ENV", ""), {"CONDA_PREFIX", ""}, {"HOME", "/.local"}}) {
-    const char* root = std::getenv(variable);
-    if (root == nullptr) continue;
-    if (auto path =
-            first_match(fmt::format("{}{}/lib/python3*/site-packages/lpips/weights/v0.1/{}.pth", root, below, net)))
-      return path;
-  }
-  return std::nullopt;
 }
 
 /// Beside the backbone, or in its own file if that is a whole LPIPS.
@@ -71,11 +49,10 @@ std::vector<Option> weights_options() {
   options.insert(
       options.begin(),
       {.name = "net", .help = "the backbone", .default_value = "alex", .choices = {"alex", "vgg", "squeeze"}});
-  options.push_back(
-      {.name = "linear",
-       .type = OptionType::group,
-       .help = "the linear layers, if they are neither with the backbone nor where the lpips package has them",
-       .members = model_options()});
+  options.push_back({.name = "linear",
+                     .type = OptionType::group,
+                     .help = "the linear layers, if they are not with the backbone (downloaded if unset)",
+                     .members = model_options()});
   return options;
 }
 
@@ -100,7 +77,6 @@ Options linear_options(const Options& init_config) {
   if (!is_for_our_backend(options, net) || !options.at("model_path").is_null()) return Options(options);
   std::optional<std::string> path;
   if (init_config.has("model_path")) path = linear_with(init_config.get<std::string>("model_path"), net);
-  if (!path) path = installed_linear(net);
   options["model_path"] =
       path.value_or(fmt::format("https://raw.githubusercontent.com/richzhang/PerceptualSimilarity/master/lpips/weights/"
                                 "v0.1/{0}.pth#lpips-{0}-{1}.pth",

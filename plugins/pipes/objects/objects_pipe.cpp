@@ -4,6 +4,7 @@
 #include <editgauge/plugin.hpp>
 #include <editgauge/shared_cache.hpp>
 
+#include "common/text.hpp"
 #include "second_look.hpp"
 #include "tally.hpp"
 #include "traces.hpp"
@@ -80,10 +81,10 @@ EDITGAUGE_PLUGIN(plugin) {
                        .range = {0, 1}}};
   }
   plugin.add_pipe<ObjectsPipe>(
-      {.key = "objects-pipe",
-       .help = "Proposes the objects of both images without boxes, and counts what is lost and new.",
-       .options = search_options(),
-       .metrics = metrics});
+      reading_no_text({.key = "objects-pipe",
+                       .help = "Proposes the objects of both images without boxes, and counts what is lost and new.",
+                       .options = search_options(),
+                       .metrics = metrics}));
 }
 
 }  // namespace editgauge::objects_pipe

@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "common/pie_bench.hpp"
+#include "common/text.hpp"
 
 namespace editgauge {
 namespace {
@@ -36,7 +37,7 @@ class PixelPipe final : public Pipe, private MaskProcessor {
 }  // namespace
 
 EDITGAUGE_PLUGIN(plugin) {
-  plugin.add_pipe<PixelPipe>({
+  plugin.add_pipe<PixelPipe>(reading_no_text({
       .key = "pixel-pipe",
       .help = "Compares pixels, as RGB from 0 to 1, averaged over the scope. Needs no model.",
       .metrics = {{.name = "psnr",
@@ -57,7 +58,7 @@ EDITGAUGE_PLUGIN(plugin) {
                    .range = {0, 1},
                    .uses_scope = true,
                    .options = {convention_option()}}},
-  });
+  }));
 }
 
 }  // namespace editgauge

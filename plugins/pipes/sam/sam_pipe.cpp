@@ -7,6 +7,7 @@
 
 #include "aggregate.hpp"
 #include "common/presence.hpp"
+#include "common/text.hpp"
 #include "metrics.hpp"
 #include "zoom.hpp"
 
@@ -150,10 +151,11 @@ class SamPipe final : public Pipe, private SamSegmentationMixin {
 }  // namespace
 
 EDITGAUGE_PLUGIN(plugin) {
-  plugin.add_pipe<SamPipe>({.key = "sam-pipe",
-                            .help = "Prompts SAM with each box in both images, and compares what it finds.",
-                            .options = model_options(),
-                            .metrics = declared_metrics()});
+  plugin.add_pipe<SamPipe>(
+      reading_no_text({.key = "sam-pipe",
+                       .help = "Prompts SAM with each box in both images, and compares what it finds.",
+                       .options = model_options(),
+                       .metrics = declared_metrics()}));
 }
 
 }  // namespace editgauge::sam

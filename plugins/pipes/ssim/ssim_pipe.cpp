@@ -2,6 +2,7 @@
 #include <editgauge/plugin.hpp>
 
 #include "common/pie_bench.hpp"
+#include "common/text.hpp"
 #include "lightness.hpp"
 #include "ssim.hpp"
 
@@ -60,7 +61,7 @@ EDITGAUGE_PLUGIN(plugin) {
   convention.help +=
       ", with torchmetrics' window. pie-bench-2023 also drops a border of 5 pixels, as torchmetrics then did";
   convention.choices.emplace_back("pie-bench-2023");
-  plugin.add_pipe<SsimPipe>({
+  plugin.add_pipe<SsimPipe>(reading_no_text({
       .key = "ssim-pipe",
       .help = "Compares local brightness, contrast and structure. Needs no model.",
       .metrics = {{.name = "ssim",
@@ -75,7 +76,7 @@ EDITGAUGE_PLUGIN(plugin) {
                    .uses_scope = true,
                    .options = {size, sigma},
                    .check = require_odd_window}},
-  });
+  }));
 }
 
 }  // namespace editgauge::ssim

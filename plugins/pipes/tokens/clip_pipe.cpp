@@ -1,6 +1,7 @@
 #include <editgauge/plugin.hpp>
 #include <opencv2/core.hpp>
 
+#include "common/text.hpp"
 #include "token_pipe.hpp"
 #include "transport.hpp"
 
@@ -67,7 +68,7 @@ EDITGAUGE_PLUGIN(plugin) {
                          .type = OptionType::boolean,
                          .help = "after the last norm and the projection, as CLIP-I is",
                          .default_value = false};
-  plugin.add_pipe<ClipPipe>({
+  plugin.add_pipe<ClipPipe>(reading_no_text({
       .key = "clip-pipe",
       .help = "Compares the tokens of CLIP's vision tower.",
       .options = TokenPipe::declared_options("clip"),
@@ -82,7 +83,7 @@ EDITGAUGE_PLUGIN(plugin) {
                    .help = "the cosine between the whole images' class tokens",
                    .range = {-1, 1},
                    .options = {projected, convention}}},
-  });
+  }));
 }
 
 }  // namespace editgauge::tokens

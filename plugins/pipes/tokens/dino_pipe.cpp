@@ -1,6 +1,7 @@
 #include <editgauge/plugin.hpp>
 #include <opencv2/core.hpp>
 
+#include "common/text.hpp"
 #include "token_pipe.hpp"
 
 namespace editgauge::tokens {
@@ -36,21 +37,20 @@ class DinoPipe final : public TokenPipe {
 }  // namespace
 
 EDITGAUGE_PLUGIN(plugin) {
-  plugin.add_pipe<DinoPipe>({
+  plugin.add_pipe<DinoPipe>(reading_no_text({
       .key = "dino-v3-pipe",
       .help = "Compares the tokens of DINOv3 or DINOv2, on the image stretched to 224x224.",
       .options = TokenPipe::declared_options("dino"),
-      .metrics = {{.name = "dinov3_structure_similarity",
-                   .aliases = {"dino_structure_similarity"},
-                   .help = "1 / (1 + 100 MSE) between the images' matrices of cosines among the patches in scope",
-                   .range = {0, 1},
-                   .uses_scope = true,
-                   .options = {TokenPipe::threshold_option()}},
-                  TokenPipe::subject_metric("sam_dino_cls_sim"),
-                  {.name = "dino_cls_sim",
-                   .help = "the cosine between the whole images' class tokens",
-                   .range = {-1, 1}}},
-  });
+      .metrics =
+          {{.name = "dinov3_structure_similarity",
+            .aliases = {"dino_structure_similarity"},
+            .help = "1 / (1 + 100 MSE) between the images' matrices of cosines among the patches in scope",
+            .range = {0, 1},
+            .uses_scope = true,
+            .options = {TokenPipe::threshold_option()}},
+           TokenPipe::subject_metric("sam_dino_cls_sim"),
+           {.name = "dino_cls_sim", .help = "the cosine between the whole images' class tokens", .range = {-1, 1}}},
+  }));
 }
 
 }  // namespace editgauge::tokens

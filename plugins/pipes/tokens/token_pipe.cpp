@@ -52,7 +52,7 @@ Metric TokenPipe::subject_metric(const char* name) {
                    .default_value = {255, 255, 255},
                    .range = {0, 255}}},
       .check = check_subject_options,
- .follows_objects = true};
+      .follows_objects = true};
 }
 
 Option TokenPipe::threshold_option() {

@@ -10,8 +10,8 @@ struct Nights {
   Nights() {
     for (std::size_t i = 0; i < 40; ++i) {
       const double score = 0.5 + 0.01 * static_cast<double>(i);
-      add_pair(before, i, {score}).task = i < 20 ? "add" : "remove";
-      add_pair(after, i, {score + (i % 2 == 0 ? 0.01 : -0.01)}).task = before.pairs.back().task;
+      add_pair(before, i, {score}).text.task = i < 20 ? "add" : "remove";
+      add_pair(after, i, {score + (i % 2 == 0 ? 0.01 : -0.01)}).text.task = before.pairs.back().text.task;
     }
   }
 
@@ -32,7 +32,7 @@ struct Nights {
   CompareSettings settings;
 };
 
-auto near(const Json& value) { return doctest::Approx(value.get<double>()).epsilon(1e-10); }
+auto near(const Json& value) { return doctest::Approx(value.get<double>()).epsilon(tolerance::statistics); }
 
 TEST_CASE("a paired difference has SciPy's interval and p-value and in clusters the textbook's interval") {
   const Json expected = read_json(data_file("values.json"))["paired"];
@@ -96,7 +96,7 @@ TEST_CASE_FIXTURE(Nights, "another's gain hides neither a task's fall from the g
   move_scores(-0.1, 20);
   CHECK(text() == Has("The gate failed", "iou is worse for the task add"));
   for (StoredRun* run : {&before, &after}) {
-    for (StoredPair& pair : run->pairs) pair.editor = pair.task;
+    for (StoredPair& pair : run->pairs) pair.editor = pair.text.task;
   }
   CHECK(text() == Has("The gate failed", "iou is worse for the editor add"));
 }
@@ -159,7 +159,8 @@ TEST_CASE_FIXTURE(Nights, "a small sample says that it cannot tell and what it c
   CHECK(json()["undecided"] == true);
   std::get<double>(after.pairs[0].scores[0]) += 0.4;
   before.pairs.resize(4);
-  CHECK(text() == Has("The gate could not tell", "iou has too few pairs to tell", "4 pairs of 4 references could detect a drop of 0.024", "left out: 36 pairs"));
+  CHECK(text() == Has("The gate could not tell", "iou has too few pairs to tell",
+                      "4 pairs of 4 references could detect a drop of 0.024", "left out: 36 pairs"));
   settings.min_effects[""] = 0.05;
   CHECK(passes());
 
@@ -181,7 +182,7 @@ TEST_CASE_FIXTURE(Nights, "an interval and a detectable drop stay within what th
 }
 
 TEST_CASE_FIXTURE(Nights, "a task that collapses but is too small for a verdict does not pass") {
-  for (std::size_t i = 0; i < 3; ++i) after.pairs[i].task = "rare";
+  for (std::size_t i = 0; i < 3; ++i) after.pairs[i].text.task = "rare";
   CHECK(passes());
   move_scores(0.025);
   for (std::size_t i = 0; i < 3; ++i) std::get<double>(after.pairs[i].scores[0]) -= 0.15 * static_cast<double>(i + 1);
@@ -189,10 +190,10 @@ TEST_CASE_FIXTURE(Nights, "a task that collapses but is too small for a verdict 
 }
 
 TEST_CASE_FIXTURE(Nights, "runs with other instructions are refused") {
-  before.pairs[3].instruction = "add a hat";
-  after.pairs[3].instruction = "add a hat ";
+  before.pairs[3].text.instruction = "add a hat";
+  after.pairs[3].text.instruction = "add a hat ";
   CHECK(passes());
-  after.pairs[3].instruction = "remove the dog";
+  after.pairs[3].text.instruction = "remove the dog";
   CHECK(refusal() == Has("the instruction differs in 1 pair, the first being '3'", "--allow-change instruction"));
 }
 

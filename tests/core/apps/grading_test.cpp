@@ -168,7 +168,7 @@ TEST_CASE("AP and AR are those of pycocotools with crowds and ties and every siz
   }
 
   const auto figure = [&](const char* group, const std::string& name) {
-    return Approx(expected[group][name].get<double>()).epsilon(1e-12);
+    return Approx(expected[group][name].get<double>()).epsilon(tolerance::arithmetic);
   };
   CHECK(average_precision(instances, Size::all)[0] == figure("instances", "ap50"));
   CHECK(average_precision(instances, Size::all)[5] == figure("instances", "ap75"));

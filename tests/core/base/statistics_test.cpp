@@ -6,13 +6,16 @@ namespace {
 
 TEST_CASE("means and medians and intervals equal SciPy's with and without clusters") {
   const Json values = read_json(data_file("values.json"));
+  REQUIRE_FALSE(values.at("intervals").empty());
   for (const Json& expected : values["intervals"]) {
     std::vector<Observation> observations;
     for (const Json& value : expected["values"]) {
       observations.push_back({value.get<double>(), observations.size() / expected["cluster_size"].get<std::size_t>()});
     }
     const Estimate found = estimate(observations).value();
-    const auto near = [](const Json& value) { return doctest::Approx(value.get<double>()).epsilon(1e-10); };
+    const auto near = [](const Json& value) {
+      return doctest::Approx(value.get<double>()).epsilon(tolerance::statistics);
+    };
     CHECK(found.mean == near(expected["mean"]));
     CHECK(found.median == near(expected["median"]));
     CHECK(found.ci95.value().lowest == near(expected["ci95"][0]));

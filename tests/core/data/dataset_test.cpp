@@ -32,7 +32,7 @@ TEST_CASE_FIXTURE(Pairs, "a row gives its fields and passes the others through i
   CHECK(pair.edited == "é.png");
   CHECK(pair.boxes == std::vector<WrittenBox>{{1, 2.5, 3, 4}});
   CHECK(pair.edited_boxes == std::vector<WrittenBox>{{5, 6, 7, 8}});
-  CHECK(pair.instruction == "Redder.");
+  CHECK(pair.text().instruction == "Redder.");
   CHECK(pair.meta == R"({"seed":3,"task":"color","instruction":"Redder."})");
   CHECK(log.warnings.empty());
 }
@@ -94,7 +94,7 @@ TEST_CASE_FIXTURE(Pairs, "boxes are never lost without a word") {
         Has("'coords' twice"));
   CHECK(log.warnings.empty());
   second(R"({"ref": "r", "edited": "a", "box": [1, 2, 3, 4], "bboxes": [], "bbox": [1, 2, 3, 4]})");
-  CHECK(log.warnings == Has("'box' only", "'bboxes' only", "'bbox' is read as x1, y1, x2, y2"));
+  CHECK(log.warnings == Has("'box' only", "'bboxes' only"));
 }
 
 TEST_CASE_FIXTURE(Pairs, "a task or an instruction of any type costs no score") {

@@ -92,7 +92,7 @@ TEST_CASE_FIXTURE(Planted, "a small or faint edit is not unchanged") {
 }
 
 TEST_CASE_FIXTURE(Planted, "a shift of the whole picture is found and recorded from two pixels up") {
-  CHECK(flags(moved(pixels, 1, -1)).empty());
+  CHECK(flags(moved(pixels, 1, -1)) == "unchanged");
   CHECK(flags(moved(pixels, 2, 0)) == "shifted 2,0");
   CHECK(flags(moved(pixels, -3, 16)) == "shifted -3,16");
   CHECK(flags(moved(pixels, 70, -45)) == "shifted 70,-45");

@@ -44,7 +44,8 @@ class LocalServer {
 struct FakeHub {
   FakeHub() {
     for (int i = 0; weights.size() < 300'000; ++i) weights += std::to_string(i);
-    settings = {.endpoint = hub.url(), .cache = folder / "hub", .token = "secret", .retries = {.tries = 3, .first_pause = 1ms}};
+    settings = {
+        .endpoint = hub.url(), .cache = folder / "hub", .token = "secret", .retries = {.tries = 3, .first_pause = 1ms}};
   }
 
   void serve_hub(const httplib::Request& request, httplib::Response& response) {
@@ -198,7 +199,8 @@ TEST_CASE_FIXTURE(FakeHub, "downloads at once that share no lock each give the w
   const auto is_sound = [&](const File& file) { return sha256(file) == sha256(weights) || ++mismatches < 0; };
   const Download source{{storage.url() + "/blob"}, "blob", "", weights.size(), [](const HttpResponse&) {}, is_sound};
   std::vector<std::future<void>> downloads(3);
-  for (auto& one : downloads) one = std::async(std::launch::async, [&] { download(source, blob(), settings.retries, log); });
+  for (auto& one : downloads)
+    one = std::async(std::launch::async, [&] { download(source, blob(), settings.retries, log); });
   for (auto& one : downloads) one.get();
   CHECK(mismatches == 0);
   CHECK(read_file(blob()) == weights);

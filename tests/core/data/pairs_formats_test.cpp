@@ -78,11 +78,10 @@ TEST_CASE_FIXTURE(Saved, "any encoding and line end gives the same pairs") {
     CHECK(read(replaced(clean, "\n", "\r\r\n")) == expected);
     CHECK(read("\xff\xfe" + as_utf16(windows, false)) == expected);
     CHECK(read("\xfe\xff" + as_utf16(clean, true)) == expected);
-    CHECK(read(as_utf16(clean, false)) == expected);
+    CHECK(read(as_utf16(clean, false)) == Has("pairs.txt:1:", "save it as UTF-8"));
   }
   CHECK(log.warnings.empty());
-  CHECK(read(replaced(clean_csv, "é", "\xe9")) == expected);
-  CHECK(log.warnings == Has("pairs.txt:2:", "Windows-1252"));
+  CHECK(read(replaced(clean_csv, "é", "\xe9")) == Has("pairs.txt:2:", "CSV UTF-8"));
 }
 
 TEST_CASE_FIXTURE(Saved, "tables as spreadsheets and pandas save them give the same pairs") {

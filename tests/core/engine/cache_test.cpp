@@ -91,9 +91,8 @@ TEST_CASE_FIXTURE(Nights, "an image overwritten with the same name and size and 
 TEST_CASE_FIXTURE(Nights, "a change to anything that a pipe can see of the pair is scored again") {
   folder.write("m.png", picture({40, 30}, {{0, 0, 5, 5}}));
   run();
-  for (const Json& change :
-       {Json{{"coords", {{0, 0, 20, 20.5}}}}, Json{{"edited_coords", {{0, 0, 5, 5}}}}, Json{{"roles", "keep"}},
-        Json{{"instruction", "2"}}, Json{{"mask", "m.png"}}, Json{{"target", "m.png"}}}) {
+  for (const Json& change : {Json{{"coords", {{0, 0, 20, 20.5}}}}, Json{{"edited_coords", {{0, 0, 5, 5}}}},
+                             Json{{"roles", "keep"}}, Json{{"mask", "m.png"}}, Json{{"target", "m.png"}}}) {
     row.update(change);
     CHECK_MESSAGE(run().pairs_computed == 2, change.dump());
   }
@@ -138,6 +137,18 @@ TEST_CASE_FIXTURE(Nights, "another build of a pipe or of a back end is scored ag
     const Work work = run(entries);
     CHECK(work.pairs_computed == 2);
     CHECK(work.images_encoded == (name == "fake_backend.so" ? 3 : 0));
+  }
+}
+
+TEST_CASE_FIXTURE(Nights, "a change of text is scored again only by the entries that read that field") {
+  const std::string told = "told: {pipe_name: scripted-pipe, meta: [style]}";
+  run(told + ", " + fake_iou);
+  row["task"] = "colour";
+  CHECK(run(told).pairs_computed == 0);
+  for (const char* field : {"instruction", "style"}) {
+    row[field] = "2";
+    CHECK(run().pairs_computed == 0);
+    CHECK_MESSAGE(run(told).pairs_computed == 2, field);
   }
 }
 
@@ -208,14 +219,15 @@ TEST_CASE_FIXTURE(Nights, "a damaged cache costs time and never a result") {
 TEST_CASE_FIXTURE(Nights, "a cache that is locked or cannot be made costs time and never a result") {
   run();
   const std::string results = files();
+  const Json boxes = row["coords"];
   Database other(cache.file(), false, 0);
   other.execute("BEGIN EXCLUSIVE");
   CHECK(run().pairs_cached == 2);
-  row["instruction"] = "2";
+  row["coords"] = {0, 0, 15, 15};
   CHECK(run().pairs_computed == 2);
   CHECK(log.warnings == Has("locked"));
 
-  row["instruction"] = "1";
+  row["coords"] = boxes;
   cache.folder = folder / "ref.png/cache";
   CHECK(run().pairs_computed == 2);
   CHECK(files() == results);
@@ -227,7 +239,7 @@ TEST_CASE_FIXTURE(Nights, "a cache that cannot be written is still read") {
   // Permissions would not stop root. This stops anyone from writing, as a read-only folder does.
   fs::create_directory(cache.file().string() + "-wal");
   CHECK(run().pairs_cached == 2);
-  row["instruction"] = "2";
+  row["coords"] = {0, 0, 15, 15};
   CHECK(run().pairs_computed == 2);
   CHECK(log.warnings == Has("readonly"));
 }

@@ -1,4 +1,4 @@
-// The table "Scores and nulls" of docs/scores.md, row by row.
+// The table "Nulls" of docs/reference/scores.md, row by row.
 #include "helpers.hpp"
 
 namespace editgauge::test {
@@ -70,14 +70,15 @@ TEST_CASE_FIXTURE(Pictures, "a pair whose boxes are all skipped has failed") {
 TEST_CASE_FIXTURE(Pictures, "a pipe that throws anything has failed and the next entry is still scored") {
   const Scorer scorer(std::string(scripted_entry) + ", l1: {pipe_name: pixel-pipe}");
   CHECK(null_of(scorer(sample_of(ref, edited, {}, "throw"))) == "failed: scripted-pipe threw: as ordered");
-  const std::vector<Score> scores = scorer.pipeline.score(sample_of(ref, edited, {}, "throw oddly"));
+  const std::vector<Score> scores = scorer.all(sample_of(ref, edited, {}, "throw oddly"));
   CHECK(null_of(scores[0]) == Has("failed: scripted-pipe threw", "NotAnException"));
   CHECK(null_of(scores[1]) == "scored");
 }
 
 TEST_CASE_FIXTURE(Pictures, "a pipe that returns NaN or infinity has failed") {
   CHECK(null_of(Scorer(scripted_entry)(sample_of(ref, edited, {}, "nan"))) == "failed: scripted-pipe returned NaN");
-  CHECK(null_of(Scorer(scripted_entry)(sample_of(ref, edited, {}, "-inf"))) == "failed: scripted-pipe returned infinity");
+  CHECK(null_of(Scorer(scripted_entry)(sample_of(ref, edited, {}, "-inf"))) ==
+        "failed: scripted-pipe returned infinity");
 }
 
 TEST_CASE("a box whose value is not finite is skipped") {

@@ -1,10 +1,10 @@
 #include <editgauge/checkpoint.hpp>
 
+#include "checkpoint/pickle.hpp"
+#include "checkpoint/zip.hpp"
 #include "helpers.hpp"
 #include "property.hpp"
 #include "weights/model_files.hpp"
-#include "checkpoint/pickle.hpp"
-#include "checkpoint/zip.hpp"
 
 namespace editgauge::test {
 namespace {

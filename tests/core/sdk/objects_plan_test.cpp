@@ -3,8 +3,8 @@
 #include "config/bind.hpp"
 #include "config/yaml.hpp"
 #include "helpers.hpp"
-#include "search/plan.hpp"
 #include "property.hpp"
+#include "search/plan.hpp"
 
 namespace editgauge::test {
 namespace {

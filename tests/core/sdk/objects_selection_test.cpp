@@ -2,12 +2,12 @@
 #include <numeric>
 #include <random>
 
+#include "api/names.hpp"
 #include "helpers.hpp"
+#include "property.hpp"
 #include "search/plan.hpp"
 #include "search/propose.hpp"
 #include "search/refinement.hpp"
-#include "property.hpp"
-#include "api/names.hpp"
 
 namespace editgauge::test {
 namespace {

@@ -87,9 +87,10 @@ TEST_CASE("the real SAM 2.1 tiny gives the values of Meta's predictor on its tru
   std::vector<float> scores = answers.at(0).scores();
   std::ranges::sort(scores, std::greater());
   scores.push_back(answers.at(1).candidates.at(0).score);
-  CHECK(cv::norm(scores, std::vector{0.9520F, 0.4931F, 0.0422F, 0.9904F}, cv::NORM_INF) < score_tolerance);
+  CHECK(cv::norm(scores, std::vector{0.9520F, 0.4931F, 0.0422F, 0.9904F}, cv::NORM_INF) < tolerance::scores);
   const cv::Mat1f corner = answers.at(1).candidates.at(0).logits(cv::Rect(0, 0, 2, 2));
-  CHECK(cv::norm(corner, cv::Mat1f({2, 2}, {-11.129F, -18.467F, -12.405F, -17.485F}), cv::NORM_INF) < logit_tolerance);
+  CHECK(cv::norm(corner, cv::Mat1f({2, 2}, {-11.129F, -18.467F, -12.405F, -17.485F}), cv::NORM_INF) <
+        tolerance::logits);
 }
 
 }  // namespace

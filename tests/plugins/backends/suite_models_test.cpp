@@ -3,36 +3,35 @@
 namespace editgauge::test {
 namespace {
 
-constexpr double tolerance = 1e-4;
-
 std::string entry_with(const std::string& start, const fs::path& model, const std::string& more = "") {
   return fmt::format("{}, init_config: {{model_path: {}, device: cpu, {}}}}}", start, model.string(), more);
 }
 
 TEST_CASE_FIXTURE(SuiteValues, "both DINOs agree with transformers with and without registers and gates") {
-  CHECK(check_all_of("dino-v3-pipe", tolerance) == 20);
+  CHECK(check_all_of("dino-v3-pipe", tolerance::scores) == 20);
 }
 
 TEST_CASE_FIXTURE(SuiteValues, "CLIP agrees with transformers and its earth mover's distance with POT") {
-  CHECK(check_all_of("clip-pipe", tolerance) == 10);
+  CHECK(check_all_of("clip-pipe", tolerance::scores) == 10);
 }
 
 TEST_CASE_FIXTURE(SuiteValues, "LPIPS agrees with its package from a folder and a backbone's file and a whole state") {
-  CHECK(check_all_of("lpips-pipe", tolerance) == 18);
+  CHECK(check_all_of("lpips-pipe", tolerance::scores) == 18);
 }
 
-TEST_CASE_FIXTURE(SuiteValues, "LPIPS finds its weights where torch and its own package keep them") {
+TEST_CASE_FIXTURE(SuiteValues, "LPIPS finds its backbone where torch keeps it") {
   const Folder home;
   const Variable torch("TORCH_HOME", home / "torch");
-  const Variable python("VIRTUAL_ENV", home / "venv");
   const Variable offline("HF_HUB_OFFLINE", "1");
-  const auto score = [&] { return Scorer("lpips: {pipe_name: lpips-pipe, init_config: {device: cpu}}")(sample); };
+  const auto score = [&] {
+    return Scorer(
+        fmt::format("lpips: {{pipe_name: lpips-pipe, init_config: {{device: cpu, linear: {{model_path: {}}}}}}}",
+                    data_file("suites/lpips/alex.pth").string()))(sample);
+  };
   CHECK(error_of(score) == Has("download.pytorch.org", "torch/hub/checkpoints/alexnet-owt-7be5be79.pth"));
 
   home.write("torch/hub/checkpoints/alexnet-owt-7be5be79.pth",
              read_file(data_file("suites/lpips/alexnet-owt-7be5be79.pth")));
-  home.write("venv/lib/python3.12/site-packages/lpips/weights/v0.1/alex.pth",
-             read_file(data_file("suites/lpips/alex.pth")));
   CHECK(value_of(score()) ==
         value_of(Scorer(entry_with("lpips: {pipe_name: lpips-pipe", data_file("suites/lpips")))(sample)));
 }
@@ -64,9 +63,11 @@ TEST_CASE_FIXTURE(SuiteValues, "a checkpoint of another model is an error that n
 }
 
 TEST_CASE("linear layers of another net are an error before any pair is scored") {
-  const std::string linear = fmt::format("net: vgg, linear: {{model_path: {}}}", data_file("suites/lpips/alex.pth").string());
-  CHECK(error_of([&] { Scorer(entry_with("lpips: {pipe_name: lpips-pipe", data_file("suites/lpips/whole_vgg.pth"), linear)); }) ==
-        Has("channels in the backbone", "check that both are of this net"));
+  const std::string linear =
+      fmt::format("net: vgg, linear: {{model_path: {}}}", data_file("suites/lpips/alex.pth").string());
+  CHECK(error_of([&] {
+          Scorer(entry_with("lpips: {pipe_name: lpips-pipe", data_file("suites/lpips/whole_vgg.pth"), linear));
+        }) == Has("channels in the backbone", "check that both are of this net"));
 }
 
 TEST_CASE_FIXTURE(SuiteValues, "the transformers in half precision stay near fp32") {

@@ -79,7 +79,7 @@ TEST_CASE("all the metrics together encode each image or crop once however many 
   for (int i = 0; i < 10; ++i) rectangles.emplace_back(30 + 55 * i, 100, 4 + 2 * (i % 2), 1 + i / 2);
   for (const auto& [params, encodes] : {std::pair("", 2), {"zoom: true", 20}}) {
     const Scorer scorer(all_sam_entries(params));
-    for (const Score& score : scorer.pipeline.score(with_boxes(rectangles))) CHECK(null_of(score) == "scored");
+    for (const Score& score : scorer.all(with_boxes(rectangles))) CHECK(null_of(score) == "scored");
     CHECK(scorer.pipeline.models().images_encoded() == encodes);
   }
 }

@@ -7,8 +7,8 @@ namespace editgauge::test {
 namespace {
 
 TEST_CASE_FIXTURE(SuiteValues, "SSIM agrees with scikit-image and under PIE-Bench's rules with torchmetrics") {
-  CHECK(check_all_of("ssim-pipe", 1e-4) == 18);
-  CHECK(check_all_of("pixel-pipe", 1e-5) == 6);
+  CHECK(check_all_of("ssim-pipe", tolerance::scores) == 18);
+  CHECK(check_all_of("pixel-pipe", tolerance::filters) == 6);
 }
 
 TEST_CASE("PIE-Bench's PSNR is over the whole frame and counts the outermost pixels as edited") {
@@ -51,7 +51,7 @@ TEST_CASE("SSIM agrees with whole blurred planes in doubles for any size and win
                 .mul((2 * (mean(x.mul(y)) - both) + 58.5225) / (mean(x.mul(x) + y.mul(y)) - each + 58.5225));
         const Scorer scorer(fmt::format("ssim: {{pipe_name: ssim-pipe, runtime_params: {{win_size: {}}}}}", window));
         RC_ASSERT(std::abs(value_of(scorer(sample_of(Image::from_rgb(first), Image::from_rgb(second)))) -
-                           cv::mean(map)[0]) < 1e-5);
+                           cv::mean(map)[0]) < tolerance::filters);
       },
       25);
 }

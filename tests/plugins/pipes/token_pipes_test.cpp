@@ -12,7 +12,8 @@ TEST_CASE_FIXTURE(SuiteValues, "the least transport cost is POT's where many pla
     cv::Mat1d costs;
     for (const Json& row : problem["costs"])
       costs.push_back(cv::Mat1d(cv::Mat1d(row.get<std::vector<double>>(), true).t()));
-    CHECK(tokens::least_transport_cost(costs) == doctest::Approx(problem["value"].get<double>()).epsilon(1e-12));
+    CHECK(tokens::least_transport_cost(costs) ==
+          doctest::Approx(problem["value"].get<double>()).epsilon(tolerance::arithmetic));
   }
 }
 
@@ -39,7 +40,7 @@ TEST_CASE_FIXTURE(SuiteValues, "three pipes that use SAM encode each image with 
   const Scorer scorer(fmt::format(
       "{0}, sam_dino_cls_sim: {{pipe_name: dino-v3-pipe, {1}}}, sam_clip_cls_sim: {{pipe_name: clip-pipe, {1}}}",
       fake_iou, with_fakes));
-  for (const Score& score : scorer.pipeline.score(sample)) CHECK(null_of(score) == "scored");
+  for (const Score& score : scorer.all(sample)) CHECK(null_of(score) == "scored");
   CHECK(scorer.pipeline.models().images_encoded() == 2);
   CHECK(scorer.pipeline.models().images_embedded() == 4);  // Two objects in each image, and one fake for both pipes.
 }

@@ -32,7 +32,7 @@ def main() -> int:
     config = {"metric_configs": {"told": {"pipe_name": "scripted-pipe"}}}
     times = {}
     for flags in (False, True):
-        score = editgauge.Pipeline(config, plugin_dirs=plugins, flags=flags).score
+        score = editgauge.Pipeline(config, plugin_dirs=plugins, flags=flags, cache=False).score
         times[flags] = milliseconds(partial(score, ref, edited, [(0, 0, 512, 512)], instruction="1"))
     copy = milliseconds(partial(np.copyto, np.empty_like(ref), ref))
     print(f"A call from Python adds {times[False]:.2f} ms (limit: {MOST_MILLISECONDS}), as long as", end=" ")

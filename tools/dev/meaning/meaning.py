@@ -1,4 +1,4 @@
-"""Measures what docs/meaning.md shows, and writes that page's tables and pictures again."""
+"""Measures what docs/guide/choosing-metrics.md shows, and writes that page's tables and pictures again."""
 
 import argparse
 import os
@@ -17,7 +17,7 @@ import planting
 from parity import FATES, ROOT, Record, mask_iou, read_lines, run_editgauge, sam_entries
 
 MODEL = "facebook/sam2.1-hiera-tiny"
-PAGE = ROOT / "docs" / "meaning.md"
+PAGE = ROOT / "docs/guide/choosing-metrics.md"
 METRICS = [
     "iou",
     "stable_iou",

@@ -1,4 +1,4 @@
-"""Scores image edits. The manual is docs/python.md."""
+"""Scores image edits. The manual is docs/guide/python.md."""
 
 try:
     from . import _native

@@ -76,7 +76,7 @@ def _raster_of_pil(image: Any, name: str) -> _native.Raster:
     """With all that its file would say about showing it."""
     image.load()  # A PNG's EXIF may follow its pixels.
     mode, info = image.mode, image.info
-    notes = {
+    notes: dict[str, Any] = {
         "exif": info.get("exif") or b"",
         "profile": info.get("icc_profile") or b"",
         "lossy": image.format in ("JPEG", "MPO"),

@@ -19,7 +19,13 @@ class Models:
     """Pickles as its config. A copy, whether unpickled or forked, loads its models when it is first used."""
 
     def __init__(
-        self, config: Config, is_a_pipe: bool, plugin_dirs: PathLike | Sequence[PathLike], threads: int | None
+        self,
+        config: Config,
+        is_a_pipe: bool,
+        plugin_dirs: PathLike | Sequence[PathLike],
+        threads: int | None,
+        flags: bool = False,
+        cache: PathLike | bool = False,
     ):
         if threads is not None and not 1 <= threads <= 1024:
             raise ValueError(f"threads is {threads}; give 1 to 1024, or None for every core")
@@ -27,11 +33,13 @@ class Models:
         self._is_a_pipe = is_a_pipe
         self._plugin_dirs = [str(Path(folder).absolute()) for folder in as_list(plugin_dirs)]
         self._threads = threads
+        self._flags = flags
+        self._cache = cache if isinstance(cache, bool) else str(Path(cache).absolute())
         self._locks: dict[int, threading.Lock] = {}
         self._loaded: dict[int, tuple[_native.Scorer, Any]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Models, (self.config, self._is_a_pipe, self._plugin_dirs, self._threads)
+        return Models, (self.config, self._is_a_pipe, self._plugin_dirs, self._threads, self._flags, self._cache)
 
     def load(self) -> tuple[_native.Scorer, Any]:
         """The scorer, and what the library said of it."""
@@ -40,8 +48,16 @@ class Models:
             if process not in self._loaded:
                 _torch.settle()
                 scorer = _native.Scorer()
-                settings = _native.Settings(self._plugin_dirs, self._threads or 0, _torch.own_gpu())
-                job = (scorer.load_pipe if self._is_a_pipe else scorer.load)(self.config.source(), settings)
+                folder = "" if isinstance(self._cache, bool) else self._cache
+                settings = _native.Settings(
+                    self._plugin_dirs, self._threads or 0, _torch.own_gpu(), bool(self._cache), folder
+                )
+                source = self.config.source()
+                job = (
+                    scorer.load_pipe(source, settings)
+                    if self._is_a_pipe
+                    else scorer.load(source, settings, self._flags)
+                )
                 self._loaded[process] = scorer, json.loads(job.wait())
             return self._loaded[process]
 

@@ -16,7 +16,7 @@ from ray._private import ray_constants, services
 def would_start(address: str | None) -> bool:
     """Whether `ray.init(address)` would start a cluster, and not join one."""
     address = address or os.environ.get("RAY_ADDRESS") or None
-    return address == "local" or (address is None and services.get_ray_address_from_environment(None, None) is None)
+    return address == "local" or (address is None and services.get_ray_address_from_environment("auto", None) is None)
 
 
 @contextlib.contextmanager

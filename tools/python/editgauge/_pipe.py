@@ -81,7 +81,7 @@ class Pipe:
             "runtime_params": options,
         }
         source = replace(self._models.config, text=_as_text(entry)).source()
-        job = self._models.load()[0].score_by(*part({"ref": ref, "edited": edited, "coords": coords}), source)
+        job = self._models.load()[0].score(*part({"ref": ref, "edited": edited, "coords": coords}), source)
         (evidence,) = json.loads(job.wait())["evidence"]
         if null := evidence.get("null"):
             level = logging.WARNING if null["kind"] == "failed" else logging.DEBUG

@@ -20,6 +20,7 @@ class Pipeline:
 
     `config` is a file, a shipped config's name, or a dict. `overrides` are as `--set` takes them, or a dict of such
     keys. With `flags=False` it does not look for shifts, blank pictures and the like, which saves some milliseconds.
+    `cache` is the score cache's folder, True for the one that `run` uses, or False for none.
     """
 
     def __init__(
@@ -30,9 +31,9 @@ class Pipeline:
         plugin_dirs: PathLike | Sequence[PathLike] = (),
         threads: int | None = None,
         flags: bool = True,
+        cache: PathLike | bool = True,
     ) -> None:
-        self._models = Models(Config.of(config, overrides), False, plugin_dirs, threads)
-        self._flags = flags
+        self._models = Models(Config.of(config, overrides), False, plugin_dirs, threads, flags, cache)
         self._models.load()
 
     @property
@@ -64,7 +65,7 @@ class Pipeline:
             if not isinstance(pair, tuple | list) or len(pair) not in (2, 3):
                 raise TypeError(f"pair {number} must be a dict, or a tuple of (ref, edited) or (ref, edited, coords)")
             pair = dict(zip(("ref", "edited", "coords"), pair, strict=False))
-        return self._models.load()[0].score(*part(pair, number), self._flags)
+        return self._models.load()[0].score(*part(pair, number))
 
 
 def _result_of(job: _native.Job) -> Result:

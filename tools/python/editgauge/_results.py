@@ -21,6 +21,7 @@ class Result(dict[str, Any]):
     flags: list[str]
     meta: dict[str, Any]
     evidence: dict[str, Any]  # By entry. Empty for a pair that was read from a run folder.
+    prepared: dict[str, Any]  # By preparer. Likewise.
 
     @staticmethod
     def of(line: dict[str, Any]) -> "Result":
@@ -34,6 +35,7 @@ class Result(dict[str, Any]):
             row.setdefault(name, value)
         vars(row).update({name: line[name] for name in ("key", "editor", "scores", "nulls", "flags", "meta")})
         row.evidence = {record["entry"]: record for record in line.get("evidence", [])}
+        row.prepared = line.get("prepared") or {}
         return row
 
 

@@ -1,4 +1,4 @@
-"""Scores a set of pairs on a Ray cluster, into an ordinary run folder. The manual is docs/clusters.md."""
+"""Scores a set of pairs on a Ray cluster, into an ordinary run folder. The manual is docs/guide/clusters.md."""
 
 import argparse
 import contextlib

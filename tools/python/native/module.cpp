@@ -11,9 +11,9 @@
 #include "dataset/fields.hpp"
 #include "image/header.hpp"
 #include "job.hpp"
+#include "process/installation.hpp"
 #include "registry/library.hpp"
 #include "scorer.hpp"
-#include "process/installation.hpp"
 
 namespace nb = nanobind;
 namespace fs = std::filesystem;
@@ -47,12 +47,14 @@ struct Shared {
 /// Copies them, since a job may outlive the call.
 cv::Mat matrix_of(const Pixels& array) {
   const int type = CV_MAKETYPE(array.itemsize() == 1 ? CV_8U : CV_16U, static_cast<int>(array.shape(2)));
-  const cv::Mat view(static_cast<int>(array.shape(0)), static_cast<int>(array.shape(1)), type, const_cast<void*>(array.data()));
+  const cv::Mat view(static_cast<int>(array.shape(0)), static_cast<int>(array.shape(1)), type,
+                     const_cast<void*>(array.data()));
   const nb::gil_scoped_release released;
   return view.clone();
 }
 
-Raster raster_of(const Pixels& pixels, bool has_inks, const nb::bytes& exif, const nb::bytes& profile, bool lossy, const std::optional<Pixels>& indices) {
+Raster raster_of(const Pixels& pixels, bool has_inks, const nb::bytes& exif, const nb::bytes& profile, bool lossy,
+                 const std::optional<Pixels>& indices) {
   return {.pixels = matrix_of(pixels),
           .order = has_inks ? Raster::Order::cmyk : Raster::Order::rgb,
           .lossy = lossy,
@@ -66,35 +68,39 @@ void bind_scorer(nb::module_& module) {
   nb::class_<Raster>(module, "Raster")
       .def(nb::new_(&raster_of), nb::arg("pixels"), nb::arg("has_inks") = false, nb::arg("exif") = nb::bytes(""),
            nb::arg("profile") = nb::bytes(""), nb::arg("lossy") = false, nb::arg("indices") = nb::none());
-  nb::class_<HeldImages>(module, "Images")
-      .def(nb::init<Held, Held, Held, Held>(), nb::arg("ref") = nb::none(), nb::arg("edited") = nb::none(), nb::arg("target") = nb::none(),
+  const auto hold = [](const Held& ref, const Held& edited, const Held& target, const Held& mask) {
+    return PairImages{{ref}, {edited}, {mask}, {target}};
+  };
+  nb::class_<PairImages>(module, "Images")
+      .def(nb::new_(+hold), nb::arg("ref") = nb::none(), nb::arg("edited") = nb::none(), nb::arg("target") = nb::none(),
            nb::arg("mask") = nb::none());
   nb::class_<Row>(module, "Row").def(nb::new_([](std::size_t number, std::string_view fields, std::string fault) {
     return Row{number, Json::parse(fields), std::move(fault)};
   }));
   nb::class_<PipelineSettings>(module, "Settings")
-      .def(nb::new_([](std::vector<fs::path> plugin_folders, int threads, int gpu) {
-        return PipelineSettings{std::move(plugin_folders), threads > 0 ? threads : available_cores(), {}, gpu};
+      .def(nb::new_([](std::vector<fs::path> plugin_folders, int threads, int gpu, bool has_cache,
+                       const std::string& cache) {
+        return PipelineSettings{std::move(plugin_folders), threads > 0 ? threads : available_cores(),
+                                has_cache ? std::optional(CacheSettings::from_environment(cache)) : std::nullopt, gpu};
       }));
 
   using Self = const Shared<Scorer>&;
   nb::class_<Shared<Scorer>>(module, "Scorer")
       .def(nb::init<>())
       .def("load",
-           [](Self self, const Source& source, const PipelineSettings& settings) {
-             return self.start([=](Scorer& scorer) { return scorer.load(source, settings); });
+           [](Self self, const Source& source, const PipelineSettings& settings, bool with_flags) {
+             return self.start([=](Scorer& scorer) { return scorer.load(source, settings, with_flags); });
            })
       .def("load_pipe",
            [](Self self, const Source& source, const PipelineSettings& settings) {
              return self.start([=](Scorer& scorer) { return scorer.load_pipe(source, settings); });
            })
-      .def("score",
-           [](Self self, const Row& row, const HeldImages& images, bool with_flags) {
-             return self.start([=](Scorer& scorer) { return scorer.score(row, images, with_flags); });
-           })
-      .def("score_by", [](Self self, const Row& row, const HeldImages& images, const Source& source) {
-        return self.start([=](Scorer& scorer) { return scorer.score(row, images, source); });
-      });
+      .def(
+          "score",
+          [](Self self, const Row& row, const PairImages& images, const std::optional<Source>& call) {
+            return self.start([=](Scorer& scorer) { return scorer.score(row, images, call); });
+          },
+          nb::arg("row"), nb::arg("images"), nb::arg("call") = nb::none());
 }
 
 void bind_batches(nb::module_& module) {

@@ -5,8 +5,7 @@
 #include <optional>
 
 #include "dataset/row.hpp"
-#include "sample/loader.hpp"
-#include "runner/pipeline.hpp"
+#include "runner/pair_scorer.hpp"
 #include "source.hpp"
 
 namespace editgauge::python {
@@ -15,31 +14,32 @@ namespace editgauge::python {
 class Scorer {
  public:
   /// Gives the entries' fingerprints, and how many pairs to score at once.
-  Json load(const Source& source, const PipelineSettings& settings);
+  Json load(const Source& source, const PipelineSettings& settings, bool with_flags);
 
   /// Loads only the pipe of the config's one entry, and gives the names of its metrics.
   Json load_pipe(const Source& source, const PipelineSettings& settings);
 
-  /// The pair's line of results.jsonl, with its lines of evidence.jsonl under `evidence`.
-  Json score(const Row& row, const HeldImages& images, bool with_flags);
-
-  /// The same by the one entry of this config, which names the pipe that was loaded.
-  Json score(const Row& row, const HeldImages& images, const Source& source);
+  /// The pair's line of results.jsonl, with its lines of evidence.jsonl under `evidence`. After load_pipe(), `call` is
+  /// a config whose one entry names that pipe.
+  Json score(const Row& row, const PairImages& images, const std::optional<Source>& call);
 
  private:
-  Pair read(const Row& row, const HeldImages& images);
-  const Entry& side_entry(const Source& source);
+  struct Call {
+    Entry entry;
+    std::optional<PairScorer> scorer;
+  };
 
-  /// `measure` gives a score for each column.
-  template <class Measure>
-  Json score_with(const Row& row, const HeldImages& images, std::span<const Column> columns, Measure measure);
+  Pair read(const Row& row, const PairImages& images);
+  Call& call_for(const Source& source);
 
-  DatasetSettings settings_;
+  DatasetSettings conventions_;
   Dataset dataset_;
   std::optional<Pipeline> pipeline_;
+  std::optional<PairScorer> scorer_;
+  std::shared_ptr<Watch> watch_ = std::make_shared<Watch>();
   std::mutex mutex_;  ///< over the two below
   std::optional<RowReader> reader_;
-  std::map<std::string, Entry> side_entries_;
+  std::map<std::string, std::unique_ptr<Call>> calls_;
 };
 
 }  // namespace editgauge::python

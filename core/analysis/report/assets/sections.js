@@ -97,6 +97,8 @@ function methodSection({ metrics, version }) {
       entry.scope !== "all" && `scope ${entry.scope}`,
       entry.role && `role ${entry.role}`,
       entry.against !== "ref" && `against ${entry.against}`,
+      entry.decoding && entry.decoding !== "displayed" && `decoding ${entry.decoding}`,
+      entry.prepare && `after ${Object.keys(entry.prepare).join(" and ")}`,
       ...Object.entries(entry.options).map(([option, value]) => `${option} ${shortened(JSON.stringify(value), 60)}`),
     ].filter(Boolean).join(", "),
     entry.models.map((model) => [model.architecture, model.precision, model.device, model.weights_sha256?.slice(0, 12)].filter(Boolean).join(", ")).join("; "),

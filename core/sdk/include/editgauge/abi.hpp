@@ -4,6 +4,7 @@
 #include <opencv2/core/version.hpp>
 
 // Raise it whenever the layout of a type in these headers changes, or a class gains a virtual function.
+// A test ties it to the headers' content.
 #define EDITGAUGE_SDK_ABI "2"
 
 #define EDITGAUGE_QUOTE(text) #text

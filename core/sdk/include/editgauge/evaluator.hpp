@@ -28,6 +28,7 @@ struct ImagePair {
   std::string instruction{};
   std::optional<Mask> mask{};  ///< the edited region; it gives the boxes if there are none
   std::optional<Image> target{};
+  PairText text{};  ///< the rest of its text
 };
 
 struct PairScores {
@@ -39,6 +40,7 @@ struct PairScores {
   std::vector<Score> scores{};       ///< one for each name
   std::vector<std::string> flags{};  ///< the pair's and the pipes', sorted
   std::optional<cv::Point> shift{};  ///< with the flag `shifted`
+  Json prepared{};                   ///< what each preparer found, as inputs.jsonl has it
 };
 
 struct EvaluatorSettings {
@@ -46,10 +48,11 @@ struct EvaluatorSettings {
   std::vector<std::filesystem::path> plugin_folders{};
   int threads = 0;               ///< for the models; 0 is every core
   Reporter* reporter = nullptr;  ///< must outlive the evaluator
+  bool cache = false;            ///< share the score cache of `editgauge run`
 };
 
 /// A config with its pipes and models loaded. Copies are cheap and share them, and any number of threads may score at
-/// once. It keeps no cache on the disk, and has no supervisor: a pipe that crashes takes the program with it.
+/// once. It has no supervisor: a pipe that crashes takes the program with it.
 class Evaluator {
  public:
   /// `config` is a file, or the name of a shipped config. Downloads what it names, and throws Error for any fault.

@@ -4,6 +4,7 @@
 #include <editgauge/geometry.hpp>
 #include <editgauge/image.hpp>
 #include <editgauge/options.hpp>
+#include <editgauge/pair_text.hpp>
 #include <editgauge/score.hpp>
 #include <functional>
 #include <optional>
@@ -41,6 +42,9 @@ struct Metric {
 
   /// It looks for each box's object in its `edited_boxes`, so a pair with unequal numbers of them gets a `failed` null.
   bool follows_objects = false;
+
+  /// The fields of the pair's text that it sees. Scores are cached, and runs compared, by exactly these.
+  std::vector<std::string> reads{"instruction"};
 };
 
 /// One pair, and what is asked about it.
@@ -50,22 +54,28 @@ struct Request {
   std::vector<Box> boxes{};         ///< in pixels; some may mark nothing: see Box::defect
   std::vector<Box> edited_boxes{};  ///< where the same objects are after the edit, if the pair says
   std::optional<Mask> edit_mask{};  ///< the edited region, if the pair has a mask; of the reference's size
-  std::string instruction{};
-  std::string metric{};  ///< its declared name, never an alias
-  Options options{};     ///< the metric's
+  std::string instruction{};        ///< short for `text.instruction`
+  std::string metric{};             ///< its declared name, never an alias
+  Options options{};                ///< the metric's
   Scope scope = Scope::all;
+  PairText text{};  ///< only the fields that the metric declares in `reads`, and those that the entry names in `meta`
+  std::optional<Mask> covered{};  ///< what the edit still covers, if a preparer moved it
 };
 
-/// Scores pairs. It is made once, from `(const Options&, Context&)`, `(const Options&)` or nothing.
-class Pipe {
+/// What a plugin makes for a run: once, from `(const Options&, Context&)`, `(const Options&)` or nothing.
+class Component {
  public:
-  virtual ~Pipe() = default;
+  virtual ~Component() = default;
 
+  /// Called once its models are loaded, before the first pair. Throw if they do not fit together: that stops the run.
+  virtual void check_models() const {}
+};
+
+/// Scores pairs.
+class Pipe : public Component {
+ public:
   /// Called from several threads at once. Whatever it throws costs this pair and entry a `failed` null.
   [[nodiscard]] virtual Score score(const Request& request) const = 0;
-
-  /// Called once its models are loaded, before the first score. Throw if they do not fit together: that stops the run.
-  virtual void check_models() const {}
 };
 
 struct PipeDeclaration {

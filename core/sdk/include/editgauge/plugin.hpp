@@ -5,6 +5,7 @@
 #include <editgauge/backend.hpp>
 #include <editgauge/context.hpp>
 #include <editgauge/pipe.hpp>
+#include <editgauge/preparer.hpp>
 #include <functional>
 #include <memory>
 #include <string>
@@ -12,7 +13,7 @@
 
 namespace editgauge {
 
-using PipeFactory = std::function<std::unique_ptr<Pipe>(const Options&, Context&)>;
+using ComponentFactory = std::function<std::unique_ptr<Component>(const Options&, Context&)>;
 
 /// Takes note of what one shared library offers.
 class Plugin {
@@ -21,16 +22,12 @@ class Plugin {
 
   template <std::derived_from<Pipe> Implementation>
   void add_pipe(PipeDeclaration declaration) {
-    register_pipe(std::move(declaration),
-                  []([[maybe_unused]] const Options& options, [[maybe_unused]] Context& context) {
-                    if constexpr (std::constructible_from<Implementation, const Options&, Context&>) {
-                      return std::make_unique<Implementation>(options, context);
-                    } else if constexpr (std::constructible_from<Implementation, const Options&>) {
-                      return std::make_unique<Implementation>(options);
-                    } else {
-                      return std::make_unique<Implementation>();
-                    }
-                  });
+    register_pipe(std::move(declaration), &make<Implementation>);
+  }
+
+  template <std::derived_from<Preparer> Implementation>
+  void add_preparer(PreparerDeclaration declaration) {
+    register_preparer(std::move(declaration), &make<Implementation>);
   }
 
   /// A library that is slow to load can list its back ends in a manifest, and is then opened only for them.
@@ -40,7 +37,19 @@ class Plugin {
   }
 
  private:
-  virtual void register_pipe(PipeDeclaration declaration, PipeFactory factory) = 0;
+  template <class Implementation>
+  static std::unique_ptr<Component> make([[maybe_unused]] const Options& options, [[maybe_unused]] Context& context) {
+    if constexpr (std::constructible_from<Implementation, const Options&, Context&>) {
+      return std::make_unique<Implementation>(options, context);
+    } else if constexpr (std::constructible_from<Implementation, const Options&>) {
+      return std::make_unique<Implementation>(options);
+    } else {
+      return std::make_unique<Implementation>();
+    }
+  }
+
+  virtual void register_pipe(PipeDeclaration declaration, ComponentFactory factory) = 0;
+  virtual void register_preparer(PreparerDeclaration declaration, ComponentFactory factory) = 0;
   virtual void register_backend(std::string interface, std::string key, std::unique_ptr<Backend> backend) = 0;
 };
 

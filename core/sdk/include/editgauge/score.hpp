@@ -51,9 +51,10 @@ struct Null {
 class Score {
  public:
   Score(double value) : outcome_(value) {}  // NOLINT(google-explicit-constructor): a pipe may `return 0.5;`
+  explicit Score(Null null) : outcome_(std::move(null)) {}
 
-  static Score not_applicable(std::string reason) { return Score({NullKind::not_applicable, std::move(reason)}); }
-  static Score failed(std::string reason) { return Score({NullKind::failed, std::move(reason)}); }
+  static Score not_applicable(std::string reason) { return Score(Null{NullKind::not_applicable, std::move(reason)}); }
+  static Score failed(std::string reason) { return Score(Null{NullKind::failed, std::move(reason)}); }
 
   /// The mean over the boxes that have a finite value, with all of them as its evidence. A failure if none has.
   static Score mean_of(std::vector<BoxEvidence> boxes);
@@ -68,8 +69,6 @@ class Score {
   Evidence evidence;
 
  private:
-  explicit Score(Null null) : outcome_(std::move(null)) {}
-
   std::variant<double, Null> outcome_;
 };
 

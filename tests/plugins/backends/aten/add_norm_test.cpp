@@ -13,7 +13,7 @@ namespace {
 #pragma GCC diagnostic pop
 
 template <class Number, int Width>
-void check_against_aten(at::ScalarType type, double tolerance) {
+void check_against_aten(at::ScalarType type, double allowed) {
   constexpr std::int64_t tokens = 19;  // A block, a warp and half of one. The row after them must stay as it is.
   Noise noise;
   const at::Tensor addend = (noise({tokens + 1, Width}) + 3).to(type);
@@ -31,7 +31,7 @@ void check_against_aten(at::ScalarType type, double tolerance) {
                             tokens, 0.01F);
   });
   CHECK(sum.equal(expected_sum));
-  CHECK(error_in(normed.slice(0, 0, tokens), expected) < tolerance);
+  CHECK(error_in(normed.slice(0, 0, tokens), expected) < allowed);
   CHECK_FALSE(normed[tokens].any().item<bool>());
 }
 

@@ -79,15 +79,14 @@ double worst_difference(const Miniature& first, const Miniature& second) {
       for (std::size_t k = 0; k < 3; ++k) {
         const Candidate& one = found[image].at(prompt).candidates.at(k);
         const Candidate& other = expected[image][prompt].candidates.at(k);
-        worst = std::max<double>(
-            {worst, cv::norm(one.logits, other.logits, cv::NORM_INF), std::abs(one.score - other.score)});
+        REQUIRE(cv::checkRange(one.logits - other.logits));  // cv::norm passes over a NaN.
+        worst = tolerance::worse(worst, cv::norm(one.logits, other.logits, cv::NORM_INF));
+        worst = tolerance::worse(worst, std::abs(one.score - other.score));
       }
     }
   }
   return worst;
 }
-
-constexpr double logit_tolerance = 1e-3;
 
 TEST_CASE("gathered and padded and replayed batches give what single plain calls give") {
   Log log;
@@ -98,7 +97,7 @@ TEST_CASE("gathered and padded and replayed batches give what single plain calls
   const Miniature batched([&] {
     return Placement{.images_a_batch = 4, .prompts_a_batch = 64, .operators = device, .warn = test_placement(log).warn};
   });
-  CHECK(worst_difference(batched, Miniature([] { return Placement(); })) < logit_tolerance);
+  CHECK(worst_difference(batched, Miniature([] { return Placement(); })) < tolerance::logits);
   CHECK(device->largest_batch > 1);
   CHECK(device->replays > 10);
   CHECK((log.warnings == Has("images, and now takes 1", "prompts, and now takes 2")) == (device->most_images == 1));
@@ -108,7 +107,7 @@ TEST_CASE("gathered and padded and replayed batches give what single plain calls
 TEST_CASE("the device's fast paths give what the CPU's plain path gives") {
   Log log;
   const Miniature fast([&] { return aten::with_fast_paths(test_placement(log)); });
-  CHECK(worst_difference(fast, Miniature([] { return Placement(); })) < logit_tolerance);
+  CHECK(worst_difference(fast, Miniature([] { return Placement(); })) < tolerance::logits);
   CHECK(log.warnings.empty());
 }
 

@@ -1,0 +1,119 @@
+#include "runner/instance.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "registry/code_digest.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Of a file, or of every file below a folder. Anything else stands for itself.
+std::string digest_of(const fs::path& path) {
+  if (!path.is_absolute() || !is_present(path)) return path;
+  if (!fs::is_directory(path)) return fs::is_regular_file(path) ? sha256(InputFile(path)) : path.string();
+  std::set<std::string> files;
+  for (const fs::directory_entry& entry :
+       fs::recursive_directory_iterator(path, fs::directory_options::follow_directory_symlink)) {
+    if (entry.is_regular_file())
+      files.insert(entry.path().lexically_relative(path).string() + " " + sha256(InputFile(entry.path())));
+  }
+  return sha256(to_text(files));
+}
+
+}  // namespace
+
+Json by_content(const std::string& prefix, const std::vector<Option>& declared, const Options& options,
+                bool names_models) {
+  const std::vector<Option> of_a_model = names_models ? model_options() : std::vector<Option>();
+  Json values = Json::object();
+  for (const Option& option : declared) {
+    if (!options.has(option.name) || std::ranges::count(of_a_model, option.name, &Option::name) > 0) continue;
+    const std::string name = prefix + "." + option.name;
+    if (option.type == OptionType::group) {
+      values.update(by_content(name, option.members, options.group(option.name), names_models));
+    } else if (option.type == OptionType::groups) {
+      for (int place = 0; const Options& group : options.groups(option.name))
+        values.update(by_content(fmt::format("{}.{}", name, place++), option.members, group, names_models));
+    } else if (option.type == OptionType::path || option.type == OptionType::path_or_name) {
+      values[name] = digest_of(options.get<std::string>(option.name));
+    } else {
+      values[name] = options.json().at(option.name);
+    }
+  }
+  return values;
+}
+
+void conceal_references(Json& options, const Json& stored, const Json& bound) {
+  for (auto& [name, value] : options.get_ref<Json::object_t&>()) {
+    std::string path = "/" + name;
+    std::ranges::replace(path, '.', '/');
+    const Json::json_pointer place(path);
+    const bool is_as_written = stored.contains(place) && stored.at(place) == bound.at(place);
+    const bool has_text = value.is_string() || (value.is_array() && std::ranges::any_of(value, &Json::is_string));
+    if (has_text && !is_as_written) value = concealed(value);
+  }
+}
+
+// The code is hashed now, while its files are still the ones that were loaded: a download may follow, and a rebuild
+// meanwhile.
+Instance::Instance(const std::string& key, const std::vector<Option>& declared, const ComponentFactory& make,
+                   const fs::path& library, Options options, ModelPool& pool, Cache& cache)
+    : make_(&make),
+      options_(std::move(options)),
+      pool_(pool),
+      cache_(cache),
+      code_key_(key + " " + code_digest(library)) {
+  // Not in the list above: while the plugin makes it, it calls back and must find `component_` empty.
+  std::unique_ptr<Component> made = make(options_, *this);
+  component_ = std::move(made);
+  options_by_content_ = by_content("init_config", declared, options_, !models_.empty());
+}
+
+Json Instance::model_identities() const {
+  Json identities = Json::array();
+  for (const auto& model : models_) identities.push_back(model->identity().json());
+  return identities;
+}
+
+void Instance::load_models() {
+  const std::scoped_lock lock(loading_);
+  if (is_loaded_) return;
+  for (const auto& model : models_) model->model();
+  component_->check_models();
+  is_loaded_ = true;
+}
+
+const std::string& Instance::content_key() {
+  const std::scoped_lock lock(mutex_);
+  if (!content_key_.empty()) return content_key_;
+  Json key{code_key_, options_by_content_};
+  for (const auto& model : models_) {
+    const ModelIdentity& identity = model->identity();
+    const std::string kind_of_device = split(identity.plan.device, ':').front();
+    key.push_back({identity.interface, identity.backend, code_digest(identity.library), identity.weights_sha256,
+                   identity.plan.architecture, kind_of_device, identity.plan.precision});
+  }
+  content_key_ = sha256(to_text(key));
+  return content_key_;
+}
+
+Json Instance::memo(const std::string& key, const std::function<Json()>& compute) {
+  if (!cache_.enabled() || !component_) return compute();
+  const std::string full_key = fmt::format("memo {} {}", content_key(), key);
+  if (auto kept = cache_.get(full_key)) return std::move(*kept);
+  Json value = compute();
+  if (!value.is_null()) cache_.put(full_key, value);
+  return value;
+}
+
+std::shared_ptr<ModelSlot> Instance::request_model(std::string_view interface, const Options& options) {
+  if (component_) throw Error("a plugin must ask for its models in its constructor");
+  return models_.emplace_back(std::make_shared<PooledModel>(pool_, std::string(interface), options));
+}
+
+}  // namespace editgauge

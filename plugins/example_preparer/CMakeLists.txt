@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(example-preparer LANGUAGES CXX)
+find_package(editgauge REQUIRED)
+enable_testing()
+editgauge_add_plugin(example-preparer SOURCES preparer.cpp TEST test.cpp)
