@@ -17,7 +17,8 @@ target_compile_definitions(test_support PUBLIC
 # The tests themselves do little work, and compile in half the time without the optimiser.
 target_compile_options(test_support PUBLIC -O0)
 # The files of a folder compile as one unit, and each has its own `size` and `expected`.
-target_compile_options(test_support PUBLIC -Wno-shadow)
+# Under Clang, doctest would name its cases by their lines, which repeat.
+target_compile_options(test_support PUBLIC -Wno-shadow -Wno-c2y-extensions -DDOCTEST_COUNTER=__COUNTER__)
 
 add_executable(editgauge_tests ../plugins/pipes/tokens/transport.cpp plugins/backends/grabcut_test.cpp)
 editgauge_sources(editgauge_tests cli core plugins/pipes)

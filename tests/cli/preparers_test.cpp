@@ -37,8 +37,8 @@ metric_configs:
 TEST_CASE_FIXTURE(Prepared, "a preparer's boxes or mask serve a pair that has none of its own") {
   folder.write("large.png", picture({40, 30}, {{0, 0, 20, 20}}));
   CHECK(run("--set 'prepare.boxes={}'", {{{"coords", {0, 0, 20, 20}}}}).at(0)["scores"]["inside"] == 0.125);
-  for (const std::string key : {"boxes", "mask"}) {
-    const auto results = run("--set 'prepare." + key + "={}'", {Json::object(), {{"mask", "large.png"}}});
+  for (const char* key : {"boxes", "mask"}) {
+    const auto results = run(fmt::format("--set 'prepare.{}={{}}'", key), {Json::object(), {{"mask", "large.png"}}});
     CHECK(results.at(0)["scores"]["inside"] == 0.5);
     CHECK(results.at(1)["scores"]["inside"] == 0.125);
     const auto inputs = read_json_lines(folder / "run/inputs.jsonl");

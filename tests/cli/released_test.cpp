@@ -46,7 +46,7 @@ TEST_CASE_FIXTURE(Released, "released shards merge into the released run, which 
   if (!unpack()) return;
   const Outcome merged = editgauge("merge shards --out merged");
   REQUIRE_MESSAGE(merged.status == 0, merged.errors);
-  for (const std::string file : {"results.jsonl", "results.csv", "inputs.jsonl", "evidence.jsonl"})
+  for (const char* file : {"results.jsonl", "results.csv", "inputs.jsonl", "evidence.jsonl"})
     CHECK_MESSAGE(read_file(folder / "merged" / file) == read_file(folder / "tonight" / file), file);
   check_holds(read_json(folder / "merged/summary.json").at("metrics"),
               read_json(folder / "tonight/summary.json").at("metrics"));

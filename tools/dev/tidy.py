@@ -32,7 +32,8 @@ def check(unit: dict[str, str], build: Path, cache: Path) -> bool:
         return True
     # The environment's GCC adds this folder by itself, so it is not in the command.
     include = Path(os.environ["CONDA_PREFIX"]) / "include"
-    command = ["clang-tidy", "--quiet", "-p", str(build), f"--extra-arg=-isystem{include}", unit["file"]]
+    extras = [f"--extra-arg=-isystem{include}", "--extra-arg=-Wno-unknown-warning-option"]
+    command = ["clang-tidy", "--quiet", "-p", str(build), *extras, unit["file"]]
     outcome = subprocess.run(command, capture_output=True, text=True, check=False)
     if outcome.returncode != 0:
         print(outcome.stdout or outcome.stderr, flush=True)

@@ -82,12 +82,7 @@ class MaskImage {
     cv::meanStdDev(raster_.pixels, colour, spread);
     if (levels_.lowest == levels_.highest && cv::norm(spread) < 1e-3) return nonzero;
     if (!levels_.has_only_two() && photo().resembles_reference(levels_.values > near_black / 255 * full_)) {
-      const auto [region, doubtful] = photo().blacked_out();
-      if (cv::countNonZero(region) == 0) refuse("is the photo, with nothing blacked out", "nonzero to take all of it");
-      if (is_ground(region))
-        refuse("is a part of the photo on black", "black or nonzero, whichever marks the edited region");
-      if (10 * doubtful > cv::countNonZero(region))
-        refuse("is blacked out beside parts of the photo that are black too", "black to part them midway");
+      require_a_clear_black_part();
       return black;
     }
     if (levels_.lowest <= levels_.highest / 2) {
@@ -101,6 +96,15 @@ class MaskImage {
     }
     refuse("is neither light on black nor the photo with a part blacked out",
            "white, black or nonzero, whichever marks the edited region");
+  }
+
+  void require_a_clear_black_part() const {
+    const auto [region, doubtful] = photo().blacked_out();
+    if (cv::countNonZero(region) == 0) refuse("is the photo, with nothing blacked out", "nonzero to take all of it");
+    if (is_ground(region))
+      refuse("is a part of the photo on black", "black or nonzero, whichever marks the edited region");
+    if (10 * doubtful > cv::countNonZero(region))
+      refuse("is blacked out beside parts of the photo that are black too", "black to part them midway");
   }
 
   [[nodiscard]] cv::Mat dark_part() const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <editgauge/stage.hpp>
+#include <opencv2/core.hpp>
 
 #include "config/bind.hpp"
 #include "registry/code_digest.hpp"
