@@ -3,7 +3,8 @@ target_include_directories(editgauge_engine SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 
 # The cache keys a score by the sources that stand between a pair's files and a pipe's answer, and by no others.
 file(GLOB scoring_sources CONFIGURE_DEPENDS
-  ../data/image/* ../data/sample/* ../data/dataset/box_convention.* ../data/results/pair_result.* runner/entry.*)
+  ../data/image/* ../data/sample/* ../data/dataset/box_convention.* ../data/results/pair_result.*
+  runner/entry.* runner/pair_scorer.* runner/preparation_step.*)
 list(JOIN scoring_sources "|" joined)
 add_custom_command(OUTPUT generated/scoring_sources.hpp DEPENDS ${scoring_sources} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=generated/scoring_sources.hpp -DSOURCES=${joined}

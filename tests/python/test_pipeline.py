@@ -11,7 +11,7 @@ from PIL import Image
 
 import editgauge
 from editgauge import Pipeline
-from support import DEMO, FAKE, MINIATURE, ROOT, picture
+from support import DEMO, FAKE, MINIATURE, ROOT, SCRIPTED, picture, told
 
 ENTRIES = {
     "iou": {"pipe_name": "sam-pipe", "init_config": {"backend": "fake"}},
@@ -106,3 +106,18 @@ def test_it_pickles_by_its_config(monkeypatch):
     pickled = pickle.dumps(Pipeline("config.yaml", overrides=["metric_configs.l1="], plugin_dirs=FAKE))
     monkeypatch.chdir("/")
     assert pickle.loads(pickled)(picture(10, 10), picture(10, 5), [(0, 0, 20, 20)]).scores == {"iou": 0.5}
+
+
+def test_it_shares_the_cache_with_runs_and_keys_pixels_by_their_content():
+    config = told(log=str(Path("calls").absolute()))
+    pixels = np.zeros((8, 8, 3), np.uint8)
+    Image.fromarray(pixels).save("a.png")
+    Path("pairs.jsonl").write_text(json.dumps({"ref": "a.png", "edited": "a.png", "instruction": "1"}))
+    editgauge.run(config, "pairs.jsonl", out="run", plugin_dirs=SCRIPTED)
+
+    def calls_after(image, **options):
+        assert Pipeline(config, plugin_dirs=SCRIPTED, **options)(image, image, instruction="1")["told"] == 1
+        return len(Path("calls").read_text().splitlines())
+
+    assert [calls_after(image) for image in ("a.png", pixels, pixels.copy(), pixels + 1)] == [1, 2, 2, 3]
+    assert calls_after(pixels, cache=False) == 4
