@@ -110,8 +110,18 @@ TEST_CASE_FIXTURE(Shell, "boxes that may be in another convention are not scored
 
   const std::string label_studio = "[[12.5,10,25,50], [1.5,2,3,4], [2.5,2,3,4], [3.5,2,9,4], [4.5,2,9,4]]";
   CHECK(run("coords", label_studio) == Has("error", "box_units to percent"));
+  CHECK(run("coords", "[[12.5,10,100.4,50], [0,0,100,100]]") == Has("error", "box_units to percent"));
+  CHECK(run("coords", "[[0.1,0.2,1.02,0.5], [9,9,200,200]]") == Has("error", "box_units to unit"));
+  CHECK(run("coords", "[[12.5,10,90,50], [9,9,200,200]]") == "[12.5,10,90,50]");
   CHECK(run("coords", label_studio, "--set dataset.box_format=xywh --set dataset.box_units=percent") ==
         "[50,30,150,180]");
+}
+
+TEST_CASE_FIXTURE(Shell, "boxes that cover no pixel do not make the whole picture a background") {
+  const Outcome outcome = editgauge(
+      "score ref.png half.png --box 0.2,0.2,0.6,0.6 --config configs/pixel.yaml --set "
+      "metric_configs.l1.scope=unedit_area");
+  CHECK(outcome.out == Has("null", "the boxes cover no pixel"));
 }
 
 TEST_CASE_FIXTURE(Shell, "check sees unequal coords and edited_coords") {
@@ -134,6 +144,8 @@ TEST_CASE_FIXTURE(Shell, "keys that have no effect are reported") {
                 "scope has no effect on iou");
   CHECK(editgauge("check " + arguments).out == all);
   CHECK(editgauge("run --out night --quiet " + arguments).errors == all);
+  CHECK(editgauge("check configs/pixel.yaml --set metric_configs.l1.scope=all --set metric_configs.l1.role=keep").out ==
+        Has("role has no effect on l1"));
 }
 
 }  // namespace

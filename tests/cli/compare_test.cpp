@@ -79,6 +79,24 @@ TEST_CASE_FIXTURE(Shell, "a value from the environment reaches no file and still
   }
 }
 
+TEST_CASE_FIXTURE(Shell, "a message that quotes a value from the environment shows its reference") {
+  const auto shown = [&](const std::string& arguments) {
+    const Outcome outcome = editgauge(arguments + plugins("scripted_pipe"), "export TOKEN=long-s3cret;");
+    CHECK(outcome.out + outcome.errors != Has("s3cret"));
+    return outcome.out + outcome.errors;
+  };
+  folder.write("c.yaml",
+               "metric_configs: {told: {pipe_name: scripted-pipe, init_config: {constructor: '${env:TOKEN}'}}}");
+  folder.write("told.jsonl", R"({"ref": "ref.png", "edited": "half.png", "instruction": "quote long-s3cret"})");
+  CHECK(shown("run c.yaml --pairs told.jsonl --out run") == Has("401 for quote ${env:TOKEN}"));
+  CHECK(read_json_lines(folder / "run/results.jsonl").at(0)["nulls"].dump() == Has("quote ${env:TOKEN}"));
+  CHECK(read_file(folder / "run/evidence.jsonl") != Has("s3cret"));
+  for (const char* command : {"run --out run", "check --json"}) {
+    CHECK(shown(fmt::format("{} configs/pixel.yaml --set 'metric_configs.l1.scope=${{env:TOKEN}}'", command)) ==
+          Has("${env:TOKEN}"));
+  }
+}
+
 TEST_CASE_FIXTURE(NightShell, "an editor that hands back its input fails the gate") {
   night("a", usual);
   night("b", std::vector(10, 40));

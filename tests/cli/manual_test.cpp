@@ -5,6 +5,11 @@ namespace {
 
 std::string source(const std::string& name) { return read_file(fs::path(EDITGAUGE_SOURCE_FOLDER) / name); }
 
+std::string block_from(const std::string& page, const std::string& first_line) {
+  const std::size_t start = page.find(first_line);
+  return page.substr(start, page.find("```", start) - start);
+}
+
 TEST_CASE("the code in the manual is the code that is compiled") {
   for (const char* file : {"pipe.cpp", "test.cpp", "CMakeLists.txt"})
     CHECK_MESSAGE(source("docs/guide/plugins.md") == Has(source(std::string("plugins/example/") + file)), file);
@@ -21,16 +26,31 @@ TEST_CASE_FIXTURE(Shell, "the reference page and the schema are those of the dec
   CHECK(editgauge("schema" + plugins("scripted_pipe")).out == Has("scripted-pipe", "milliseconds"));
 }
 
-TEST_CASE_FIXTURE(NightShell, "the manual's nightly script passes a good night and fails a poor one") {
-  const std::string page = source("docs/guide/nightly.md");
-  const auto block_from = [&](const std::string& first_line) {
-    const std::size_t start = page.find(first_line);
-    return page.substr(start, page.find("```", start) - start);
-  };
-  std::string config = block_from("dataset:");
+TEST_CASE_FIXTURE(Shell, "the tutorial's commands do what it says") {
+  const std::string page = source("docs/guide/tutorial.md");
+  fs::copy(fs::path(EDITGAUGE_SOURCE_FOLDER) / "configs/demo", folder.path(),
+           fs::copy_options::recursive | fs::copy_options::skip_existing);
+  folder.write("pairs.jsonl", block_from(page, R"({"key": "dog")"));
+  std::string config = block_from(page, "metric_configs:");
   const std::string weights = "model_path: facebook/sam2.1-hiera-tiny";
   folder.write("config.yaml", config.replace(config.find(weights), weights.size(), "backend: fake"));
-  fs::permissions(folder.write("nightly.sh", block_from("#!/bin/sh")), fs::perms::owner_all);
+  folder.write("steps.sh", block_from(page, "editgauge check") +
+                               block_from(page, "editgauge run config.yaml --pairs pairs.jsonl --edited"));
+
+  const Variable plugins("EDITGAUGE_PLUGIN_PATH", testing::fake_segmenter_folder());
+  const Variable path("PATH", fs::path(EDITGAUGE_PROGRAM).parent_path().string() + ":/usr/bin:/bin");
+  const Outcome outcome = wait_for(start_program("sh", "-e steps.sh"));
+  CHECK_MESSAGE(outcome.status == 1, outcome.errors);
+  CHECK(outcome.out ==
+        Has(split(block_from(page, "background_psnr   "), '\n').front(), "identical edits rose from 0 to 3 of 3"));
+}
+
+TEST_CASE_FIXTURE(NightShell, "the manual's nightly script passes a good night and fails a poor one") {
+  const std::string page = source("docs/guide/nightly.md");
+  std::string config = block_from(page, "dataset:");
+  const std::string weights = "model_path: facebook/sam2.1-hiera-tiny";
+  folder.write("config.yaml", config.replace(config.find(weights), weights.size(), "backend: fake"));
+  fs::permissions(folder.write("nightly.sh", block_from(page, "#!/bin/sh")), fs::perms::owner_all);
   write_edits("release", std::vector(10, 35));
   write_edits("poor", std::vector(10, 25));
   write_edits("good", std::vector(10, 37));

@@ -76,6 +76,11 @@ def test_transparent_pixels_are_laid_on_the_background(name):
         assert score(given, on((0, 90, 200), Image.open(name)), background=[0, 90, 200])["psnr"] > 50
 
 
+def test_a_grey_tiff_does_not_lose_its_alpha_and_integers_keep_their_scale():
+    assert "PNG" in score(saved(cutout("LA"), "a.tiff"), PHOTO).nulls["psnr"]["reason"]
+    assert "identical" in score(PHOTO.convert("L"), PHOTO.convert("L").convert("I")).flags
+
+
 def test_hidden_pixels_do_not_count_and_hiding_them_is_an_edit():
     cleaned = np.array(cutout())
     cleaned[cleaned[..., 3] == 0] = 0

@@ -66,7 +66,6 @@ EVIDENT = {
     "soft strokes": lambda _: with_alpha(np.full((*REGION.shape, 3), 255), blurred(3)),
     "a hole in the photo": lambda photo: with_alpha(photo, ~REGION * 255),
     "a hole in black": lambda _: painted(0, (0, 0, 0, 255)),
-    "a hole in white": lambda _: painted((255, 255, 255, 0), 255),
     "blacked out": lambda photo: painted(0, photo),
     "blacked out, and opaque": lambda photo: with_alpha(painted(0, photo), np.full(REGION.shape, 255)),
     "blacked out, in grey": lambda photo: np.asarray(Image.fromarray(painted(0, photo)).convert("L")),
@@ -78,6 +77,7 @@ UNCLEAR = {
     "black strokes": (lambda _: painted((0, 0, 0, 255), 0), "opaque"),
     "white around a hole": (lambda _: painted(0, (255,) * 4), "transparent"),
     "a cut-out on black": (lambda photo: painted(np.maximum(photo, 1), 0), "nonzero"),
+    "a hole in white": (lambda _: painted((255, 255, 255, 0), 255), "transparent"),
     "red on white": (lambda _: painted((255, 0, 0), 255), "black"),
     "another photo, blacked out": (lambda photo: painted(0, np.maximum(photo, 9)[::-1]), "black"),
 }
@@ -112,6 +112,30 @@ def test_an_unclear_mask_is_refused_with_the_option_that_settles_it(kind):
     for mask in forms(make(np.asarray(PHOTOS[0]))):
         assert region in overlap(mask, PHOTOS[0]).partition("set dataset.mask_region to")[2]
         assert overlap(mask, PHOTOS[0], mask_region=region) == pytest.approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize("rows", range(20, 240, 20))
+def test_one_tools_masks_never_change_sides_as_the_region_grows(rows):
+    sky = np.arange(SIZE[1])[:, None].repeat(SIZE[0], 1) < rows
+    entry = {"pipe_name": "pixel-pipe", "scope": "edit_area"}
+    pipeline = editgauge.Pipeline({"metric_configs": {"l1": entry}})
+    for inside, outside in [
+        ((255, 255, 255, 255), (0, 0, 0, 0)),
+        ((255, 0, 0, 255), (255, 0, 0, 0)),
+        (0, (0, 0, 0, 255)),
+    ]:
+        result = pipeline(PHOTOS[0], PHOTOS[1], mask=np.where(sky[..., None], inside, outside).astype(np.uint8))
+        if result["l1"] is None:
+            assert "mask_region" in result.nulls["l1"]["reason"]
+        else:
+            assert result.evidence["l1"]["facts"]["pixels"] == sky.sum()
+
+
+def test_a_speck_of_black_on_white_and_a_turned_mask_are_refused():
+    speck = np.full(REGION.shape, 255, np.uint8)
+    speck[100:113, 100:113] = 0
+    assert "mask_region" in overlap(speck, PHOTOS[0])
+    assert "turn the mask" in overlap(REGION.T, PHOTOS[0])
 
 
 def test_a_models_mask_may_be_soft_or_of_any_type():

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <editgauge/error.hpp>
 
+#include "config/secrets.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
 
@@ -99,7 +100,7 @@ void Terminal::say(std::string_view label, std::string_view colour, std::string_
   erase_bar();
   const std::string start =
       coloured_ && !label.empty() ? fmt::format("\x1b[{}m{}\x1b[0m", colour, label) : std::string(label);
-  write_error_stream(start + printable(message) + '\n');
+  write_error_stream(start + printable(without_secrets(std::string(message))) + '\n');
 }
 
 void Terminal::erase_bar() const {

@@ -198,7 +198,7 @@ bool MetricComparison::is_too_small_to_tell() const {
 std::vector<std::string> MetricComparison::suspect_tasks() const {
   std::vector<std::string> tasks;
   for (const auto& [task, change] : by_task) {
-    if (change.is_clear || change.difference->clusters < 3 || overall.pairs < change.pairs + enough_references)
+    if (change.is_clear || change.difference->clusters < 2 || overall.pairs < change.pairs + enough_references)
       continue;
     const double least_fall = -std::max(gain(change.extremes.lowest), gain(change.extremes.highest));
     if (least_fall <= margin()) continue;

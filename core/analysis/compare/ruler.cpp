@@ -146,9 +146,10 @@ constexpr std::array<InputField, 7> input_fields{{
      [](const StoredPair& a, const StoredPair& b) { return differ(a.target, b.target); }},
 }};
 
-/// Those that any entry or preparer read, and always the instruction: with another, the editor had another job.
+/// Those that any entry or preparer read, and the instruction by any of its usual names: with another, the editor had
+/// another job.
 std::set<std::string> compared_text(const StoredRun& run) {
-  std::set<std::string> names{"instruction"};
+  std::set<std::string> names{"instruction", "prompt", "edit_prompt", "edit_instruction"};
   for (const Json& entry : run.summary.at("fingerprint")) names.merge(entry.value("reads", std::set<std::string>()));
   return names;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "config/secrets.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -24,7 +25,7 @@ void Findings::add(const FindingKind& kind, std::string example) {
         std::ranges::find_if(groups_, [&](const Group& known) { return known.kind.severity > kind.severity; });
     group = groups_.insert(after_its_like, {kind});
   }
-  if (group->count++ < most_examples) group->examples.push_back(std::move(example));
+  if (group->count++ < most_examples) group->examples.push_back(without_secrets(std::move(example)));
 }
 
 std::size_t Findings::count(Severity severity) const {

@@ -15,7 +15,7 @@ Option choice(const char* name, const char* help) {
 Option timeout() {
   return {.name = "timeout",
           .type = OptionType::number,
-          .help = "seconds that an entry may take for one pair",
+          .help = "seconds that an entry may take for one pair; more than 0",
           .range = {0}};
 }
 

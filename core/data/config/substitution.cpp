@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <editgauge/error.hpp>
 
+#include "config/secrets.hpp"
 #include "config/yaml.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
@@ -63,6 +64,12 @@ void add_variables(const Node& node, std::set<const Node*>& seen, std::set<std::
   }
   for (const NodePointer& item : node.items) add_variables(*item, seen, names);
   for (const Member& member : node.members) add_variables(*member.value, seen, names);
+}
+
+void keep_secrets_of(const Node& node, const std::string& reference) {
+  keep_secret(node.text, reference);
+  for (const NodePointer& item : node.items) keep_secrets_of(*item, reference);
+  for (const Member& member : node.members) keep_secrets_of(*member.value, reference);
 }
 
 }  // namespace
@@ -146,7 +153,10 @@ NodePointer Substitution::read_environment(const std::string& reference, const O
   if (const auto value = environment_variable(name)) {
     const Origin shell{fmt::format("{} (from ${})", origin.place, name), std::filesystem::current_path(),
                        fmt::format("${{env:{}}}", name)};
-    return parse_yaml_value(*value, shell, false);
+    keep_secret(*value, shell.reference);
+    NodePointer parsed = parse_yaml_value(*value, shell, false);
+    keep_secrets_of(*parsed, shell.reference);
+    return parsed;
   }
   if (colon == std::string::npos) {
     throw Error("{}: the environment variable {} is not set; set it, or give a default as in ${{env:{}:value}}",

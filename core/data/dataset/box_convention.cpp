@@ -64,8 +64,10 @@ void ConventionSurvey::add(std::span<const WrittenBox> boxes, cv::Size image, bo
     const double largest = std::ranges::max(numbers);
     const bool has_fraction = std::ranges::any_of(numbers, [](double number) { return number != std::floor(number); });
     plausible_ += fits(tallies_.front().convention.read(numbers, image), image + image / 4) ? 1U : 0U;
-    like_percentages_ += has_fraction && largest <= 100 && std::min(image.width, image.height) >= 300 ? 1U : 0U;
-    specks_ += has_fraction && largest <= 1 ? 1U : 0U;
+    // A box that was drawn or detected may reach a little past the edge.
+    fit_percentages_ &= largest <= 110 && std::min(image.width, image.height) >= 300;
+    fractional_ += has_fraction ? 1U : 0U;
+    specks_ += has_fraction && largest <= 1.1 ? 1U : 0U;
   }
   for (Tally& tally : tallies_) {
     for (const WrittenBox& numbers : boxes)
@@ -81,12 +83,15 @@ std::optional<std::string> ConventionSurvey::refusal() const {
   if (may_be_xywh_ && as_coco.fitting >= declared.fitting && as_coco.fitting > 0)
     return "'bbox' may be x1, y1, x2, y2, or COCO's x, y, width, height; set dataset.box_format to xyxy or xywh";
   if (declared.convention.is_declared || boxes_ == 0) return std::nullopt;
-  if (specks_ == boxes_) return "no box is larger than a pixel; for numbers from 0 to 1, set dataset.box_units to unit";
-  if (boxes_ < enough_boxes) return std::nullopt;
-  if (like_percentages_ == boxes_)
-    return "no box has a number over 100; set dataset.box_units to percent or pixels, and for Label Studio's boxes "
+  if (2 * specks_ >= boxes_) {
+    return fmt::format(
+        "{} of {} boxes are no larger than a pixel; for numbers from 0 to 1, set dataset.box_units to unit", specks_,
+        boxes_);
+  }
+  if (fit_percentages_ && boxes_ > 1 && 2 * fractional_ >= boxes_)
+    return "the boxes look like percentages; set dataset.box_units to percent or pixels, and for Label Studio's boxes "
            "dataset.box_format to xywh";
-  return 10 * plausible_ <= 8 * boxes_ ? advice() : std::nullopt;
+  return boxes_ >= enough_boxes && 10 * plausible_ <= 8 * boxes_ ? advice() : std::nullopt;
 }
 
 std::optional<std::string> ConventionSurvey::advice() const {

@@ -54,8 +54,9 @@ class ConventionSurvey {
 
   std::vector<Tally> tallies_;  ///< the declared convention first, then the others from the most alike
   std::size_t boxes_ = 0;
-  std::size_t plausible_ = 0;         ///< as declared, though they may reach a little past an edge
-  std::size_t like_percentages_ = 0;  ///< fractions up to 100, in an image that is far larger
+  std::size_t plausible_ = 0;  ///< as declared, though they may reach a little past an edge
+  std::size_t fractional_ = 0;
+  bool fit_percentages_ = true;
   std::size_t specks_ = 0;
   bool may_be_xywh_ = false;
 };

@@ -86,7 +86,7 @@ class Results {
     pair.edited = folder_ ? (fs::path(editor_.where) / find_in_folder(*folder_, pair)).string()
                           : fill_template(editor_.where, pair);
     pair.edited_folder = relative_to_;
-    if (pair.malformed.empty()) claim(pair.edited, written);
+    if (pair.malformed.empty() && pair.edited != pair.ref) claim(pair.edited, written);
     return pair;
   }
 

@@ -62,8 +62,8 @@ void ImageFolder::report_leftovers(Reporter& reporter) const {
     if (!files.is_taken) left.push_back(files.names.front());
   }
   if (left.empty()) return;
-  reporter.warn(fmt::format("{}: no pair is named like {} in it, such as {}", folder_.string(),
-                            counted(left.size(), "image"), left.front()));
+  reporter.warn(fmt::format("{}: no pair uses {} in it, such as {}", folder_.string(), counted(left.size(), "image"),
+                            left.front()));
 }
 
 }  // namespace editgauge

@@ -69,11 +69,11 @@ bool Levels::has_only_two() const { return cv::countNonZero((values > lowest) & 
 
 cv::Mat Levels::bright_half() const { return values > (lowest + highest) / 2; }
 
-bool is_ground(const cv::Mat& pixels) {
+double share_of_border(const cv::Mat& pixels) {
   int marked = 0;
   for (const cv::Mat& edge : {pixels.row(0), pixels.row(pixels.rows - 1), pixels.col(0), pixels.col(pixels.cols - 1)})
     marked += cv::countNonZero(edge);
-  return marked > pixels.rows + pixels.cols;
+  return marked / (2.0 * (pixels.rows + pixels.cols));
 }
 
 bool is_label_map(const Levels& levels) {

@@ -18,8 +18,8 @@ struct Levels {
   double highest = 0;
 };
 
-/// Whether these pixels hold most of the image's border.
-bool is_ground(const cv::Mat& pixels);
+/// How much of the image's outermost pixels they hold, from 0 to 1.
+double share_of_border(const cv::Mat& pixels);
 
 /// Whether the levels above zero are flat areas with sharp edges, each a class or an object.
 bool is_label_map(const Levels& levels);

@@ -54,24 +54,26 @@ class MaskImage {
   }
 
  private:
-  /// For a mask with transparency. The region is not the ground, which is the side that has most of the border.
+  /// For a mask with transparency. A photo or black surrounds a hole, and any other colour is strokes. Each kind has
+  /// one reading or none, so that one tool's masks never change sides with the region's size.
   [[nodiscard]] MaskRegion evident_side() const {
     constexpr std::string_view choices = "opaque or transparent, whichever marks the edited region";
     if (cv::countNonZero(painted_) == 0) refuse("is transparent all over", choices);
-    const bool is_photo = photo().resembles_reference(painted_);
+    const double border = share_of_border(painted_);
     cv::Scalar paint;
     cv::Scalar spread;
     cv::meanStdDev(levels_.values, paint, spread, painted_);
-    const bool is_black = paint[0] <= near_black / 255 * full_;
 
-    if (is_ground(painted_)) {
-      // Either a canvas with a hole, or strokes all around a subject.
-      const bool is_like_strokes = spread[0] < paint[0] / 16 && cv::mean(levels_.values, ~painted_)[0] < paint[0] / 2;
-      if (!is_photo && !is_black && is_like_strokes) refuse("has one colour around a transparent part", choices);
+    if (photo().resembles_reference(painted_) || (border > 0.75 && spread[0] > paint[0] / 4)) {
+      if (border <= 0.5) refuse("is a part of the photo on a transparent ground", choices);
       return transparent;
     }
-    if (is_photo) refuse("is a part of the photo on a transparent ground", choices);
-    if (is_black) refuse("is black on a transparent ground", choices);
+    if (paint[0] <= near_black / 255 * full_) {
+      if (border <= 0.75) refuse("may be black strokes, or black with a hole", choices);
+      return transparent;
+    }
+    const bool hides_its_colour = cv::mean(levels_.values, ~painted_)[0] > paint[0] / 2;  // as an eraser leaves it
+    if (border > (hides_its_colour ? 0.25 : 0.5)) refuse("may be strokes, or a canvas with a hole", choices);
     return opaque;
   }
 
@@ -86,6 +88,9 @@ class MaskImage {
       return black;
     }
     if (levels_.lowest <= levels_.highest / 2) {
+      if (const cv::Mat light = levels_.bright_half();
+          levels_.highest > 0.9 * full_ && cv::mean(light)[0] > 0.95 * 255 && share_of_border(light) == 1)
+        refuse("is white but for a small dark part", "black or white, whichever marks the edited region");
       const MaskRegion over_ground = levels_.lowest == 0 ? nonzero : white;
       if (levels_.has_only_two()) return over_ground;
       if (!lossy_ && levels_.lowest == 0 && (levels_.highest <= near_black / 255 * full_ || is_label_map(levels_))) {
@@ -101,7 +106,7 @@ class MaskImage {
   void require_a_clear_black_part() const {
     const auto [region, doubtful] = photo().blacked_out();
     if (cv::countNonZero(region) == 0) refuse("is the photo, with nothing blacked out", "nonzero to take all of it");
-    if (is_ground(region))
+    if (share_of_border(region) > 0.5)
       refuse("is a part of the photo on black", "black or nonzero, whichever marks the edited region");
     if (10 * doubtful > cv::countNonZero(region))
       refuse("is blacked out beside parts of the photo that are black too", "black to part them midway");
@@ -134,7 +139,15 @@ class MaskImage {
 DecodedMask read_mask(const Raster& raster, const Image& ref, const Decoding& decoding) {
   const MaskImage image(raster, ref, decoding);
   const MaskRegion region = image.resolve(decoding.mask_region);
-  return {Mask(image.pixels_of(region)).resized(ref.size()), region};
+  const Mask mask(image.pixels_of(region));
+  if (const cv::Size size = mask.size();
+      size.width != size.height && size == cv::Size(ref.size().height, ref.size().width)) {
+    throw Error(
+        "the mask is {}x{} and the reference {}x{}; turn the mask, or set dataset.decoding to stored if it was drawn "
+        "without the reference's EXIF orientation",
+        size.width, size.height, size.height, size.width);
+  }
+  return {mask.resized(ref.size()), region};
 }
 
 DecodedMask decode_mask(const ImageFile& file, const Image& ref, const Decoding& decoding) {

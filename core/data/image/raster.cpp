@@ -41,6 +41,8 @@ Raster decode_tiff(const std::string& bytes, const ImageHeader& header) {
   std::string relabelled = bytes;
   relabelled.at(header.relabelling->offset) = header.relabelling->value;
   Raster raster{decode_with_opencv(relabelled)};
+  if (!raster.pixels.empty() && raster.pixels.channels() == 1)
+    throw Error("the alpha of a grey TIFF cannot be read; save it as PNG");
   if (!header.has_inks || raster.pixels.channels() != 4) return raster;
   const cv::Mat swapped = raster.pixels.clone();  // OpenCV took the first three inks for red, green and blue.
   cv::mixChannels(swapped, raster.pixels, {0, 2, 2, 0});

@@ -33,9 +33,16 @@ std::string align(const Table& table, std::string_view sides) {
   return text;
 }
 
-std::string format_score(double value) { return fmt::format("{:#.4g}", value); }
+static std::string without_final_point(std::string number) {
+  if (number.ends_with('.')) number.pop_back();
+  return number;
+}
 
-std::string format_change(double change) { return change == 0 ? "0" : fmt::format("{:+#.3g}", change); }
+std::string format_score(double value) { return without_final_point(fmt::format("{:#.4g}", value)); }
+
+std::string format_change(double change) {
+  return change == 0 ? "0" : without_final_point(fmt::format("{:+#.3g}", change));
+}
 
 std::string format_change(const Range& interval) {
   return fmt::format("{} to {}", format_change(interval.lowest), format_change(interval.highest));

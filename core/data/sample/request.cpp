@@ -31,9 +31,13 @@ std::optional<Score> null_for(const Request& request, const View& view, const Me
     std::vector<BoxEvidence> unusable = unusable_boxes(request, metric);
     if (unusable.size() == boxes) return Score::mean_of(std::move(unusable));  // No boxes, or only skipped ones.
   }
-  if (request.scope == Scope::all || MaskProcessor::scope_mask(request).area() > 0) return std::nullopt;
+  if (request.scope == Scope::all) return std::nullopt;
+  const std::int64_t area = MaskProcessor::scope_mask(request).area();
+  // Boxes that miss every pixel say nothing of where the background is.
+  const bool is_outside = request.scope == Scope::unedit_area;
+  if (area > 0 && !(is_outside && !request.edit_mask && area == request.ref.size().area())) return std::nullopt;
   Score null = Score::not_applicable(fmt::format("{} {}", request.edit_mask ? "the mask covers" : "the boxes cover",
-                                                 request.scope == Scope::unedit_area ? "the whole image" : "no pixel"));
+                                                 is_outside && area == 0 ? "the whole image" : "no pixel"));
   null.evidence.boxes = unusable_boxes(request, metric);
   return null;
 }

@@ -132,7 +132,12 @@ const Item& Registry::find(const std::vector<Item>& all, std::string_view kind, 
                                               key, keys.empty() ? "None is installed." : suggest(key, keys))));
 }
 
-const RegisteredPipe& Registry::pipe(const std::string& key) const { return find(pipes_, "pipe", key); }
+const RegisteredPipe& Registry::pipe(const std::string& key) const {
+  const auto has_key = [&](const auto& plugin) { return plugin.declaration.key == key; };
+  if (std::ranges::none_of(pipes_, has_key) && std::ranges::any_of(preparers_, has_key))
+    throw Error("{} is a preparer, and not a pipe; list it under the config's `prepare`", key);
+  return find(pipes_, "pipe", key);
+}
 
 const RegisteredPreparer& Registry::preparer(const std::string& key) const { return find(preparers_, "preparer", key); }
 

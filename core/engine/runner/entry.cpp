@@ -69,8 +69,14 @@ Entry::Entry(const EntryConfig& config, const Registry& registry)
 }
 
 std::vector<std::string> Entry::keys_without_effect() const {
-  if (written_scope == view.scope) return {};
-  return {fmt::format("{}: scope has no effect on {}, as the metric {} takes no scope", place, name, metric->name)};
+  std::vector<std::string> warnings;
+  if (written_scope != view.scope)
+    warnings.push_back(
+        fmt::format("{}: scope has no effect on {}, as the metric {} takes no scope", place, name, metric->name));
+  if (view.role && !uses_boxes(view, *metric, false))
+    warnings.push_back(
+        fmt::format("{}: role has no effect on {}, which scores the whole picture; give it a scope", place, name));
+  return warnings;
 }
 
 void Entry::load_models() const {
@@ -101,13 +107,6 @@ Score Entry::score(const Request& request) const {
   } catch (...) {
     return Score::failed(fmt::format("{} threw: {}", key, describe_current_exception()));
   }
-}
-
-Score Entry::score(const Sample& sample) const {
-  auto request = request_for(sample);
-  if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
-  load_models();
-  return score(std::get<Request>(request));
 }
 
 Json Entry::fingerprint() const {

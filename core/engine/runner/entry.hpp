@@ -35,9 +35,6 @@ struct Entry {
   /// Asks the pipe. Never throws: whatever goes wrong becomes a null.
   [[nodiscard]] Score score(const Request& request) const;
 
-  /// The same for what the entry sees of a sample. Throws only if a model cannot be loaded.
-  [[nodiscard]] Score score(const Sample& sample) const;
-
   /// Everything that decides its numbers: for people and for `compare`, and by content for the cache.
   [[nodiscard]] Json fingerprint() const;
   [[nodiscard]] std::string content_key() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <editgauge/stage.hpp>
 
+#include "config/secrets.hpp"
 #include "registry/code_digest.hpp"
 #include "sample/flags.hpp"
 #include "sample/preparation.hpp"
@@ -21,6 +22,25 @@ bool is_lasting(const Score& score, const Sample& sample) {
   };
   return !has_failed && sample.mask.failure.empty() &&
          std::ranges::none_of(score.evidence.boxes, was_sound_but_skipped);
+}
+
+Score redacted(Score score) {
+  Score clean = score.null() != nullptr ? Score(Null{score.null()->kind, without_secrets(score.null()->reason)})
+                                        : Score(*score.value());
+  clean.flags = std::move(score.flags);
+  clean.evidence = std::move(score.evidence);
+  redact(clean.evidence.facts);
+  for (BoxEvidence& box : clean.evidence.boxes) {
+    box.skipped = without_secrets(box.skipped);
+    redact(box.facts);
+  }
+  return clean;
+}
+
+Preparation redacted(Preparation found) {
+  if (found.null) found.null->reason = without_secrets(found.null->reason);
+  redact(found.facts);
+  return found;
 }
 
 bool is_a_failure(const Json& findings) {
@@ -162,7 +182,7 @@ Json PairScorer::findings_of(const PreparationStep& preparer, const Sample& samp
 
   watch.while_loading([&] { preparer.with_context([&] { preparer.instance->load_models(); }); });
   const Watch::Guard guard(watch, step, preparer.timeout, allowance_);
-  Json findings = to_json(preparer.prepare(request));
+  Json findings = to_json(redacted(preparer.prepare(request)));
   if (!is_a_failure(findings)) cache.put(key, findings);
   return findings;
 }
@@ -176,7 +196,7 @@ Score PairScorer::compute(const Sample& sample, Step step) const {
   if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
   watch.while_loading([&] { entry.load_models(); });
   const Watch::Guard guard(watch, step, entry.timeout, allowance_);
-  return entry.score(std::get<Request>(request));
+  return redacted(entry.score(std::get<Request>(request)));
 }
 
 }  // namespace editgauge

@@ -187,6 +187,8 @@ TEST_CASE_FIXTURE(Nights, "a task that collapses but is too small for a verdict 
   move_scores(0.025);
   for (std::size_t i = 0; i < 3; ++i) std::get<double>(after.pairs[i].scores[0]) -= 0.15 * static_cast<double>(i + 1);
   CHECK(text() == Has("The gate could not tell", "for the task rare, whose 3 pairs fell far more than any other"));
+  after.pairs[2] = before.pairs[2];
+  CHECK(text() == Has("The gate could not tell", "for the task rare, whose 2 pairs fell far more than any other"));
 }
 
 TEST_CASE_FIXTURE(Nights, "runs with other instructions are refused") {
@@ -195,6 +197,9 @@ TEST_CASE_FIXTURE(Nights, "runs with other instructions are refused") {
   CHECK(passes());
   after.pairs[3].text.instruction = "remove the dog";
   CHECK(refusal() == Has("the instruction differs in 1 pair, the first being '3'", "--allow-change instruction"));
+  before.pairs[3].text = PairText::of({{"prompt", "add a hat"}});
+  after.pairs[3].text = PairText::of({{"prompt", "remove the dog"}});
+  CHECK(refusal() == Has("--allow-change prompt"));
 }
 
 TEST_CASE_FIXTURE(Nights, "a run of the first release is comparable unless its images or masks now read otherwise") {

@@ -27,7 +27,7 @@ TEST_CASE_FIXTURE(Results, "a folder of pairs is matched by stem and never by po
   touch({"ref/a.jpg", "ref/b.png", "ref/sub/c.png", "ref/notes.txt", "ref/._a.jpg", "edited/b.WEBP", "edited/sub/c.jpg",
          "edited/z.png", "mask/b.png"});
   CHECK(listing({folder.path()}) == "a - edited/a.png\nb - edited/b.WEBP\nsub/c - edited/sub/c.jpg\n");
-  CHECK(log.warnings == Has("edited: no pair is named like 1 image", "z.png"));
+  CHECK(log.warnings == Has("edited: no pair uses 1 image", "z.png"));
   CHECK(read_dataset({folder.path()}, log).pairs[1].mask == "mask/b.png");
 }
 
@@ -92,7 +92,7 @@ TEST_CASE_FIXTURE(Results, "two pairs share a file only if they are about one ed
 TEST_CASE_FIXTURE(Results, "whatever a folder of pairs lacks or leaves unused is a warning") {
   touch({"ref/a.png", "ref/b.png", "masks/a.png", "masks/c.png", "qwen/a.png", "crashed/log.txt", "run/summary.json"});
   CHECK(listing({folder.path()}) == "a qwen qwen/a.png\nb qwen qwen/b.png\n");
-  CHECK(log.warnings == Has("masks: it has no image for 1 reference, such as b", "masks: no pair is named like 1 image",
+  CHECK(log.warnings == Has("masks: it has no image for 1 reference, such as b", "masks: no pair uses 1 image",
                             "crashed: it holds no image"));
   CHECK(log.warnings != Has("run:"));
   CHECK(read_dataset({folder.path()}, log).pairs[0].mask == "masks/a.png");

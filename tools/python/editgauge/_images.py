@@ -82,7 +82,9 @@ def _raster_of_pil(image: Any, name: str) -> _native.Raster:
         "lossy": image.format in ("JPEG", "MPO"),
         "indices": np.asarray(image)[..., None] if mode == "P" else None,
     }
-    if mode == "I":  # As older releases of Pillow open 16 bits.
+    if mode == "I" and image.format is None and image.getextrema()[1] <= 255:  # As `convert("I")` leaves 8 bits.
+        image = image.convert("L")
+    elif mode == "I":  # As older releases of Pillow open 16 bits.
         image = np.asarray(image).clip(0, 65535).astype(np.uint16)
     elif mode != "F" and not mode.startswith("I;16"):
         if "transparency" in info or mode in ("LA", "La", "PA", "RGBa"):

@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "config/secrets.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
 
@@ -24,8 +25,8 @@ using namespace std::chrono_literals;
 /// Keeps messages until a thread that has the GIL comes by.
 class Messages final : public Reporter {
  public:
-  void note(std::string_view message) override { add("info", message); }
-  void warn(std::string_view message) override { add("warning", message); }
+  void note(std::string_view message) override { add("info", without_secrets(std::string(message))); }
+  void warn(std::string_view message) override { add("warning", without_secrets(std::string(message))); }
 
   void log() {
     std::unique_lock lock(mutex_);
@@ -75,7 +76,7 @@ Job::Job(std::function<Json()> work) {
     try {
       text = to_text(work());
     } catch (...) {
-      fault = std::make_exception_ptr(Error(as_utf8(describe_current_exception())));
+      fault = std::make_exception_ptr(Error(as_utf8(without_secrets(describe_current_exception()))));
     }
     work = nullptr;  // It may be the last owner of a model.
     --running;
