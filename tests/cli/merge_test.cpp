@@ -87,6 +87,23 @@ TEST_CASE_FIXTURE(ShardShell, "merge refuses what is not one whole run, and leav
   CHECK(read_json(folder / "whole/summary.json") == before);
 }
 
+TEST_CASE_FIXTURE(ShardShell, "merge refuses a shard that is left from an earlier night") {
+  run_shards(2);
+  const auto age = [&](const char* file, int hours) {
+    fs::last_write_time(folder / file, fs::file_time_type::clock::now() - std::chrono::hours(hours));
+  };
+  age("parts/shard-0-of-2/summary.json", 24);
+  age("parts/shard-1-of-2/summary.json", 23);
+  folder.write("half.png", picture({40, 30}, {{0, 0, 10, 2}}));
+  age("half.png", 1);
+  CHECK(editgauge("merge parts --out whole").status == 0);  // Both are last night's.
+
+  run("--out parts --shard 1/2");
+  CHECK(refusal("merge parts --out whole") == Has("shard-0-of-2", "half.png", "--shard 0/2"));
+  run("--out parts --shard 0/2");
+  CHECK(editgauge("merge parts --out whole").status == 0);
+}
+
 TEST_CASE_FIXTURE(ShardShell, "a pipe that crashes in a shard fails only its own pair") {
   std::string rows;
   for (int i = 0; i < 6; ++i) {

@@ -7,6 +7,7 @@
 
 #include "cluster/merger.hpp"
 #include "results/line_reader.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -76,6 +77,36 @@ void require_all(const std::map<std::size_t, StoredShard>& shards) {
               first.count);
 }
 
+fs::file_time_type end_of(const StoredShard& shard) { return fs::last_write_time(shard.run.folder / "summary.json"); }
+
+/// A shard is left from an earlier night if its edits were replaced before another shard finished.
+void require_one_night(const std::map<std::size_t, StoredShard>& shards) {
+  auto last_end = fs::file_time_type::min();
+  for (const auto& [index, shard] : shards) last_end = std::max(last_end, end_of(shard));
+  for (const auto& [index, shard] : shards) {
+    const fs::file_time_type end = end_of(shard);
+    const std::size_t pairs = end < last_end ? shard.run.summary.value("pairs", std::size_t{0}) : 0;
+    LineReader inputs(shard.run.folder / "inputs.jsonl", pairs);
+    std::string replaced;
+    for (std::size_t line = 0; line < pairs && replaced.empty(); ++line) {
+      inputs.read([&](const std::string& text) {
+        const Json edit = Json::parse(text).at("edited");
+        if (!edit.contains("path") || !edit.at("path").is_string()) return;
+        const std::string path = edit.at("path");
+        std::error_code absent;
+        const fs::file_time_type written = fs::last_write_time(path, absent);
+        if (!absent && written > end && written <= last_end && edit.value("sha256", Json()) != sha256(InputFile(path)))
+          replaced = path;
+      });
+    }
+    if (!replaced.empty()) {
+      throw Error(
+          "{}: it scored an earlier {} than there was when another shard finished; run it again with --shard {}/{}",
+          shard.run.folder.string(), replaced, index, shard.shard.count);
+    }
+  }
+}
+
 }  // namespace
 
 Summary merge(const std::vector<fs::path>& folders, const fs::path& out, Reporter& reporter) {
@@ -91,6 +122,7 @@ Summary merge(const std::vector<fs::path>& folders, const fs::path& out, Reporte
     }
   }
   require_all(shards);
+  require_one_night(shards);
 
   Merger merger(out, {}, shards.at(0).shard.pairs_in_run);
   double seconds = 0;
