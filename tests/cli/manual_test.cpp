@@ -41,8 +41,8 @@ TEST_CASE_FIXTURE(Shell, "the tutorial's commands do what it says") {
   const Variable path("PATH", fs::path(EDITGAUGE_PROGRAM).parent_path().string() + ":/usr/bin:/bin");
   const Outcome outcome = wait_for(start_program("sh", "-e steps.sh"));
   CHECK_MESSAGE(outcome.status == 1, outcome.errors);
-  CHECK(outcome.out ==
-        Has(split(block_from(page, "background_psnr   "), '\n').front(), "identical edits rose from 0 to 3 of 3"));
+  for (const std::string& text : {page, outcome.out}) CHECK(text == Has("background_psnr   23.07", "0.000 to 95.30"));
+  CHECK(outcome.out == Has("identical edits rose from 0 to 3 of 3"));
 }
 
 TEST_CASE_FIXTURE(NightShell, "the manual's nightly script passes a good night and fails a poor one") {
