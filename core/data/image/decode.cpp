@@ -57,7 +57,9 @@ DecodedImage render(const Raster& raster, const Decoding& decoding) {
     cv::blendLinear(rgb, cv::Mat(rgb.size(), CV_8UC3, cv::Scalar(red, green, blue)), alpha, cv::Mat1f(1 - alpha), rgb);
   }
   const int orientation = decoding.rendering == Rendering::stored ? 1 : raster.orientation;
-  return {Image::from_rgb(upright(rgb, orientation)), orientation != 1, transparent, !converted.empty()};
+  rgb = upright(rgb, orientation);
+  const bool is_as_given = raster.owner && rgb.data == raster.owner->rgb().data;
+  return {is_as_given ? *raster.owner : Image::from_rgb(rgb), orientation != 1, transparent, !converted.empty()};
 }
 
 }  // namespace editgauge

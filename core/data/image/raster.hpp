@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <editgauge/image.hpp>
 #include <filesystem>
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <string>
 
 namespace editgauge {
@@ -34,9 +36,10 @@ struct Raster {
   Order order = Order::bgr;
   bool premultiplied = false;
   bool lossy = false;
-  int orientation = 1;  ///< EXIF's, which is still to be applied
-  std::string profile;  ///< in ICC's format; empty for sRGB
-  cv::Mat indices;      ///< into the palette, if there is one and they were asked for
+  int orientation = 1;           ///< EXIF's, which is still to be applied
+  std::string profile;           ///< in ICC's format; empty for sRGB
+  cv::Mat indices;               ///< into the palette, if there is one and they were asked for
+  std::optional<Image> owner{};  ///< of the pixels, if they are 8-bit RGB. It saves a copy
 };
 
 /// The first frame, recognised by its content. Throws for a file that is cut short, too large or no image.

@@ -45,22 +45,28 @@ struct Shared {
 };
 
 /// Copies them, since a job may outlive the call.
-cv::Mat matrix_of(const Pixels& array) {
+cv::Mat view_of(const Pixels& array) {
   const int type = CV_MAKETYPE(array.itemsize() == 1 ? CV_8U : CV_16U, static_cast<int>(array.shape(2)));
-  const cv::Mat view(static_cast<int>(array.shape(0)), static_cast<int>(array.shape(1)), type,
-                     const_cast<void*>(array.data()));
-  const nb::gil_scoped_release released;
-  return view.clone();
+  return {static_cast<int>(array.shape(0)), static_cast<int>(array.shape(1)), type, const_cast<void*>(array.data())};
 }
 
 Raster raster_of(const Pixels& pixels, bool has_inks, const nb::bytes& exif, const nb::bytes& profile, bool lossy,
                  const std::optional<Pixels>& indices) {
-  return {.pixels = matrix_of(pixels),
-          .order = has_inks ? Raster::Order::cmyk : Raster::Order::rgb,
-          .lossy = lossy,
-          .orientation = exif_orientation({exif.c_str(), exif.size()}),
-          .profile = {profile.c_str(), profile.size()},
-          .indices = indices ? matrix_of(*indices) : cv::Mat()};
+  Raster raster{.pixels = view_of(pixels),
+                .order = has_inks ? Raster::Order::cmyk : Raster::Order::rgb,
+                .lossy = lossy,
+                .orientation = exif_orientation({exif.c_str(), exif.size()}),
+                .profile = {profile.c_str(), profile.size()},
+                .indices = indices ? view_of(*indices).clone() : cv::Mat()};
+  const nb::gil_scoped_release released;
+  if (raster.pixels.type() == CV_8UC3) {
+    // Only a view, so that the image can hand its memory on to the next.
+    const cv::Mat& rgb = raster.owner.emplace(Image::from_rgb(raster.pixels)).rgb();
+    raster.pixels = cv::Mat(rgb.size(), rgb.type(), rgb.data);
+  } else {
+    raster.pixels = raster.pixels.clone();
+  }
+  return raster;
 }
 
 void bind_scorer(nb::module_& module) {
