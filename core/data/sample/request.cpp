@@ -33,9 +33,10 @@ std::optional<Score> null_for(const Request& request, const View& view, const Me
   }
   if (request.scope == Scope::all) return std::nullopt;
   const std::int64_t area = MaskProcessor::scope_mask(request).area();
-  // Boxes that miss every pixel say nothing of where the background is.
   const bool is_outside = request.scope == Scope::unedit_area;
-  if (area > 0 && !(is_outside && !request.edit_mask && area == request.ref.size().area())) return std::nullopt;
+  // Such boxes say nothing of where the background is.
+  const bool boxes_miss_every_pixel = is_outside && !request.edit_mask && area == request.ref.size().area();
+  if (area > 0 && !boxes_miss_every_pixel) return std::nullopt;
   Score null = Score::not_applicable(fmt::format("{} {}", request.edit_mask ? "the mask covers" : "the boxes cover",
                                                  is_outside && area == 0 ? "the whole image" : "no pixel"));
   null.evidence.boxes = unusable_boxes(request, metric);
