@@ -21,4 +21,4 @@ dependencies:
   - torchmetrics
   - py-opencv=4.13.*=headless*
   - pip
-  - pip: [lpips==0.1.4, diffusers, pillow-heif]
+  - pip: [lpips==0.1.4, diffusers, pillow-avif-plugin, pillow-heif]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy
+import pillow_avif  # noqa: F401 (it teaches conda-forge's Pillow to write AVIF)
 import pillow_heif
 import torch
 from diffusers import AutoencoderKL
