@@ -17,7 +17,9 @@ dependencies:
   - lcms2=2.*
   - libheif=1.*=lgpl*  # The build without the GPL's encoder
   - libjpeg-turbo=3.*
+  - libsentencepiece=0.2.*
   - libsqlite=3.*
+  - sqlitecpp=3.*
   - openssl=3.*
   - pugixml=1.15.*
   - xxhash=0.8.*

@@ -30,11 +30,13 @@ add_dependencies(editgauge_tests editgauge editgauge_plugins)
 
 # Each in a folder of its own, so that a test sees only the plugins that it asks for.
 foreach(fixture blobs brush contract_breaker duplicate_key no_entry_point other_abi other_libtorch scripted_pipe
-                scripted_preparer three_colours throwing_declaration unresolved_symbol)
+                scripted_preparer shelf stencil three_colours throwing_declaration unresolved_symbol)
   editgauge_add_plugin(${fixture} SOURCES fixtures/${fixture}.cpp FOLDER ${CMAKE_CURRENT_BINARY_DIR}/fixtures/${fixture})
   editgauge_compile_quickly(${fixture})
   add_dependencies(editgauge_tests ${fixture})
 endforeach()
+
+configure_file(fixtures/stencil.yaml fixtures/stencil/stencil.backends.yaml COPYONLY)
 
 if(EDITGAUGE_BUILD_BACKENDS)
   file(GLOB with_libtorch CONFIGURE_DEPENDS plugins/backends/s*.cpp)

@@ -1,6 +1,7 @@
 find_package(CURL 7.87 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(SQLite3 3.24 REQUIRED)
+find_library(SQLITECPP_LIBRARY SQLiteCpp REQUIRED)
 find_package(libheif QUIET)
 find_library(LCMS_LIBRARY lcms2 REQUIRED)
 find_path(LCMS_INCLUDE_DIR lcms2.h REQUIRED)
@@ -13,7 +14,8 @@ target_include_directories(editgauge_data SYSTEM PRIVATE
   ${LCMS_INCLUDE_DIR} ${SQLite3_INCLUDE_DIRS} ${TURBOJPEG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(editgauge_data PRIVATE XXH_INLINE_ALL)
 target_link_libraries(editgauge_data PRIVATE
-  opencv_imgcodecs yaml-cpp::yaml-cpp CURL::libcurl ZLIB::ZLIB ${LCMS_LIBRARY} ${SQLite3_LIBRARIES} ${TURBOJPEG_LIBRARY})
+  opencv_imgcodecs yaml-cpp::yaml-cpp CURL::libcurl ZLIB::ZLIB ${LCMS_LIBRARY} ${TURBOJPEG_LIBRARY})
+target_link_libraries(editgauge_data PUBLIC ${SQLITECPP_LIBRARY} ${SQLite3_LIBRARIES})
 if(libheif_FOUND)
   target_link_libraries(editgauge_data PRIVATE heif)
   target_compile_definitions(editgauge_data PRIVATE EDITGAUGE_HAS_LIBHEIF)

@@ -1,5 +1,4 @@
 find_package(ZLIB REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 editgauge_layer(editgauge_sdk FOLDERS checkpoint search USES editgauge_base)
 target_include_directories(editgauge_sdk PUBLIC include)

@@ -155,5 +155,16 @@ TEST_CASE_FIXTURE(NightShell, "compare refuses what is no whole run or no sound 
         Has("format_version is 99", "use a newer one"));
 }
 
+TEST_CASE_FIXTURE(Shell, "an instruction is compared under each of its usual names") {
+  for (const std::string name : {"prompt", "edit_prompt", "edit_instruction"}) {
+    for (const std::string night : {"first", "second"}) {
+      folder.write("p.jsonl",
+                   Json{{"ref", "ref.png"}, {"edited", "half.png"}, {"coords", {0, 0, 9, 9}}, {name, night}}.dump());
+      REQUIRE(editgauge("run configs/pixel.yaml --pairs p.jsonl --out " + night).status == 0);
+    }
+    CHECK(refusal("compare first second") == Has("--allow-change instruction"));
+  }
+}
+
 }  // namespace
 }  // namespace editgauge::test

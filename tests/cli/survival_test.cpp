@@ -132,8 +132,9 @@ TEST_CASE_FIXTURE(Ordeal, "a new worker does not go on with files other than tho
 TEST_CASE_FIXTURE(Ordeal, "waiting for a locked cache does not count against a timeout") {
   write_pairs(1);
   REQUIRE(editgauge(run).status == 0);
-  Database other(CacheSettings{.folder = folder / "cache"}.file(), false, 0);
-  other.execute("BEGIN EXCLUSIVE");
+  SQLite::Database other(CacheSettings{.folder = folder / "cache"}.file().string(),
+                         SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  other.exec("BEGIN EXCLUSIVE");
   write_pairs(3);
   const Outcome outcome = editgauge(run + " --min-coverage 1 --set timeout=1");
   CHECK(outcome.status == 0);

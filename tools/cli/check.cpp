@@ -13,9 +13,11 @@ struct CheckArguments : PipelineArguments {
 };
 
 ExitStatus execute(const CheckArguments& arguments, Terminal& terminal) {
+  DatasetArguments dataset = arguments.dataset;
+  dataset.readers = readers_in(arguments.settings.plugin_folders);
   const Findings findings = check({.config = arguments.config,
                                    .overrides = arguments.overrides,
-                                   .dataset = arguments.dataset,
+                                   .dataset = dataset,
                                    .pipeline = arguments.settings,
                                    .deep = arguments.deep});
   terminal.print(arguments.json ? to_text(findings.to_json(), 2) + '\n' : findings.to_text());

@@ -30,10 +30,12 @@ Json pipe_json(const auto& pipe) {
 Json overview_json(const Registry& registry) {
   Json overview{{"pipes", Json::array()},
                 {"preparers", Json::array()},
+                {"readers", Json::array()},
                 {"backends", Json::array()},
                 {"problems", registry.problems()}};
   for (const RegisteredPipe& pipe : registry.pipes()) overview["pipes"].push_back(pipe_json(pipe));
   for (const RegisteredPreparer& preparer : registry.preparers()) overview["preparers"].push_back(pipe_json(preparer));
+  for (const RegisteredReader& reader : registry.readers()) overview["readers"].push_back(pipe_json(reader));
   for (const RegisteredBackend& backend : registry.backends()) {
     overview["backends"].push_back(
         {{"key", backend.key}, {"interface", backend.interface}, {"library", backend.library.string()}});
@@ -51,10 +53,13 @@ std::string overview_text(const Registry& registry) {
   }
   Table preparers{{"preparer", "what it does"}};
   for (const auto& preparer : declarations_of(registry.preparers())) preparers.push_back({preparer.key, preparer.help});
+  Table readers{{"reader", "what it reads"}};
+  for (const RegisteredReader& reader : registry.readers())
+    readers.push_back({reader.declaration.key, reader.declaration.help});
   Table backends{{"back end", "interface"}};
   for (const RegisteredBackend& backend : registry.backends()) backends.push_back({backend.key, backend.interface});
   return align(pipes, "ll") + '\n' + (preparers.size() > 1 ? align(preparers, "ll") + '\n' : "") +
-         align(backends, "ll");
+         (readers.size() > 1 ? align(readers, "ll") + '\n' : "") + align(backends, "ll");
 }
 
 Config entries_to_verify(const PipesArguments& arguments, const PipeDeclaration& pipe) {

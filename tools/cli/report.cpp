@@ -10,10 +10,12 @@ struct ReportArguments : GateArguments {
   std::vector<std::filesystem::path> runs;
   std::filesystem::path baseline;
   std::filesystem::path out;
+  std::vector<std::filesystem::path> plugin_folders;
   ReportSettings report;
 };
 
-ExitStatus execute(const ReportArguments& arguments, Terminal& terminal) {
+ExitStatus execute(ReportArguments arguments, Terminal& terminal) {
+  arguments.report.readers = readers_in(arguments.plugin_folders);
   const CompareSettings settings = arguments.settings();
   std::vector<std::filesystem::path> folders = arguments.runs;
   // A glob may catch the baseline too, and must not have it compared with itself.
@@ -55,6 +57,7 @@ Command add_report(CLI::App& app) {
                               ->type_name("DIR")
                               ->check(refuse_empty);
   for (CLI::Option* option : arguments->add_to(*command)) option->needs(baseline);
+  add_plugin_option(*command, arguments->plugin_folders);
   command->footer("Example:\n  editgauge report runs/2026-* --baseline runs/baseline --out report.html");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }

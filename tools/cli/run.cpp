@@ -36,6 +36,7 @@ ExitStatus execute(RunArguments arguments, Terminal& terminal) {
   if (arguments.profile) start_profile();
   const std::optional<Shard> shard = take_shard(arguments);
   const Config config = load_config(arguments.config, arguments.overrides);
+  arguments.dataset.readers = readers_in(arguments.settings.plugin_folders);
   Dataset dataset = dataset_to_run(config, arguments.dataset, arguments.limit, terminal);
   Run run(dataset, arguments.out, shard ? std::optional(keep_shard(dataset, *shard)) : std::nullopt);
 

@@ -19,6 +19,7 @@ MOST_MIB = 300
 MOST_COMPARE_SECONDS = 10
 MOST_REPORT_MB = 20
 MOST_MERGE_MIB = 500
+MOST_SHARD_MIB = 200
 PIXELS = {"psnr": {"pipe_name": "pixel-pipe", "scope": "unedit_area"}, "l1": {"pipe_name": "pixel-pipe"}}
 # Many times what decoding a pair takes.
 SLOW = {"told": {"pipe_name": "scripted-pipe", "runtime_params": {"milliseconds": 1}}}
@@ -109,8 +110,8 @@ def merge_a_million(program: Path, folder: Path) -> bool:
     seconds, peak = cost_of("merge million --out million")
     pairs = json.loads((folder / "million/summary.json").read_text())["metrics"]["l1_0"]["scored"]
     print(f"Merging {pairs:,} pairs takes {seconds:.0f} s and {peak:.0f} MiB (limit: {MOST_MERGE_MIB} MiB)")
-    print(f"A process that scores one of their shards takes {shard:.0f} MiB")
-    return bool(pairs == 1_000_000 and peak < MOST_MERGE_MIB)
+    print(f"A process that scores one of their shards takes {shard:.0f} MiB (limit: {MOST_SHARD_MIB} MiB)")
+    return bool(pairs == 1_000_000 and peak < MOST_MERGE_MIB and shard < MOST_SHARD_MIB)
 
 
 def main() -> int:

@@ -33,7 +33,9 @@ requirements:
     - libheif 1.* lgpl*
     - libiconv
     - libjpeg-turbo 3.*
+    - libsentencepiece 0.2.*
     - libsqlite 3.*
+    - sqlitecpp 3.*
     - openssl 3.*
     - pugixml 1.15.*
     - xxhash 0.8.*

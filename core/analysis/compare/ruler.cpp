@@ -23,6 +23,16 @@ std::string of_each_model(const Json& fingerprint, const char* field) {
   return fmt::format("{}", fmt::join(values, " and "));
 }
 
+/// The models' other files, and their back ends' options.
+void add_model_details(const Json& fingerprint, const std::string& prefix, Json& ruler) {
+  for (const Json& model : fingerprint.at("models")) {
+    for (const char* kind : {"files", "backend_options"}) {
+      for (const Json details = model.value(kind, Json::object()); const auto& [name, value] : details.items())
+        ruler[fmt::format("{}{}.{}.{}", prefix, kind, plain_text(model.at("backend")), name)].push_back(value);
+    }
+  }
+}
+
 /// All that decides an entry's numbers, by the names that users see. Paths and devices are left out.
 Json ruler_of(const Json& fingerprint) {
   Json ruler = fingerprint.value("options", Json::object());
@@ -33,6 +43,7 @@ Json ruler_of(const Json& fingerprint) {
   for (const char* field : {"backend", "precision"}) ruler[field] = of_each_model(fingerprint, field);
   ruler["weights"] = fmt::format("{} (sha256 {})", of_each_model(fingerprint, "architecture"),
                                  of_each_model(fingerprint, "weights_sha256"));
+  add_model_details(fingerprint, "", ruler);
   for (const Json preparers = fingerprint.value("prepare", Json::object());
        const auto& [key, preparer] : preparers.items()) {
     // With its place, since each sees what the earlier ones found.
@@ -40,6 +51,7 @@ Json ruler_of(const Json& fingerprint) {
         fmt::format("step {}, version {}, with weights {} in {}",
                     std::distance(preparers.begin(), preparers.find(key)) + 1, to_text(preparer.at("version")),
                     of_each_model(preparer, "weights_sha256"), of_each_model(preparer, "precision"));
+    add_model_details(preparer, "prepare." + key + ".", ruler);
     for (const auto& [name, value] : preparer.at("options").items())
       ruler["prepare." + key + name.substr(name.find('.'))] = value;
   }
@@ -146,10 +158,9 @@ constexpr std::array<InputField, 7> input_fields{{
      [](const StoredPair& a, const StoredPair& b) { return differ(a.target, b.target); }},
 }};
 
-/// Those that any entry or preparer read, and the instruction by any of its usual names: with another, the editor had
-/// another job.
+/// Those that any entry or preparer read, and the instruction: with another, the editor had another job.
 std::set<std::string> compared_text(const StoredRun& run) {
-  std::set<std::string> names{"instruction", "prompt", "edit_prompt", "edit_instruction"};
+  std::set<std::string> names{"instruction"};
   for (const Json& entry : run.summary.at("fingerprint")) names.merge(entry.value("reads", std::set<std::string>()));
   return names;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "dataset/readers.hpp"
 #include "ranking/roster.hpp"
 #include "report/overlay.hpp"
 
@@ -22,6 +23,7 @@ struct Exhibit {
 };
 
 /// Draws from the evidence and the image files. A file that is no longer the one that was scored is left out.
-Exhibit exhibit(const Listing& listing, std::span<const Score> scores, std::span<const Column> columns, int side);
+Exhibit exhibit(const Listing& listing, std::span<const Score> scores, std::span<const Column> columns, int side,
+                const Readers& readers);
 
 }  // namespace editgauge

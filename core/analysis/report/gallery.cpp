@@ -42,12 +42,12 @@ std::vector<std::vector<Score>> evidence_of(std::span<const Listing> listings, s
 }
 
 std::vector<Exhibit> draw_all(std::span<const Listing> listings, std::span<const std::vector<Score>> evidence,
-                              std::span<const Column> columns) {
+                              std::span<const Column> columns, const Readers& readers) {
   constexpr std::size_t few = 60;
   std::vector<Exhibit> exhibits(listings.size());
   in_parallel(listings.size(), available_cores(), [&](std::size_t i) {
     try {
-      exhibits[i] = exhibit(listings[i], evidence[i], columns, listings.size() <= few ? 512 : 320);
+      exhibits[i] = exhibit(listings[i], evidence[i], columns, listings.size() <= few ? 512 : 320, readers);
     } catch (...) {
       exhibits[i].caveat = "its evidence cannot be drawn: " + describe_current_exception();
     }
@@ -163,11 +163,12 @@ void add_pictures(const Exhibit& exhibit, const StoredPair& pair, std::span<cons
 
 }  // namespace
 
-Json gallery(const Roster& roster, const Comparison* comparison, std::size_t most_pictured, Reporter& reporter) {
+Json gallery(const Roster& roster, const Comparison* comparison, const ReportSettings& settings, Reporter& reporter) {
+  const std::size_t most_pictured = settings.pictures;
   const std::vector<Listing> listings = most_worth_a_look(roster, comparison, std::max(most_listed, most_pictured));
   const std::span to_picture = std::span(listings).first(std::min(most_pictured, listings.size()));
   const std::vector<std::vector<Score>> evidence = evidence_of(to_picture, roster.columns);
-  const std::vector<Exhibit> exhibits = draw_all(to_picture, evidence, roster.columns);
+  const std::vector<Exhibit> exhibits = draw_all(to_picture, evidence, roster.columns, settings.readers);
 
   std::unordered_map<const StoredPair*, const StoredPair*> in_baseline;
   if (comparison != nullptr) {

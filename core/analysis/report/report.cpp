@@ -64,7 +64,7 @@ std::string make_report(std::span<const StoredRun> runs, const Comparison* compa
             {"flags", runs.back().summary.value("flags", Json::object())},
             {"comparison", comparison != nullptr ? comparison_json(*comparison) : Json()},
             {"metrics", Json::array()},
-            {"gallery", gallery(roster, comparison, settings.pictures, reporter)}};
+            {"gallery", gallery(roster, comparison, settings, reporter)}};
   for (const StoredRun* run : roster.left_out) {
     data["left_out"].push_back(names[static_cast<std::size_t>(run - runs.data())]);
     reporter.warn(

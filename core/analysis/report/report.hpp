@@ -5,12 +5,14 @@
 #include <string>
 
 #include "compare/comparison.hpp"
+#include "dataset/readers.hpp"
 
 namespace editgauge {
 
 struct ReportSettings {
   std::string title;  ///< the last run's name, if empty
   std::size_t pictures = 200;
+  Readers readers;
 };
 
 /// One HTML page that needs nothing else. `runs` are oldest first; `comparison`, if there is one, is of the last.

@@ -52,21 +52,21 @@ struct Inspection {
 };
 
 /// A reference that cannot be read has its own finding.
-Image reference_or_blank(const fs::path& path, cv::Size size, const Decoding& decoding) try {
-  return decode_image(ImageFile(path, path), decoding).image;
+Image reference_or_blank(const fs::path& path, cv::Size size, const Dataset& dataset) try {
+  return decode_image(dataset.readers.open(path, path), dataset.decoding).image;
 } catch (const Error&) {
   return Image::from_rgb(cv::Mat3b(size, cv::Vec3b()));
 }
 
-void inspect(const fs::path& path, bool decode, const Decoding& decoding, Inspection& found) {
+void inspect(const fs::path& path, bool decode, const Dataset& dataset, Inspection& found) {
   try {
-    const ImageHeader header = read_header(ImageBytes(InputFile(path)), decoding.rendering);
+    const ImageHeader header = dataset.readers.header(path, dataset.decoding.rendering);
     found.was_decoded = decode || !header.ends_properly;
     if (found.was_decoded && !found.mask_of.empty()) {
-      const Image ref = reference_or_blank(found.mask_of, header.size, decoding);
-      found.marks_nothing = decode_mask(ImageFile(path, path), ref, decoding).mask.area() == 0;
+      const Image ref = reference_or_blank(found.mask_of, header.size, dataset);
+      found.marks_nothing = decode_mask(dataset.readers.open(path, path), ref, dataset.decoding).mask.area() == 0;
     }
-    if (found.was_decoded && found.mask_of.empty()) read_raster(ImageFile(path, path));
+    if (found.was_decoded && found.mask_of.empty()) read_raster(dataset.readers.open(path, path));
     found.header = header;
   } catch (...) {
     found.fault = describe_current_exception();
@@ -115,7 +115,7 @@ class PairChecker {
         all.size(), {.producers = settings.pipeline.threads},
         [&](std::size_t index) {
           auto& [path, found] = *all[index];
-          inspect(path, decode, dataset_.decoding, found);
+          inspect(path, decode, dataset_, found);
           return found.was_decoded;
         },
         [&](bool was_decoded) { findings_.images_decoded += was_decoded || decode ? 1 : 0; });
@@ -161,9 +161,9 @@ class PairChecker {
     if (path.empty()) return nullptr;
     Inspection& image = images_.at(path);
     if (!std::exchange(image.is_reported, true)) {
+      const bool is_there = is_present(path) || is_cell(path);
       if (!image.header)
-        findings_.add(is_present(path) ? unreadable_image : missing_image,
-                      is_present(path) ? image.fault : path.string());
+        findings_.add(is_there ? unreadable_image : missing_image, is_there ? image.fault : path.string());
       if (image.header && image.header->orientation != 1) findings_.add(exif_rotated, path);
       if (image.marks_nothing) findings_.add(empty_mask, path);
     }

@@ -12,7 +12,8 @@ void work_on_batches(Pipeline& pipeline, const std::shared_ptr<Watch>& watch, co
   const std::filesystem::path batch = folder / "batch";
   do {
     if (is_present(batch)) {
-      const Dataset dataset = unpack(read_file(batch));
+      Dataset dataset = unpack(read_file(batch));
+      dataset.readers = pipeline.readers();
       // Or its pairs would fail on this machine, and on no other.
       if (!is_present(dataset.folder))
         throw Error("{}: this machine lacks the pairs' folder; mount it at that path on all", dataset.folder.string());

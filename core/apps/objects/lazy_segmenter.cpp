@@ -22,11 +22,14 @@ LazySegmenter::LazySegmenter(const Options& options, const PipelineSettings& set
 Json LazySegmenter::identity() {
   const std::optional<ModelFiles>& files = model_->files();
   const auto model_cfg = model_->options().get_or<std::string>("model_cfg", "");
-  return {{"backend", model_->backend_key()},
-          {"weights_sha256", model_->weights_sha256()},
-          {"hub_config", files && files->hub_config ? sha256(InputFile(*files->hub_config)) : ""},
-          {"model_cfg", name_or_hash_of(model_cfg)},
-          {"precision", model_->options().get<std::string>("precision")}};
+  Json identity{{"backend", model_->backend_key()},
+                {"weights_sha256", model_->weights_sha256()},
+                {"hub_config", files && files->hub_config ? sha256(InputFile(*files->hub_config)) : ""},
+                {"model_cfg", name_or_hash_of(model_cfg)},
+                {"precision", model_->options().get<std::string>("precision")}};
+  if (const Json& own = model_->options().json().at("backend_options"); !own.is_null())
+    identity["backend_options"] = concealed(own);
+  return identity;
 }
 
 const SamSegmentationMixin& LazySegmenter::load() {

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <editgauge/error.hpp>
 #include <random>
@@ -36,21 +35,6 @@ std::string explain(std::error_code fault) {
     return fault.message() + "; check the permissions, or use another path";
   return fault.message();
 }
-
-class Stream : public File {
- public:
-  explicit Stream(fs::path path) : File(std::move(path), O_RDONLY, "open") {}
-
-  void read_to_end(const std::function<void(std::string_view)>& consume) const {
-    std::array<char, 1 << 16> piece{};
-    while (true) {
-      const ssize_t got = retry_if_interrupted([&] { return ::read(descriptor(), piece.data(), piece.size()); });
-      if (got < 0) fail("read");
-      if (got == 0) return;
-      consume({piece.data(), static_cast<std::size_t>(got)});
-    }
-  }
-};
 
 }  // namespace
 
@@ -124,7 +108,7 @@ void OutputFile::publish_as(const fs::path& destination) {
 }
 
 ScratchFile::ScratchFile(const fs::path& folder)
-    : File(folder / fmt::format(".results-so-far-{}", ::getpid()), O_RDWR | O_CREAT | O_TRUNC, "create") {
+    : File(unique_name(folder / ".editgauge", ""), O_RDWR | O_CREAT | O_EXCL, "create") {
   ::unlink(path().c_str());
 }
 
@@ -150,13 +134,23 @@ void FileLock::lock() {
   if (retry_if_interrupted([&] { return ::flock(descriptor(), LOCK_EX); }) != 0) fail("lock");
 }
 
-void stream_file(const fs::path& path, const std::function<void(std::string_view)>& consume) {
-  Stream(path).read_to_end(consume);
+InputStream::InputStream(fs::path path) : File(std::move(path), O_RDONLY, "open") {}
+
+std::string InputStream::next_piece() const {
+  std::string piece(std::size_t{1} << 16, '\0');
+  std::size_t filled = 0;
+  for (ssize_t got = 1; got > 0 && filled < piece.size(); filled += static_cast<std::size_t>(got)) {
+    got = retry_if_interrupted([&] { return ::read(descriptor(), &piece[filled], piece.size() - filled); });
+    if (got < 0) fail("read");
+  }
+  piece.resize(filled);
+  return piece;
 }
 
 std::string read_file(const fs::path& path) {
+  const InputStream stream(path);
   std::string content;
-  stream_file(path, [&](std::string_view piece) { content += piece; });
+  for (std::string piece; !(piece = stream.next_piece()).empty();) content += piece;
   return content;
 }
 

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -83,8 +82,16 @@ class FileLock : public File {
   void lock();
 };
 
-// These also read a pipe, such as /dev/stdin.
-void stream_file(const std::filesystem::path& path, const std::function<void(std::string_view)>& consume);
+/// A file or a pipe, such as /dev/stdin, that is read once from its start.
+class InputStream : public File {
+ public:
+  explicit InputStream(std::filesystem::path path);
+
+  /// The next 64 KiB, or less at the end.
+  [[nodiscard]] std::string next_piece() const;
+};
+
+/// It may be a pipe.
 std::string read_file(const std::filesystem::path& path);
 
 /// Creates its folder too. A regular file is replaced in one step, so it is whole or as it was. Anything else, such as

@@ -47,6 +47,10 @@ std::string sha256(std::string_view bytes) { return Hasher(EVP_sha256()).add(byt
 
 std::string sha256(const File& file) { return Hasher(EVP_sha256()).add(file).finish(); }
 
+std::string joined_sha256(const std::vector<std::string>& hashes) {
+  return hashes.size() == 1 ? hashes.front() : sha256(fmt::format("{}", fmt::join(hashes, "")));
+}
+
 std::string concealed(const Json& value) { return "sha256:" + sha256("editgauge option " + to_text(value)); }
 
 std::string git_blob_id(const File& file) {

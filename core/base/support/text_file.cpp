@@ -3,31 +3,15 @@
 #include <iconv.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <editgauge/error.hpp>
-#include <memory>
+#include <utility>
 
 #include "support/files.hpp"
 #include "support/limits.hpp"
 
 namespace editgauge {
 namespace {
-
-std::string to_utf8(std::string bytes, const std::string& name) {
-  const bool is_utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  const std::unique_ptr<void, decltype(&::iconv_close)> converter(::iconv_open("UTF-8", is_utf16 ? "UTF-16" : "UTF-8"),
-                                                                  &::iconv_close);
-  std::string text(is_utf16 ? 2 * bytes.size() : bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  ::iconv(converter.get(), &in, &in_left, &out, &out_left);
-  text.resize(text.size() - out_left);
-  const std::size_t sound = std::min(text.find('\0'), text.size());
-  if (in_left == 0 && sound == text.size()) return text;
-  throw Error("{}:{}: this is not UTF-8 text; check the path, or save it as UTF-8 (in Excel, as \"CSV UTF-8\")", name,
-              std::ranges::count(std::string_view(text).substr(0, sound), '\n') + 1);
-}
 
 void refuse_other_files(std::string_view bytes, const std::string& name) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
@@ -39,46 +23,91 @@ void refuse_other_files(std::string_view bytes, const std::string& name) {
 
 }  // namespace
 
-std::string decode_text(std::string bytes, const std::string& name) {
-  refuse_other_files(bytes, name);
-  bytes = to_utf8(std::move(bytes), name);
-  if (bytes.ends_with('\x1a')) bytes.pop_back();  // The end-of-file mark that Windows' `copy` leaves.
-
-  std::string text;
-  text.reserve(bytes.size() + 1);
-  for (std::string_view rest = bytes; !rest.empty();) {
-    while (rest.starts_with("\xef\xbb\xbf"))
-      rest.remove_prefix(3);  // Files joined with `cat` have a mark at each seam.
-    const std::size_t length = std::min(rest.find_first_of("\r\n"), rest.size());
-    text.append(rest.substr(0, length)).push_back('\n');
-    rest.remove_prefix(length);
-    // Python's csv module on Windows ends lines with "\r\r\n", unless told not to.
-    const std::size_t returns = std::min(rest.find_first_not_of('\r'), std::size_t{2});
-    rest.remove_prefix(returns < rest.size() && rest[returns] == '\n' ? returns + 1
-                                                                      : std::min<std::size_t>(1, rest.size()));
-  }
-  return text;
+TextReader::TextReader(const std::filesystem::path& path)
+    : name_(path), next_piece_([stream = std::make_shared<InputStream>(path)] { return stream->next_piece(); }) {
+  start();
 }
 
-std::string read_text(const std::filesystem::path& path) {
-  std::string bytes;
-  std::size_t line_start = 0;
-  const auto end_line_at = [&](std::size_t end) {
-    if (end - line_start <= limits::line_bytes.value()) return;
-    const auto line = std::count(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(line_start), '\n') + 1;
-    limits::line_bytes.enforce(end - line_start, fmt::format("{}:{}", path.string(), line));
-  };
-  stream_file(path, [&](std::string_view piece) {
-    const std::size_t start = bytes.size();
-    bytes += piece;
-    for (std::size_t i = start; i < bytes.size(); ++i) {
-      if (bytes[i] != '\n' && bytes[i] != '\r') continue;
-      end_line_at(i);
-      line_start = i + 1;
-    }
-    end_line_at(bytes.size());
-  });
-  return decode_text(std::move(bytes), path.string());
+TextReader::TextReader(std::string bytes, std::string name)
+    : name_(std::move(name)), next_piece_([all = std::move(bytes)]() mutable { return std::exchange(all, {}); }) {
+  start();
+}
+
+void TextReader::start() {
+  const std::string first = next_piece_();
+  refuse_other_files(first, name_);
+  const bool is_utf16 = first.starts_with("\xff\xfe") || first.starts_with("\xfe\xff");
+  converter_.reset(::iconv_open("UTF-8", is_utf16 ? "UTF-16" : "UTF-8"), &::iconv_close);
+  decode(first);
+  widen();
+}
+
+void TextReader::decode(std::string_view piece) {
+  is_at_end_ = piece.empty();
+  undecoded_ += piece;
+  std::string text(2 * undecoded_.size(), '\0');
+  char* in = undecoded_.data();
+  char* out = text.data();
+  std::size_t in_left = undecoded_.size();
+  std::size_t out_left = text.size();
+  ::iconv(converter_.get(), &in, &in_left, &out, &out_left);
+  const bool is_invalid = in_left > 0 && (errno != EINVAL || is_at_end_);
+  undecoded_.erase(0, undecoded_.size() - in_left);
+  text.resize(text.size() - out_left);
+
+  const std::size_t sound = std::min(text.find('\0'), text.size());
+  const bool is_text = !is_invalid && sound == text.size();
+  // Letters in place of the rest let every line before the fault be counted.
+  if (!is_text) text.replace(sound, std::string::npos, text.size() - sound + 3, 'x');
+  is_at_end_ &= is_text;
+  unfinished_ += text;
+  take_whole_lines();
+  if (is_text) return;
+  throw Error("{}:{}: this is not UTF-8 text; check the path, or save it as UTF-8 (in Excel, as \"CSV UTF-8\")", name_,
+              lines_taken_ + 1);
+}
+
+void TextReader::take_whole_lines() {
+  if (is_at_end_ && unfinished_.ends_with('\x1a')) unfinished_.pop_back();  // The mark that Windows' `copy` leaves.
+  const std::uint64_t longest = limits::line_bytes.value();
+  std::string_view rest = unfinished_;
+  while (!rest.empty()) {
+    const std::string_view::const_iterator end =
+        std::find_if(rest.begin() + std::min(searched_, rest.size()), rest.end(),
+                     [](char byte) { return byte == '\n' || byte == '\r'; });
+    std::string_view line(rest.begin(), end);
+    if (line.size() > longest) limits::line_bytes.enforce(line.size(), fmt::format("{}:{}", name_, lines_taken_ + 1));
+    searched_ = line.size();
+    // Python's csv module on Windows ends lines with "\r\r\n", unless told not to.
+    const std::string_view after = rest.substr(line.size(), 3);
+    if (after.size() < 3 && !after.ends_with('\n') && !is_at_end_) break;
+    rest.remove_prefix(line.size() + (after == "\r\r\n" ? 3 : after.starts_with("\r\n") ? 2 : after.empty() ? 0 : 1));
+    while (line.starts_with("\xef\xbb\xbf"))
+      line.remove_prefix(3);  // Files joined with `cat` have a mark at each seam.
+    lines_.append(line).push_back('\n');
+    ++lines_taken_;
+    searched_ = 0;
+  }
+  unfinished_.erase(0, unfinished_.size() - rest.size());
+}
+
+bool TextReader::widen() {
+  lines_.erase(0, std::exchange(start_, 0));
+  const std::size_t before = lines_.size();
+  while (!is_at_end_ && lines_.size() <= 2 * before) decode(next_piece_());
+  return lines_.size() > before;
+}
+
+void TextReader::skip(std::size_t length) {
+  const std::string_view skipped = window().substr(0, length);
+  line_ += static_cast<std::size_t>(std::ranges::count(skipped, '\n'));
+  start_ += skipped.size();
+  if (window().empty()) widen();
+}
+
+std::string_view TextReader::all() {
+  while (widen()) continue;
+  return window();
 }
 
 }  // namespace editgauge

@@ -1,5 +1,6 @@
 #include "cache/cache.hpp"
 
+#include <editgauge/error.hpp>
 #include <editgauge/stage.hpp>
 
 #include "support/files.hpp"
@@ -31,8 +32,8 @@ void Cache::open(Store::Mode mode) {
   try {
     create_folder(settings_->folder);
     store_.emplace(*settings_, mode);
-  } catch (const SqliteError& fault) {
-    if (fault.kind != SqliteError::Kind::other || !is_present(settings_->file())) throw;
+  } catch (const SQLite::Exception& fault) {
+    if (fault_of(fault) != StoreFault::other || !is_present(settings_->file())) throw;
     store_.emplace(*settings_, Store::Mode::read_only);
   }
 }
@@ -47,9 +48,7 @@ void Cache::attempt(Clock::time_point& not_before, Work work) {
       work(*store_);
       return;
     } catch (const std::exception& fault) {
-      const auto* sqlite = dynamic_cast<const SqliteError*>(&fault);
-      const bool mends =
-          sqlite != nullptr && sqlite->kind == SqliteError::Kind::damaged && !std::exchange(has_started_afresh_, true);
+      const bool mends = fault_of(fault) == StoreFault::damaged && !std::exchange(has_started_afresh_, true);
       warn_once(fmt::format("{}: {}; {}", settings_->file().string(), fault.what(),
                             mends ? "this cache is damaged, and starts afresh"
                                   : "the run goes on, but its scores may not be kept. --cache names another folder"));

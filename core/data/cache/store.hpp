@@ -1,12 +1,12 @@
 #pragma once
 
+#include <SQLiteCpp/Database.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "cache/sqlite.hpp"
 
 namespace editgauge {
 
@@ -24,6 +24,10 @@ struct CacheSettings {
   /// On a network file system each machine has its own, because locks between machines cannot be trusted there.
   [[nodiscard]] std::filesystem::path file() const;
 };
+
+enum class StoreFault : std::uint8_t { damaged, busy, other };
+
+StoreFault fault_of(const std::exception& fault);
 
 /// The cache's file: values by key, of which the least recently used go first. Failures are thrown; Cache hides them.
 class Store {
@@ -48,7 +52,10 @@ class Store {
   std::uint64_t bytes();
 
  private:
-  Database database_;
+  std::int64_t number(const char* query) { return database_.execAndGet(query).getInt64(); }
+  void create_tables(bool networked);
+
+  SQLite::Database database_;
   std::uint64_t byte_limit_;
   std::uint64_t written_since_shrinking_;
   std::vector<std::int64_t> used_rows_;

@@ -1,6 +1,7 @@
 #include "cache/upkeep.hpp"
 
 #include <chrono>
+#include <editgauge/error.hpp>
 #include <set>
 
 #include "support/files.hpp"
@@ -28,10 +29,10 @@ void with_store(const CacheSettings& settings, Store::Mode mode, Work work) {
   try {
     Store store(settings, mode);
     work(store);
-  } catch (const SqliteError& fault) {
+  } catch (const SQLite::Exception& fault) {
     throw Error("{}: {}; {}", settings.file().string(), fault.what(),
-                fault.kind == SqliteError::Kind::damaged ? "`editgauge cache prune --all` starts it afresh"
-                                                         : "try again when it is free and writable");
+                fault_of(fault) == StoreFault::damaged ? "`editgauge cache prune --all` starts it afresh"
+                                                       : "try again when it is free and writable");
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "config/keys.hpp"
+#include "config/yaml.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "weights/hub_id.hpp"
@@ -41,8 +42,24 @@ Json read_list(const Setting& setting, Read read_item) {
   return list;
 }
 
+/// With every scalar as text, or with `as_references`, as its reference to the environment.
+Json read_unchecked(const Setting& setting, bool as_references) {
+  if (setting.empty()) return {};
+  if (as_references && !setting.origin().reference.empty()) return setting.origin().reference;
+  if (setting.is_list())
+    return read_list(setting, [&](const Setting& item) { return read_unchecked(item, as_references); });
+  if (!setting.is_mapping()) return setting.text();
+  Json mapping = Json::object();
+  for (const Member& member : setting.members())
+    mapping[member.key] = read_unchecked(setting[member.key], as_references);
+  return mapping;
+}
+
 Json read_value(const Option& option, const Setting& setting) {
   switch (option.type) {
+    case OptionType::group:
+      if (!setting.is_mapping()) setting.reject("a mapping");
+      return read_unchecked(setting, false);
     case OptionType::boolean:
       return read_boolean(setting);
     case OptionType::integer:
@@ -66,7 +83,7 @@ Json read_value(const Option& option, const Setting& setting) {
 }
 
 Json bind_option(const Option& option, std::span<const Setting> layers) {
-  if (option.type == OptionType::group) {
+  if (option.type == OptionType::group && !option.members.empty()) {
     std::vector<Setting> inner;
     for (const Setting& layer : layers) inner.push_back(layer[option.name]);
     return bind_options(option.members, inner).json();
@@ -95,6 +112,12 @@ Options bind_options(std::span<const Option> declared, std::span<const Setting> 
   return Options(std::move(values));
 }
 
+Options bind_options(std::span<const Option> declared, const std::string& name, const Json& values) {
+  const Setting setting =
+      Setting(parse_yaml_value(to_text(Json{{name, values}}), {.place = "the config"}, false))[name];
+  return bind_options(declared, {&setting, 1});
+}
+
 Json with_references(std::span<const Option> declared, std::span<const Setting> layers) {
   Json values = bind_options(declared, layers).json();
   for (const Option& option : declared) {
@@ -104,7 +127,7 @@ Json with_references(std::span<const Option> declared, std::span<const Setting> 
     if (given == inner.end()) continue;
     Json& value = values[option.name];
     if (option.type == OptionType::group) {
-      value = with_references(option.members, inner);
+      value = option.members.empty() ? read_unchecked(*given, true) : with_references(option.members, inner);
     } else if (!given->origin().reference.empty()) {
       value = given->origin().reference;
     } else if (value.is_array()) {

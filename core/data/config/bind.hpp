@@ -12,6 +12,9 @@ namespace editgauge {
 /// depth; the others' values for that option are not even resolved.
 Options bind_options(std::span<const Option> declared, std::span<const Setting> layers);
 
+/// For the values of a group without members, once it is known what they should be.
+Options bind_options(std::span<const Option> declared, const std::string& name, const Json& values);
+
 /// The same values for storing: one that came from the environment is its reference, such as "${env:TOKEN}".
 Json with_references(std::span<const Option> declared, std::span<const Setting> layers);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "api/names.hpp"
 #include "config/bases.hpp"
@@ -104,13 +105,6 @@ std::vector<std::string> keys_without_effect(const Node& names, const Config& co
   return warnings;
 }
 
-Keys read_texts(const Setting& list) {
-  Keys texts;
-  for (const Setting& item : list.empty() ? std::vector<Setting>() : list.items("a list of names, such as [seed]"))
-    texts.push_back(item.text());
-  return texts;
-}
-
 /// Options switch a preparer on, as does `true`.
 void read_preparers(const Setting& prepare, double timeout, Config& config) {
   for (const Member& member : prepare.members()) {
@@ -140,7 +134,7 @@ EntryConfig read_entry(const Member& member, const Setting& entry, double timeou
           .view = {.scope = read_scope(entry["scope"]),
                    .role = read_choice<Role>(entry["role"]),
                    .against = read_choice<Against>(entry["against"]).value_or(Against::ref),
-                   .reads = read_texts(entry["meta"])},
+                   .reads = entry["meta"].texts()},
           .direction = read_choice<Direction>(entry["direction"]),
           .timeout = read_timeout(entry["timeout"], timeout),
           .decoding = decoding};
@@ -189,7 +183,10 @@ DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments&
                            .editors = parse_editors(arguments.edited),
                            .boxes = arguments.boxes,
                            .turns = read_choice<Turns>(dataset["turns"]),
-                           .decoding = read_decoding(dataset)};
+                           .decoding = read_decoding(dataset),
+                           .reader = dataset["reader"].empty() ? "" : dataset["reader"].text(),
+                           .reader_options = dataset["reader_options"],
+                           .readers = arguments.readers};
   if (!dataset["root"].empty()) settings.root = dataset["root"].path();
   if (settings.boxes.empty() && !dataset["boxes"].empty()) settings.boxes = dataset["boxes"].path();
   if (settings.path.empty() && !dataset["path"].empty()) settings.path = dataset["path"].path();
@@ -210,7 +207,10 @@ Dataset dataset_to_run(const Config& config, const DatasetArguments& arguments, 
   if (source.path.empty()) throw Error("{}: no pairs are named; give --pairs, or set dataset.path", config.name);
   Dataset dataset = read_dataset(source, reporter);
   survey_boxes(dataset, reporter);
-  dataset.pairs.resize(std::min(limit, dataset.pairs.size()));
+  if (limit >= dataset.pairs.size()) return dataset;
+  std::vector<std::size_t> first(limit);
+  std::iota(first.begin(), first.end(), 0);
+  dataset.keep(first);
   return dataset;
 }
 

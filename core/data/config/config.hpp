@@ -46,11 +46,12 @@ struct Config {
   std::vector<std::string> warnings;  ///< of keys that have no effect
 };
 
-/// `--pairs`, `--edited` and `--boxes`.
+/// `--pairs`, `--edited` and `--boxes`, and the readers of `--plugin-dir`.
 struct DatasetArguments {
   std::string pairs;
   std::vector<std::string> edited;
   std::string boxes;
+  Readers readers;
 };
 
 /// Its path is empty if neither names one.

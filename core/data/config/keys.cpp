@@ -39,6 +39,8 @@ std::vector<Option> dataset_keys() {
           {"boxes", OptionType::path, "JSON Lines of key and coords, or a COCO file; --boxes replaces it"},
           choice<Turns>("turns", "which of MagicBrush's results to score"),
           choice<PairsFormat>("format", "the kind of pairs file"),
+          {"reader", OptionType::text, "the key of the plugin that reads the pairs, if their suffix does not tell"},
+          {"reader_options", OptionType::group, "that plugin's options"},
           {"editors", OptionType::group, "for each editor, a folder or a template such as out/{key}.png"},
           choice<BoxFormat>("box_format", "the order of a box's four numbers"),
           choice<BoxUnits>("box_units", "what a box's numbers count"),

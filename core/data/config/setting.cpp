@@ -46,6 +46,13 @@ const std::string& Setting::text(std::string_view expected) const {
   return node_->text;
 }
 
+std::vector<std::string> Setting::texts() const {
+  std::vector<std::string> all;
+  for (const Setting& item : empty() ? std::vector<Setting>() : items("a list of names, such as [a, b]"))
+    all.push_back(item.text());
+  return all;
+}
+
 std::filesystem::path Setting::path() const { return resolve_path(origin().folder, text("a path")); }
 
 std::size_t Setting::choice(std::span<const std::string> choices) const {

@@ -20,6 +20,7 @@ class Setting {
 
   [[nodiscard]] bool empty() const { return node_->kind == Node::Kind::empty; }
   [[nodiscard]] bool is_mapping() const { return node_->kind == Node::Kind::mapping; }
+  [[nodiscard]] bool is_list() const { return node_->kind == Node::Kind::list; }
   [[nodiscard]] const Origin& origin() const { return node_->origin; }
 
   // An empty value passes for an empty mapping. Any other wrong kind throws.
@@ -29,6 +30,8 @@ class Setting {
 
   [[nodiscard]] std::vector<Setting> items(std::string_view expected = "a list") const;
   [[nodiscard]] const std::string& text(std::string_view expected = "text") const;
+  /// Of a list. An empty value gives none.
+  [[nodiscard]] std::vector<std::string> texts() const;
   [[nodiscard]] std::filesystem::path path() const;
 
   /// The index of the text among `choices`, in any letter case.

@@ -1,58 +1,50 @@
 #include "dataset/csv.hpp"
 
 #include <algorithm>
-#include <editgauge/error.hpp>
 
 #include "support/text.hpp"
 
 namespace editgauge {
+namespace {
 
-std::optional<CsvRecord> CsvReader::next() {
-  while (!rest_.empty()) {
-    CsvRecord record{.line = line_};
-    for (bool more = true; more;) {
-      record.cells.push_back(cell());
-      more = rest_.starts_with(separator_);
-      rest_.remove_prefix(std::min<std::size_t>(1, rest_.size()));
-    }
-    ++line_;
-    if (!std::ranges::all_of(record.cells, &std::string::empty)) return record;
-  }
-  return std::nullopt;
-}
-
-std::string CsvReader::cell() {
-  while (rest_.starts_with(' ')) rest_.remove_prefix(1);
-  if (rest_.starts_with("=\"")) rest_.remove_prefix(1);  // ="007" is how people keep Excel from dropping zeros.
-  return rest_.starts_with('"') ? quoted_cell() : std::string(trim(bare_text()));
-}
-
-std::string_view CsvReader::bare_text() {
-  const std::string_view text = rest_.substr(0, rest_.find_first_of(std::string{separator_, '\n'}));
-  rest_.remove_prefix(text.size());
+std::string_view take_bare_text(std::string_view& rest, char separator) {
+  const std::string_view text = rest.substr(0, rest.find_first_of(std::string{separator, '\n'}));
+  rest.remove_prefix(text.size());
   return text;
 }
 
-std::string CsvReader::quoted_cell() {
-  const auto stray_quote = [&] {
-    return Error(
-        "{}:{}: a quote opens a cell and never closes it; put quotes around the whole cell, and double those inside",
-        file_, line_);
-  };
-  std::string text;
-  do {
-    const std::size_t end = rest_.find('"', 1);
-    if (end == std::string_view::npos) throw stray_quote();
-    text += rest_.substr(0, end);  // With its first quote: the opening one, or the second of two.
-    rest_.remove_prefix(end + 1);
-  } while (rest_.starts_with('"'));
+std::optional<std::string> take_cell(std::string_view& rest, char separator) {
+  while (rest.starts_with(' ')) rest.remove_prefix(1);
+  if (rest.starts_with("=\"")) rest.remove_prefix(1);  // ="007" is how people keep Excel from dropping zeros.
+  if (!rest.starts_with('"')) return std::string(trim(take_bare_text(rest, separator)));
 
-  const auto breaks = static_cast<std::size_t>(std::ranges::count(text, '\n'));
-  const std::string_view after = bare_text();
-  if (!trim(after).empty() && breaks > 0) throw stray_quote();
-  line_ += breaks;
+  std::string text;
+  while (rest.starts_with('"')) {
+    const std::size_t end = rest.find('"', 1);
+    if (end == std::string_view::npos) return std::nullopt;
+    text += rest.substr(0, end);  // With its first quote: the opening one, or the second of two.
+    rest.remove_prefix(end + 1);
+  }
+  const std::string_view after = take_bare_text(rest, separator);
+  if (trim(after).empty()) return text.substr(1);
   // If text follows, the quotes were part of it, as in: "Open" becomes "Closed"
-  return trim(after).empty() ? text.substr(1) : std::string(trim(text + '"' + std::string(after)));
+  if (text.find('\n') != std::string::npos) return std::nullopt;
+  return std::string(trim(text + '"' + std::string(after)));
+}
+
+}  // namespace
+
+std::optional<CsvRecord> first_csv_record(std::string_view text, char separator) {
+  CsvRecord record;
+  std::string_view rest = text;
+  for (bool more = true; more; rest.remove_prefix(std::min<std::size_t>(1, rest.size()))) {
+    auto cell = take_cell(rest, separator);
+    if (!cell) return std::nullopt;
+    record.cells.push_back(std::move(*cell));
+    more = rest.starts_with(separator);
+  }
+  record.length = text.size() - rest.size();
+  return record;
 }
 
 }  // namespace editgauge

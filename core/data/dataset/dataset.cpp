@@ -8,38 +8,43 @@
 #include "dataset/row.hpp"
 #include "dataset/side_boxes.hpp"
 #include "dataset/suites/suites.hpp"
-#include "image/header.hpp"
 #include "support/files.hpp"
+#include "support/first_places.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
-#include "support/text_file.hpp"
+#include "support/unicode.hpp"
 
 namespace editgauge {
 namespace {
 
 namespace fs = std::filesystem;
 
-using Identity = std::pair<std::string, std::string>;
+fs::path locate_in(const fs::path& folder, const std::string& written) {
+  if (written.empty()) return {};
+  std::string slashed = written;
+  std::ranges::replace(slashed, '\\', '/');
+  if (slashed != written || !is_ascii(written)) {
+    for (const std::string& spelling : {written, slashed, composed(slashed), decomposed(slashed)}) {
+      if (auto path = resolve_path(folder, spelling); is_present(path)) return path;
+    }
+  }
+  return resolve_path(folder, slashed);
+}
 
-Identity identity_of(const Pair& pair) { return {pair.key, pair.editor.value_or("")}; }
+std::string identity_of(const Pair& pair) { return pair.key + '\0' + pair.editor.value_or(""); }
 
-bool is_json(const DatasetSettings& settings, std::string_view text) {
+bool is_json(const DatasetSettings& settings, TextReader& text) {
   if (settings.format != PairsFormat::automatic)
     return settings.format == PairsFormat::json || settings.format == PairsFormat::jsonl;
   const std::string suffix = lower_case(settings.path.extension().string());
-  std::string_view start = trim(text);
-  while (start.starts_with('#') || start.starts_with("//"))
-    start = trim(start.substr(std::min(start.find('\n'), start.size())));
-  if (start.empty() || start.starts_with('{') || suffix == ".json" || suffix == ".jsonl" || suffix == ".ndjson")
+  const std::vector<std::string> start = first_lines(text, 1);
+  if (start.empty() || start[0].starts_with('{') || suffix == ".json" || suffix == ".jsonl" || suffix == ".ndjson")
     return true;
-  return start.starts_with('[') && suffix != ".csv" && suffix != ".tsv";  // A table's title may start with one too.
+  return start[0].starts_with('[') && suffix != ".csv" && suffix != ".tsv";  // A table's title may start with one too.
 }
 
-/// Adds a row's one box to an earlier row's pair. False if the two are not about the same pictures.
-bool join_box(Pair& pair, const Pair& row, const std::string& file) {
-  const bool same_files =
-      pair.ref == row.ref && pair.edited == row.edited && pair.mask == row.mask && pair.target == row.target;
-  if (!same_files) return false;
+/// Adds a row's one box to an earlier row's pair.
+void join_box(Pair& pair, const Pair& row, const std::string& file) {
   if (pair.malformed.empty()) pair.malformed = row.malformed;
   if (!row.labels.empty()) pair.labels.resize(pair.boxes.size());
   pair.boxes.insert(pair.boxes.end(), row.boxes.begin(), row.boxes.end());
@@ -51,71 +56,109 @@ bool join_box(Pair& pair, const Pair& row, const std::string& file) {
   if (pair.malformed.empty() && !pair.roles.empty() && pair.roles.size() != pair.boxes.size()) {
     pair.malformed = fmt::format("{}:{}: only some of the pair's rows have a role; give one in each", file, row.line);
   }
-  return true;
 }
 
-std::vector<Pair> read_pairs_file(const DatasetSettings& settings, const std::string& text, Reporter& reporter) {
+/// `read` takes a sink, and gives it the rows.
+template <class Read>
+PairList pairs_of_rows(const DatasetSettings& settings, Reporter& reporter, Read read) {
   // Reasons name the file alone, so that results do not depend on the working directory.
   const std::string name = settings.path.filename().string();
   RowReader reader(name, {.needs_edited = settings.editors.empty(), .declared_format = settings.box_format}, reporter);
-  std::vector<Pair> pairs;
-  std::map<Identity, std::size_t> still_gathering_boxes;
-  const RowSink sink = [&](const Row& row) {
-    Pair pair = reader.read(row);
-    if (pair.is_one_box) {
-      const auto [earlier, is_new] = still_gathering_boxes.try_emplace(identity_of(pair), pairs.size());
-      if (!is_new && join_box(pairs[earlier->second], pair, name)) return;
-    }
-    pairs.push_back(std::move(pair));
-  };
-  (is_json(settings, text) ? read_json_rows : read_table_rows)(text, settings.path.string(), sink);
-  return pairs;
-}
+  PairList pairs;
+  PairList further_boxes;
+  std::multimap<std::size_t, std::size_t> further_places;
+  FirstPlaces with_one_box;
+  read([&](const Row& row) {
+    const Pair pair = reader.read(row);
+    const std::string subject = pair.is_one_box ? fmt::format("{}\n{}\n{}\n{}\n{}", identity_of(pair), pair.ref,
+                                                              pair.edited, pair.mask, pair.target)
+                                                : "";
+    const std::size_t first = pair.is_one_box ? with_one_box.add(subject, pairs.size()) : pairs.size();
+    if (first != pairs.size()) further_places.emplace(first, further_boxes.size());
+    (first == pairs.size() ? pairs : further_boxes).push_back(pair);
+  });
+  if (further_boxes.empty()) return pairs;
 
-std::vector<std::string> find_repeats(const Dataset& dataset) {
-  std::vector<std::string> repeats;
-  std::map<std::pair<std::string_view, std::string_view>, std::size_t> lines;
-  for (const Pair& pair : dataset.pairs) {
-    const std::string_view editor = pair.editor ? std::string_view(*pair.editor) : std::string_view();
-    const auto [earlier, is_new] = lines.try_emplace({pair.key, editor}, pair.line);
-    if (is_new) continue;
-    repeats.push_back(fmt::format("{}:{}: the pair '{}'{} is already on line {}; give each pair its own key or editor",
-                                  dataset.file.string(), pair.line, pair.key,
-                                  pair.editor ? fmt::format(" of the editor '{}'", editor) : "", earlier->second));
+  PairList joined;
+  for (Pair pair : pairs) {
+    for (auto [further, end] = further_places.equal_range(joined.size()); further != end; ++further)
+      join_box(pair, further_boxes[further->second], name);
+    joined.push_back(pair);
   }
-  return repeats;
+  return joined;
 }
 
-}  // namespace
-
-Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::vector<std::string>& repeats) {
-  const fs::path path = suite_file_in(settings.path, settings.format).value_or(settings.path);
-  Dataset dataset{.file = path, .convention = settings.convention(), .decoding = settings.decoding};
-  std::vector<Editor> editors = settings.editors;
-  if (is_present(path) && fs::is_directory(path)) {
+/// Also gives the editors that a folder has.
+void read_pairs(const DatasetSettings& settings, Dataset& dataset, std::vector<Editor>& editors, Reporter& reporter) {
+  const fs::path& path = dataset.file;
+  const RegisteredReader* plugin = settings.format == PairsFormat::automatic || !settings.reader.empty()
+                                       ? settings.readers.find(path, settings.reader)
+                                       : nullptr;
+  if (plugin == nullptr && !settings.reader_options.empty())
+    throw Error("{}: no plugin reads this file; set dataset.reader, or remove dataset.reader_options", path.string());
+  if (plugin != nullptr) {
+    const fs::path whole = resolve_path({}, path.string());
+    dataset.folder = settings.root.empty() ? whole.parent_path() : settings.root;
+    dataset.pairs = pairs_of_rows(settings, reporter, [&](const RowSink& sink) {
+      read_plugin_rows(*plugin, whole, settings.root.empty() ? whole.filename() : whole, settings.reader_options, sink);
+    });
+  } else if (is_present(path) && fs::is_directory(path)) {
     if (!settings.root.empty()) reporter.warn(fmt::format("{}: dataset.root has no effect on a folder", path.string()));
     dataset.folder = resolve_path({}, path.string());
     dataset.pairs = pairs_in_folder(dataset.folder, reporter);
     if (editors.empty()) editors = editors_in_folder(dataset.folder, reporter);
   } else {
-    const std::string text = read_text(path);
+    TextReader text(path);
     const bool is_a_pipe = !fs::is_regular_file(path) || path == "/dev/stdin";
     dataset.folder =
         settings.root.empty() ? resolve_path({}, is_a_pipe ? "" : path.parent_path().string()) : settings.root;
-    if (!read_suite(settings, text, dataset, reporter)) dataset.pairs = read_pairs_file(settings, text, reporter);
+    if (read_suite(settings, text, dataset, reporter)) return;
+    dataset.pairs = pairs_of_rows(settings, reporter, [&](const RowSink& sink) {
+      (is_json(settings, text) ? read_json_rows : read_table_rows)(text, sink);
+    });
   }
+}
+
+}  // namespace
+
+fs::path Dataset::locate(const std::string& written) const { return locate_in(folder, written); }
+
+fs::path Dataset::locate_edited(const Pair& pair) const {
+  return locate_in(pair.edited_folder ? fs::path(*pair.edited_folder) : folder, pair.edited);
+}
+
+void Dataset::keep(std::span<const std::size_t> places) {
+  PairList kept;
+  for (const std::size_t place : places) kept.push_back(pairs[place]);
+  pairs = std::move(kept);
+}
+
+Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::vector<std::string>& repeats) {
+  const fs::path path = suite_file_in(settings.path, settings.format).value_or(settings.path);
+  Dataset dataset{
+      .file = path, .convention = settings.convention(), .decoding = settings.decoding, .readers = settings.readers};
+  std::vector<Editor> editors = settings.editors;
+  read_pairs(settings, dataset, editors, reporter);
   if (!editors.empty()) dataset.pairs = assign_editors(dataset.pairs, editors, reporter);
   if (!settings.boxes.empty()) add_side_boxes(settings, dataset, reporter);
 
-  if (std::ranges::none_of(dataset.pairs, &std::string::empty, &Pair::malformed)) {
-    throw Error("{}: it holds no usable pair{}", path.string(),
-                dataset.pairs.empty()
-                    ? R"(; write one such as {"ref": "a.png", "edited": "b.png", "coords": [[10, 20, 110, 220]]})"
-                    : ". The first fault is: " + dataset.pairs.front().malformed);
+  bool has_sound_pair = false;
+  FirstPlaces identities;
+  for (const PairList unnumbered = std::exchange(dataset.pairs, {}); Pair pair : unnumbered) {
+    pair.index = dataset.pairs_in_input++;
+    dataset.pairs.push_back(pair);
+    has_sound_pair |= pair.malformed.empty();
+    const std::size_t first = identities.add(identity_of(pair), pair.index);
+    if (first == pair.index) continue;
+    repeats.push_back(fmt::format(
+        "{}:{}: the pair '{}'{} is already on line {}; give each pair its own key or editor", path.string(), pair.line,
+        pair.key, pair.editor ? fmt::format(" of the editor '{}'", *pair.editor) : "", unnumbered[first].line));
   }
-  repeats = find_repeats(dataset);
-  for (Pair& pair : dataset.pairs) pair.index = dataset.pairs_in_input++;
-  return dataset;
+  if (has_sound_pair) return dataset;
+  throw Error("{}: it holds no usable pair{}", path.string(),
+              dataset.pairs.empty()
+                  ? R"(; write one such as {"ref": "a.png", "edited": "b.png", "coords": [[10, 20, 110, 220]]})"
+                  : ". The first fault is: " + dataset.pairs[0].malformed);
 }
 
 Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter) {
@@ -129,11 +172,10 @@ void survey_boxes(const Dataset& dataset, Reporter& reporter) {
   constexpr std::size_t sample_size = 100;
   ConventionSurvey survey(dataset.convention);
   for (std::size_t i = 0; i < dataset.pairs.size(); i += dataset.pairs.size() / sample_size + 1) {
-    const Pair& pair = dataset.pairs[i];
+    const Pair pair = dataset.pairs[i];
     try {
       if (!pair.boxes.empty())
-        survey.add(pair.boxes,
-                   read_header(ImageBytes(InputFile(dataset.locate(pair.ref))), dataset.decoding.rendering).size,
+        survey.add(pair.boxes, dataset.readers.header(dataset.locate(pair.ref), dataset.decoding.rendering).size,
                    pair.may_be_xywh);
     } catch (const Error&) {
       continue;  // The pair's own null will say what is wrong with its image.

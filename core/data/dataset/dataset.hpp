@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "dataset/editors.hpp"
-#include "dataset/pair.hpp"
+#include "dataset/pair_list.hpp"
+#include "dataset/readers.hpp"
+#include "image/decoding.hpp"
 
 namespace editgauge {
 
@@ -34,10 +36,30 @@ struct DatasetSettings {
   std::filesystem::path boxes;  ///< a side file, if there is one
   std::optional<Turns> turns;
   Decoding decoding;
+  std::string reader;  ///< a plugin's key
+  Setting reader_options{std::make_shared<Node>()};
+  Readers readers;
 
   [[nodiscard]] BoxConvention convention() const {
     return {box_format.value_or(BoxFormat::xyxy), box_units.value_or(BoxUnits::pixels), box_format || box_units};
   }
+};
+
+struct Dataset {
+  std::filesystem::path file;
+  std::filesystem::path folder;  ///< what the pairs' paths are relative to
+  BoxConvention convention;
+  Decoding decoding;
+  PairList pairs;
+  std::size_t pairs_in_input = 0;  ///< more than there are here, under --limit or in a shard
+  Readers readers;
+
+  /// A path that names nothing as it stands is tried as Windows and macOS would spell it.
+  [[nodiscard]] std::filesystem::path locate(const std::string& written) const;
+  [[nodiscard]] std::filesystem::path locate_edited(const Pair& pair) const;
+
+  /// Drops the pairs at all other places.
+  void keep(std::span<const std::size_t> places);
 };
 
 /// A malformed row is kept, to become a null. Throws if no row is sound, or a pair is repeated.

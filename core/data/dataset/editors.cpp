@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <editgauge/error.hpp>
-#include <map>
 
 #include "dataset/image_folder.hpp"
 #include "dataset/row.hpp"
 #include "support/files.hpp"
+#include "support/first_places.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -57,10 +57,8 @@ std::vector<std::string> stems_of(const Pair& pair) {
 /// One editor's files.
 class Results {
  public:
-  Results(const Editor& editor, const std::vector<Pair>& pairs)
-      : editor_(editor),
-        relative_to_(std::make_shared<fs::path>(editor.relative_to)),
-        is_in_the_file_(std::ranges::count(pairs, editor.name, &Pair::editor) > 0) {
+  Results(const Editor& editor, const PairList& pairs) : editor_(editor), pairs_(pairs) {
+    for (const Pair& pair : pairs) is_in_the_file_ |= pair.editor == editor.name;
     if (is_template(editor.where)) return;
     const ImageFolder& folder = folder_.emplace(resolve_path(editor.relative_to, editor.where));
     // One rule for the whole folder. Pair by pair, one whose file is missing could take another's.
@@ -74,19 +72,19 @@ class Results {
     rule_ = static_cast<std::size_t>(std::ranges::max_element(found) - found.begin());
   }
 
-  bool wants(const Pair& pair) {
+  bool wants(const Pair& pair, std::size_t place) {
     if (editor_.name.empty() || !pair.editor || pair.editor == editor_.name) return true;
     // An editor that the file does not know has each key once.
-    return !is_in_the_file_ && first_editors_.try_emplace(pair.key, *pair.editor).first->second == pair.editor;
+    return !is_in_the_file_ && pairs_[first_by_key_.add(pair.key, place)].editor == pair.editor;
   }
 
-  Pair assign(const Pair& written) {
+  Pair assign(const Pair& written, std::size_t place) {
     Pair pair = written;
     if (!editor_.name.empty()) pair.editor = editor_.name;
     pair.edited = folder_ ? (fs::path(editor_.where) / find_in_folder(*folder_, pair)).string()
                           : fill_template(editor_.where, pair);
-    pair.edited_folder = relative_to_;
-    if (pair.malformed.empty() && pair.edited != pair.ref) claim(pair.edited, written);
+    pair.edited_folder = editor_.relative_to;
+    if (pair.malformed.empty() && pair.edited != pair.ref) claim(pair.edited, written, place);
     return pair;
   }
 
@@ -104,8 +102,10 @@ class Results {
   }
 
   /// Pairs may share a file only if they are about one edit, as two sets of boxes on it are.
-  void claim(const std::string& file, const Pair& pair) {
-    const Pair& first = *owners_.try_emplace(file, &pair).first->second;
+  void claim(const std::string& file, const Pair& pair, std::size_t place) {
+    const std::size_t owner = first_by_file_.add(file, place);
+    if (owner == place) return;
+    const Pair first = pairs_[owner];
     if (first.edited == pair.edited && (!pair.edited.empty() || (first.ref == pair.ref && first.editor == pair.editor)))
       return;
     throw Error(
@@ -115,13 +115,13 @@ class Results {
   }
 
   Editor editor_;
-  std::shared_ptr<const fs::path> relative_to_;
-  bool is_in_the_file_;
+  const PairList& pairs_;
+  bool is_in_the_file_ = false;
   std::optional<ImageFolder> folder_;
   std::size_t rule_ = 0;  ///< which of stems_of()
   bool has_other_results_ = false;
-  std::map<std::string_view, std::string_view> first_editors_;
-  std::map<std::string, const Pair*> owners_;
+  FirstPlaces first_by_key_;
+  FirstPlaces first_by_file_;
 };
 
 }  // namespace
@@ -148,24 +148,24 @@ std::vector<Editor> parse_editors(std::span<const std::string> arguments) {
   return editors;
 }
 
-std::vector<Pair> assign_editors(const std::vector<Pair>& pairs, std::span<const Editor> editors, Reporter& reporter) {
+PairList assign_editors(const PairList& pairs, std::span<const Editor> editors, Reporter& reporter) {
   std::vector<Results> all;
   for (const Editor& editor : editors) all.emplace_back(editor, pairs);
-  std::vector<Pair> assigned;
-  assigned.reserve(pairs.size() * editors.size());
-  std::vector<const Pair*> left_out;
-  for (const Pair& pair : pairs) {
+  PairList assigned;
+  PairList left_out;
+  for (std::size_t place = 0; place < pairs.size(); ++place) {
+    const Pair pair = pairs[place];
     const std::size_t before = assigned.size();
     for (Results& results : all) {
-      if (results.wants(pair)) assigned.push_back(results.assign(pair));
+      if (results.wants(pair, place)) assigned.push_back(results.assign(pair, place));
     }
-    if (assigned.size() == before) left_out.push_back(&pair);
+    if (assigned.size() == before) left_out.push_back(pair);
   }
   for (const Results& results : all) results.report_leftovers(reporter);
   if (!left_out.empty()) {
     reporter.warn(
         fmt::format("only the editors that are given are scored, which leaves out {}, such as line {} of '{}'",
-                    counted(left_out.size(), "pair"), left_out.front()->line, left_out.front()->editor.value()));
+                    counted(left_out.size(), "pair"), left_out[0].line, left_out[0].editor.value()));
   }
   return assigned;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "dataset/pair.hpp"
+#include "dataset/pair_list.hpp"
 
 namespace editgauge {
 
@@ -21,6 +21,6 @@ struct Editor {
 std::vector<Editor> parse_editors(std::span<const std::string> arguments);
 
 /// Each pair once for every editor, with that editor's file. An editor that pairs name has only those.
-std::vector<Pair> assign_editors(const std::vector<Pair>& pairs, std::span<const Editor> editors, Reporter& reporter);
+PairList assign_editors(const PairList& pairs, std::span<const Editor> editors, Reporter& reporter);
 
 }  // namespace editgauge

@@ -24,23 +24,24 @@ constexpr auto subfolders = std::to_array<Subfolder>({{"ref", &Pair::ref},
                                                       {"target", &Pair::target},
                                                       {"targets", &Pair::target}});
 
-void take_files(const fs::path& folder, const Subfolder& subfolder, std::vector<Pair>& pairs, Reporter& reporter) {
+void take_files(const fs::path& folder, const Subfolder& subfolder, PairList& pairs, Reporter& reporter) {
   const fs::path path = folder / subfolder.name;
   ImageFolder images(path);
-  std::vector<std::string_view> lacking;
-  for (Pair& pair : pairs) {
+  PairList lacking;
+  for (const PairList earlier = std::exchange(pairs, {}); Pair pair : earlier) {
     const std::string file = images.take(pair.key, pair.malformed);
     if (file.empty()) {
-      lacking.push_back(pair.key);
+      lacking.push_back(pair);
     } else if (std::string& field = pair.*subfolder.field; field.empty()) {
       field = fs::path(subfolder.name) / file;
     } else {
       throw Error("{}: {} is there too; keep one of the two folders", (path / file).string(), field);
     }
+    pairs.push_back(pair);
   }
   if (!lacking.empty()) {
     reporter.warn(fmt::format("{}: it has no image for {}, such as {}", path.string(),
-                              counted(lacking.size(), "reference"), lacking.front()));
+                              counted(lacking.size(), "reference"), lacking[0].key));
   }
   images.report_leftovers(reporter);
 }
@@ -59,12 +60,12 @@ std::set<std::string> other_subfolders(const fs::path& folder) {
 
 }  // namespace
 
-std::vector<Pair> pairs_in_folder(const fs::path& folder, Reporter& reporter) {
+PairList pairs_in_folder(const fs::path& folder, Reporter& reporter) {
   if (!is_present(folder / "ref")) {
     throw Error("{}: this folder has no ref/; a folder of pairs needs ref/, and edited/ or a subfolder for each editor",
                 folder.string());
   }
-  std::vector<Pair> pairs;
+  PairList pairs;
   for (const std::string& stem : ImageFolder(folder / "ref").stems())
     pairs.push_back({.line = pairs.size() + 1, .key = stem});
   for (const Subfolder& subfolder : subfolders) {

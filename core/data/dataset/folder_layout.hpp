@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "dataset/editors.hpp"
-#include "dataset/pair.hpp"
 
 namespace editgauge {
 
@@ -12,7 +11,7 @@ namespace editgauge {
 // Files belong together when their names are equal but for the suffix.
 
 /// One for each reference, without its edited image.
-std::vector<Pair> pairs_in_folder(const std::filesystem::path& folder, Reporter& reporter);
+PairList pairs_in_folder(const std::filesystem::path& folder, Reporter& reporter);
 
 std::vector<Editor> editors_in_folder(const std::filesystem::path& folder, Reporter& reporter);
 

@@ -2,7 +2,6 @@
 
 #include <editgauge/reporter.hpp>
 #include <filesystem>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -25,13 +24,20 @@ class ImageFolder {
   void report_leftovers(Reporter& reporter) const;
 
  private:
-  struct Files {
-    std::vector<std::string> names;
-    bool is_taken = false;
+  /// Small, since there may be millions.
+  struct Listed {
+    std::size_t stem_hash;
+    std::size_t name;  ///< where it starts in `names_`
   };
 
+  [[nodiscard]] std::string name_of(const Listed& file) const { return &names_[file.name]; }
+  /// The places of the files of that stem.
+  [[nodiscard]] std::vector<std::size_t> places_of(const std::string& stem) const;
+
   std::filesystem::path folder_;
-  std::map<std::string, Files> by_stem_;
+  std::string names_;          ///< each with a NUL after it
+  std::vector<Listed> files_;  ///< by hash, and then by name
+  std::vector<bool> is_taken_;
 };
 
 }  // namespace editgauge

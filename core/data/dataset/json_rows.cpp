@@ -74,25 +74,26 @@ Row parse_row(std::string_view text, std::size_t line) {
 bool is_comment(std::string_view text) { return text.starts_with('#') || text.starts_with("//"); }
 
 /// Whether records go on over several lines, rather than one line being broken.
-bool is_one_record_a_line(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty() && lines.size() < 2) {
-    const std::string_view line = trim(text.substr(0, text.find('\n')));
-    if (!line.empty() && !is_comment(line)) lines.push_back(line);
-    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-  }
+bool is_one_record_a_line(TextReader& text) {
+  const std::vector<std::string> lines = first_lines(text, 2);
   if (lines.empty()) return true;
   if (lines[0].starts_with('[')) return false;
   return lines.size() == 2 && (lines[1].starts_with('{') || lines[0].ends_with('}'));
 }
 
-void read_lines(std::string_view text, const RowSink& sink) {
-  for (std::size_t line = 1; !text.empty(); ++line) {
-    std::string_view record = trim(text.substr(0, text.find('\n')));
-    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+void read_lines(TextReader& text, const RowSink& sink) {
+  for (; !text.window().empty(); text.skip_line()) {
+    std::string_view record = trim(text.window().substr(0, text.window().find('\n')));
     if (record.ends_with("},")) record.remove_suffix(1);
-    if (!record.empty() && !is_comment(record)) sink(parse_row(record, line));
+    if (!record.empty() && !is_comment(record)) sink(parse_row(record, text.line()));
   }
+}
+
+/// As end_of_value(), once the window is wide enough.
+std::size_t widen_to_value(TextReader& text, std::size_t deepest = nowhere) {
+  std::size_t length = end_of_value(text.window(), deepest);
+  while (length == nowhere && text.widen()) length = end_of_value(text.window(), deepest);
+  return length;
 }
 
 /// The rows of a lone object that is a table rather than a pair: {"pairs": [rows]}, or pandas' {column: {index:
@@ -123,48 +124,51 @@ void pass_on(Row row, bool in_array, const RowSink& sink) {
 }
 
 /// Each object is parsed by itself, which gives it a line number and keeps one bad row from costing the others.
-void read_values(std::string_view text, const std::string& file, const RowSink& sink) {
-  std::size_t line = 1;
+void read_values(TextReader& text, const RowSink& sink) {
   bool in_array = false;
-  const auto skip = [&](std::size_t length) {
-    line += static_cast<std::size_t>(std::ranges::count(text.substr(0, length), '\n'));
-    text.remove_prefix(std::min(length, text.size()));
-  };
-  while (!text.empty()) {
-    const char next = text.front();
-    if (is_comment(text)) {
-      skip(text.find('\n'));
+  while (!text.window().empty()) {
+    const char next = text.window().front();
+    if (is_comment(text.window())) {
+      text.skip_line();
     } else if (next == (in_array ? ']' : '[')) {
       in_array = !in_array;
-      skip(1);
+      text.skip(1);
     } else if (next == ',' || trim({&next, 1}).empty()) {
-      skip(1);
-    } else if (const std::size_t length = end_of_value(text); next == '{' && length != nowhere) {
-      pass_on(parse_row(text.substr(0, length), line), in_array, sink);
-      skip(length);
+      text.skip(1);
+    } else if (const std::size_t length = next == '{' ? widen_to_value(text) : nowhere; length != nowhere) {
+      pass_on(parse_row(text.window().substr(0, length), text.line()), in_array, sink);
+      text.skip(length);
     } else {
-      throw Error("{}:{}: {}", file, line,
+      throw Error("{}:{}: {}", text.name(), text.line(),
                   next == '{' ? "this object never closes, so the file is truncated or a quote is missing"
                               : R"(a pair must be an object, such as {"ref": "a.png", "edited": "b.png"})");
     }
   }
-  if (in_array) throw Error("{}:{}: the array never closes, so the file is truncated; write it again", file, line);
+  if (in_array)
+    throw Error("{}:{}: the array never closes, so the file is truncated; write it again", text.name(), text.line());
 }
 
 }  // namespace
 
-Json parse_lone_object(std::string_view text) {
-  text = trim(text);
-  const bool is_alone = text.starts_with('{') && end_of_value(text, limits::nesting.value()) == text.size();
-  return is_alone ? Json::parse(with_null_for_nan(text), nullptr, false) : Json();
+std::vector<std::string> first_lines(TextReader& text, std::size_t count) {
+  std::vector<std::string> lines;
+  for (std::size_t start = 0; lines.size() < count && (start < text.window().size() || text.widen());) {
+    const std::string_view line = text.window().substr(start, text.window().find('\n', start) - start);
+    if (!trim(line).empty() && !is_comment(trim(line))) lines.emplace_back(trim(line));
+    start += line.size() + 1;
+  }
+  return lines;
 }
 
-void read_json_rows(std::string_view text, const std::string& file, const RowSink& sink) {
-  if (is_one_record_a_line(text)) {
-    read_lines(text, sink);
-  } else {
-    read_values(text, file, sink);
-  }
+Json parse_lone_object(TextReader& text) {
+  const std::size_t end =
+      trim(text.window()).starts_with('{') ? widen_to_value(text, limits::nesting.value()) : nowhere;
+  if (end == nowhere || !trim(text.window().substr(end)).empty() || !trim(text.all().substr(end)).empty()) return {};
+  return Json::parse(with_null_for_nan(text.window()), nullptr, false);
+}
+
+void read_json_rows(TextReader& text, const RowSink& sink) {
+  (is_one_record_a_line(text) ? read_lines : read_values)(text, sink);
 }
 
 }  // namespace editgauge

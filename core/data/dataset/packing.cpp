@@ -1,74 +1,98 @@
 #include "dataset/packing.hpp"
 
+#include <cstring>
 #include <editgauge/error.hpp>
-#include <editgauge/json.hpp>
+
+#include "checkpoint/byte_reader.hpp"
 
 namespace editgauge {
 namespace {
 
-/// One list serves both directions.
-template <class SomePair>
-auto plain_fields(SomePair& pair) {
-  return std::tie(pair.line, pair.index, pair.key, pair.ref, pair.edited, pair.mask, pair.target, pair.boxes,
-                  pair.edited_boxes, pair.roles, pair.labels, pair.meta, pair.malformed);
+template <class Value, class Type>
+concept Is = std::same_as<std::remove_const_t<Value>, Type>;
+
+// One list of fields serves both directions.
+auto packed_fields(Is<EncodedMask> auto& mask) {
+  return std::tie(mask.size.width, mask.size.height, mask.area, mask.counts);
+}
+auto packed_fields(Is<SuiteFacts> auto& suite) {
+  return std::tie(suite.framing, suite.mask, suite.results, suite.shares_folder);
+}
+auto packed_fields(Is<Pair> auto& pair) {
+  return std::tie(pair.line, pair.index, pair.key, pair.editor, pair.ref, pair.edited, pair.mask, pair.target,
+                  pair.boxes, pair.edited_boxes, pair.roles, pair.labels, pair.meta, pair.malformed, pair.is_one_box,
+                  pair.may_be_xywh, pair.edited_folder, pair.suite);
 }
 
-Json packed(const Pair& pair) {
-  Json record{{"fields", plain_fields(pair)}};
-  if (pair.editor) record["editor"] = *pair.editor;
-  if (pair.edited_folder) record["edited_folder"] = pair.edited_folder->string();
-  if (pair.suite) record["framing"] = pair.suite->framing;
-  if (pair.suite && pair.suite->mask) {
-    const auto& [size, area, counts] = *pair.suite->mask;
-    record["mask"] = {size.width, size.height, area, counts};
+template <class Value>
+void write_packed(const Value& value, std::string& bytes) {
+  if constexpr (requires { value.has_value(); }) {
+    write_packed(value.has_value(), bytes);
+    if (value) write_packed(*value, bytes);
+  } else if constexpr (std::is_trivially_copyable_v<Value>) {
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  } else if constexpr (std::ranges::range<Value>) {
+    write_packed(static_cast<std::uint32_t>(value.size()), bytes);
+    if constexpr (Is<Value, std::string>) {
+      bytes += value;
+    } else {
+      for (const auto& item : value) write_packed(item, bytes);
+    }
+  } else {
+    std::apply([&](const auto&... field) { (write_packed(field, bytes), ...); }, packed_fields(value));
   }
-  return record;
 }
 
-Pair unpacked(const Json& record) {
-  Pair pair;
-  std::size_t next = 0;
-  std::apply([&](auto&... field) { (record.at("fields").at(next++).get_to(field), ...); }, plain_fields(pair));
-  if (record.contains("editor")) pair.editor = record["editor"].get<std::string>();
-  if (record.contains("edited_folder"))
-    pair.edited_folder = std::make_shared<std::filesystem::path>(record["edited_folder"].get<std::string>());
-  if (!record.contains("framing")) return pair;
-  SuiteFacts suite{.framing = record["framing"].get<Framing>()};
-  if (const Json mask = record.value("mask", Json()); !mask.is_null())
-    suite.mask = EncodedMask{{mask.at(0).get<int>(), mask.at(1).get<int>()}, mask.at(2), mask.at(3)};
-  pair.suite = std::make_shared<SuiteFacts>(std::move(suite));
-  return pair;
+template <class Value>
+Value read_packed(ByteReader& bytes) {
+  Value value{};
+  if constexpr (requires { value.has_value(); }) {
+    if (read_packed<bool>(bytes)) value = read_packed<typename Value::value_type>(bytes);
+  } else if constexpr (std::is_trivially_copyable_v<Value>) {
+    std::memcpy(&value, bytes.take(sizeof value).data(), sizeof value);
+  } else if constexpr (Is<Value, std::string>) {
+    value = bytes.take(read_packed<std::uint32_t>(bytes));
+  } else if constexpr (std::ranges::range<Value>) {
+    value.resize(read_packed<std::uint32_t>(bytes));
+    for (auto& item : value) item = read_packed<typename Value::value_type>(bytes);
+  } else {
+    std::apply([&]<class... Field>(Field&... field) { ((field = read_packed<Field>(bytes)), ...); },
+               packed_fields(value));
+  }
+  return value;
 }
 
 }  // namespace
 
-// In CBOR, since a path need not be UTF-8, as JSON's text must.
+void pack(const Pair& pair, std::string& bytes) { write_packed(pair, bytes); }
+
+Pair unpack_pair(std::string_view bytes) {
+  ByteReader reader(bytes);
+  return read_packed<Pair>(reader);
+}
+
 std::string pack(const Dataset& dataset, std::span<const std::size_t> places) {
-  Json record{
-      {"release", EDITGAUGE_VERSION},
-      {"folder", dataset.folder.string()},
-      {"box_format", dataset.convention.format},
-      {"box_units", dataset.convention.units},
-      {"decoding", std::tie(dataset.decoding.rendering, dataset.decoding.background, dataset.decoding.mask_region)},
-      {"pairs_in_input", dataset.pairs_in_input},
-      {"pairs", Json::array()}};
-  for (const std::size_t place : places) record["pairs"].push_back(packed(dataset.pairs.at(place)));
   std::string bytes;
-  Json::to_cbor(record, bytes);
+  write_packed(std::string(EDITGAUGE_VERSION), bytes);
+  write_packed(dataset.folder.string(), bytes);
+  write_packed(dataset.convention, bytes);
+  write_packed(dataset.decoding, bytes);
+  write_packed(dataset.pairs_in_input, bytes);
+  for (const std::size_t place : places) pack(dataset.pairs[place], bytes);
   return bytes;
 }
 
 Dataset unpack(std::string_view bytes) {
-  const Json record = Json::from_cbor(bytes);
-  if (record.at("release") != EDITGAUGE_VERSION) {
-    throw Error("editgauge {} sent these pairs, and this machine has {}; install one release on all of them",
-                record["release"].get<std::string>(), EDITGAUGE_VERSION);
+  ByteReader reader(bytes);
+  if (const auto release = read_packed<std::string>(reader); release != EDITGAUGE_VERSION) {
+    throw Error("editgauge {} sent these pairs, and this machine has {}; install one release on all of them", release,
+                EDITGAUGE_VERSION);
   }
-  Dataset dataset{.folder = record.at("folder").get<std::string>(),
-                  .convention = {record.at("box_format").get<BoxFormat>(), record.at("box_units").get<BoxUnits>()},
-                  .decoding = {record.at("decoding").at(0), record.at("decoding").at(1), record.at("decoding").at(2)},
-                  .pairs_in_input = record.at("pairs_in_input")};
-  for (const Json& pair : record.at("pairs")) dataset.pairs.push_back(unpacked(pair));
+  Dataset dataset{.folder = read_packed<std::string>(reader),
+                  .convention = read_packed<BoxConvention>(reader),
+                  .decoding = read_packed<Decoding>(reader),
+                  .pairs_in_input = read_packed<std::size_t>(reader)};
+  while (!reader.empty()) dataset.pairs.push_back(read_packed<Pair>(reader));
   return dataset;
 }
 

@@ -4,11 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "dataset/pair.hpp"
+#include "dataset/dataset.hpp"
 
+// Pairs as bytes, which only this release reads. They are never stored.
 namespace editgauge {
 
-/// Some of a dataset's pairs as bytes, for a process on another machine. They are never stored.
+void pack(const Pair& pair, std::string& bytes);
+Pair unpack_pair(std::string_view bytes);
+
+/// Some of a dataset's pairs, for a process on another machine.
 std::string pack(const Dataset& dataset, std::span<const std::size_t> places);
 
 /// Throws if another release packed them.

@@ -1,31 +1,15 @@
 #include "dataset/pair.hpp"
 
-#include <algorithm>
-
-#include "support/files.hpp"
-#include "support/unicode.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
-namespace {
 
-std::filesystem::path locate_in(const std::filesystem::path& folder, const std::string& written) {
-  if (written.empty()) return {};
-  std::string slashed = written;
-  std::ranges::replace(slashed, '\\', '/');
-  if (slashed != written || !is_ascii(written)) {
-    for (const std::string& spelling : {written, slashed, composed(slashed), decomposed(slashed)}) {
-      if (auto path = resolve_path(folder, spelling); is_present(path)) return path;
-    }
+PairText text_of_row(const Json& fields) {
+  PairText text = PairText::of(fields);
+  for (const char* name : {"edit_instruction", "edit_prompt", "prompt"}) {
+    if (text.instruction.empty() && text.meta.contains(name)) text.instruction = plain_text(text.meta.at(name));
   }
-  return resolve_path(folder, slashed);
-}
-
-}  // namespace
-
-std::filesystem::path Dataset::locate(const std::string& written) const { return locate_in(folder, written); }
-
-std::filesystem::path Dataset::locate_edited(const Pair& pair) const {
-  return locate_in(pair.edited_folder ? *pair.edited_folder : folder, pair.edited);
+  return text;
 }
 
 }  // namespace editgauge

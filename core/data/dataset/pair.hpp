@@ -4,15 +4,12 @@
 #include <cstdint>
 #include <editgauge/mask.hpp>
 #include <editgauge/pair_text.hpp>
-#include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "api/names.hpp"
 #include "dataset/box_convention.hpp"
-#include "image/decoding.hpp"
 
 namespace editgauge {
 
@@ -33,8 +30,10 @@ struct SuiteFacts {
   bool shares_folder = false;        ///< with results that the suite has no pair for in this run
 };
 
-/// One row of a pairs file. A new field needs a line in packing.cpp. Paths are as written, and empty if they are not
-/// given.
+/// The text among a row's fields. The instruction may have another of its usual names, such as `prompt`.
+PairText text_of_row(const Json& fields);
+
+/// One row of a pairs file. A new field needs a place in packing.cpp. Paths are as written, and empty if not given.
 struct Pair {
   std::size_t line = 0;
   std::size_t index = 0;  ///< among all the pairs of the input
@@ -52,25 +51,12 @@ struct Pair {
   std::string malformed;     ///< why the row cannot be scored, if it cannot
   bool is_one_box = false;   ///< the row has corner columns, so other rows may hold more of its boxes
   bool may_be_xywh = false;  ///< its boxes are in a field called bbox, as COCO's are, and no format is declared
-  std::shared_ptr<const std::filesystem::path> edited_folder;  ///< what `edited` is relative to, if not the dataset's
-  std::shared_ptr<const SuiteFacts> suite;
+  std::optional<std::string> edited_folder;  ///< what `edited` is relative to, if not the dataset's
+  std::optional<SuiteFacts> suite;
 
-  [[nodiscard]] PairText text() const { return PairText::of(Json::parse(meta)); }
+  [[nodiscard]] PairText text() const { return text_of_row(Json::parse(meta)); }
   [[nodiscard]] Framing framing() const { return suite ? suite->framing : Framing::reference; }
   [[nodiscard]] bool has_mask() const { return !mask.empty() || (suite && suite->mask); }
-};
-
-struct Dataset {
-  std::filesystem::path file;
-  std::filesystem::path folder;  ///< what the pairs' paths are relative to
-  BoxConvention convention;
-  Decoding decoding;
-  std::vector<Pair> pairs;
-  std::size_t pairs_in_input = 0;  ///< more than there are here, under --limit or in a shard
-
-  /// A path that names nothing as it stands is tried as Windows and macOS would spell it.
-  [[nodiscard]] std::filesystem::path locate(const std::string& written) const;
-  [[nodiscard]] std::filesystem::path locate_edited(const Pair& pair) const;
 };
 
 }  // namespace editgauge

@@ -1,31 +1,24 @@
 #pragma once
 
-#include <cstddef>
-#include <editgauge/json.hpp>
-#include <functional>
-#include <string>
+#include <editgauge/reader.hpp>
 #include <string_view>
+#include <vector>
 
+#include "support/text_file.hpp"
+
+// The readers of text. They throw when they cannot tell where rows begin and end.
 namespace editgauge {
 
-/// One record of a pairs file, before its fields are understood.
-struct Row {
-  std::size_t line = 0;
-  Json fields;
-  std::string fault;  ///< why it could not be parsed, or not in full
-};
-
-using RowSink = std::function<void(Row)>;
-
-// Both take what read_text() gives. They throw, naming `file`, when they cannot tell where rows begin and end.
+/// Up to `count` lines from the start that are neither blank nor comments, trimmed.
+std::vector<std::string> first_lines(TextReader& text, std::size_t count);
 
 /// JSON Lines, a JSON array, or objects one after another. NaN is read as null.
-void read_json_rows(std::string_view text, const std::string& file, const RowSink& sink);
+void read_json_rows(TextReader& text, const RowSink& sink);
 
-/// The text as JSON, if it is one object and no more. Anything else gives what is no object.
-Json parse_lone_object(std::string_view text);
+/// The text as JSON, if it is one object and no more. Anything else gives what is no object. Nothing is skipped.
+Json parse_lone_object(TextReader& text);
 
 /// CSV or TSV with a header, which may have a title above it. Cells are text, but for the corners of a box.
-void read_table_rows(std::string_view text, const std::string& file, const RowSink& sink);
+void read_table_rows(TextReader& text, const RowSink& sink);
 
 }  // namespace editgauge

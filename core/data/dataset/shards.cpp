@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <editgauge/error.hpp>
+#include <numeric>
 #include <queue>
-#include <unordered_map>
 
+#include "support/first_places.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -25,14 +26,25 @@ std::optional<Shard> shard_of(std::string_view index_text, std::string_view coun
   return Shard{*index, *count};
 }
 
-std::vector<std::vector<std::size_t>> group_by_reference(const Dataset& dataset, std::size_t largest) {
-  std::vector<std::vector<std::size_t>> groups;
-  std::unordered_map<std::string_view, std::size_t> open;
-  for (std::size_t place = 0; place < dataset.pairs.size(); ++place) {
-    const auto group = open.try_emplace(dataset.pairs[place].ref, groups.size()).first;
-    if (group->second == groups.size()) groups.emplace_back();
-    groups[group->second].push_back(place);
-    if (groups[group->second].size() == largest) open.erase(group);
+/// Groups are numbered in the order of their first pairs.
+struct Groups {
+  std::vector<std::uint32_t> of_pair;
+  std::vector<std::uint32_t> sizes;
+};
+
+Groups group_by_reference(const Dataset& dataset, std::size_t largest) {
+  Groups groups;
+  FirstPlaces references;
+  std::vector<std::uint32_t> latest_group;  // Of each reference.
+  for (const Pair& pair : dataset.pairs) {
+    const std::size_t reference = references.add(pair.ref, latest_group.size());
+    if (reference == latest_group.size() || groups.sizes[latest_group[reference]] == largest) {
+      latest_group.resize(std::max(latest_group.size(), reference + 1));
+      latest_group[reference] = static_cast<std::uint32_t>(groups.sizes.size());
+      groups.sizes.push_back(0);
+    }
+    groups.of_pair.push_back(latest_group[reference]);
+    ++groups.sizes[latest_group[reference]];
   }
   return groups;
 }
@@ -66,30 +78,31 @@ std::string Shard::folder_name() const { return fmt::format("shard-{}-of-{}", in
 
 std::vector<std::vector<std::size_t>> deal(const Dataset& dataset, std::size_t shards) {
   const std::size_t share = (dataset.pairs.size() + shards - 1) / shards;
-  auto groups = group_by_reference(dataset, std::max(share, edits_never_parted));
-  std::ranges::stable_sort(groups, std::greater(), &std::vector<std::size_t>::size);
+  const Groups groups = group_by_reference(dataset, std::max(share, edits_never_parted));
+  std::vector<std::uint32_t> by_size(groups.sizes.size());
+  std::iota(by_size.begin(), by_size.end(), 0);
+  std::ranges::stable_sort(by_size, std::greater(), [&](std::uint32_t group) { return groups.sizes[group]; });
 
   // The largest group that is left goes to the shard that has least.
   using Load = std::pair<std::size_t, std::size_t>;  // pairs, shard
   std::priority_queue<Load, std::vector<Load>, std::greater<>> lightest;
   for (std::size_t shard = 0; shard < shards; ++shard) lightest.emplace(0, shard);
-  std::vector<std::vector<std::size_t>> dealt(shards);
-  for (const std::vector<std::size_t>& group : groups) {
-    const std::size_t shard = lightest.top().second;
+  std::vector<std::size_t> shard_of_group(by_size.size());
+  for (const std::uint32_t group : by_size) {
+    const auto [pairs, shard] = lightest.top();
     lightest.pop();
-    dealt[shard].insert(dealt[shard].end(), group.begin(), group.end());
-    lightest.emplace(dealt[shard].size(), shard);
+    shard_of_group[group] = shard;
+    lightest.emplace(pairs + groups.sizes[group], shard);
   }
-  for (std::vector<std::size_t>& places : dealt) std::ranges::sort(places);
+  std::vector<std::vector<std::size_t>> dealt(shards);
+  for (std::size_t place = 0; const std::uint32_t group : groups.of_pair)
+    dealt[shard_of_group[group]].push_back(place++);
   return dealt;
 }
 
 ShardOfRun keep_shard(Dataset& dataset, Shard shard) {
   ShardOfRun whole{shard, dataset.pairs.size(), digest_of(dataset)};
-  const auto dealt = deal(dataset, shard.count);
-  std::vector<Pair> kept;
-  for (const std::size_t place : dealt[shard.index]) kept.push_back(std::move(dataset.pairs[place]));
-  dataset.pairs = std::move(kept);
+  dataset.keep(deal(dataset, shard.count)[shard.index]);
   return whole;
 }
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "dataset/pair.hpp"
+#include "dataset/dataset.hpp"
 
 namespace editgauge {
 

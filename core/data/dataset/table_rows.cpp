@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <editgauge/error.hpp>
+#include <map>
 #include <set>
 
 #include "dataset/csv.hpp"
@@ -14,31 +15,37 @@ constexpr std::size_t most_lines_above_header = 50;
 
 struct Table {
   std::vector<std::string> names;
-  CsvReader body;
   char separator;
 };
 
 /// The header is the first line with a `ref` column, and the separator is whichever makes it so.
-Table find_table(std::string_view text, const std::string& file) {
-  for (std::size_t line = 1; line <= most_lines_above_header && !text.empty(); ++line) {
+Table find_table(TextReader& text) {
+  for (; text.line() <= most_lines_above_header && !text.window().empty(); text.skip_line()) {
     for (const char separator : {'\t', ';', ',', '|'}) {
-      CsvReader reader(text, separator, file, line);
-      try {
-        const auto header = reader.next();
-        const auto is_ref = [](const std::string& name) { return own_field(name) == "ref"; };
-        if (header && (header->cells.size() > 1 || separator == '|') && std::ranges::any_of(header->cells, is_ref)) {
-          return {header->cells, reader, separator == '|' && header->cells.size() == 1 ? ',' : separator};
-        }
-      } catch (const Error&) {
-        continue;  // A title may hold a lone quote.
-      }
+      const auto header = first_csv_record(text.window(), separator);
+      const auto is_ref = [](const std::string& name) { return own_field(name) == "ref"; };
+      if (!header || (header->cells.size() == 1 && separator != '|') || std::ranges::none_of(header->cells, is_ref))
+        continue;
+      text.skip(header->length);
+      return {header->cells, header->cells.size() == 1 ? ',' : separator};
     }
-    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
   }
   throw Error(
       "{}: it is not JSON, and as CSV it has no header with a 'ref' column; start it with a line such as "
       "key,ref,edited,coords",
-      file);
+      text.name());
+}
+
+std::vector<std::string> take_cells(TextReader& text, char separator) {
+  auto record = first_csv_record(text.window(), separator);
+  while (!record && text.widen()) record = first_csv_record(text.window(), separator);
+  if (!record) {
+    throw Error(
+        "{}:{}: a quote opens a cell and never closes it; put quotes around the whole cell, and double those inside",
+        text.name(), text.line());
+  }
+  text.skip(record->length);
+  return std::move(record->cells);
 }
 
 bool is_corner(const std::string& name) {
@@ -48,25 +55,25 @@ bool is_corner(const std::string& name) {
 /// Decides whether "1,234" and "1.234" are fractions, from the file's numbers that can be read in only one way.
 class DecimalMarks {
  public:
-  explicit DecimalMarks(Table table) : separator_(table.separator) {
-    std::vector<bool> corners;
-    for (const std::string& name : table.names) corners.push_back(is_corner(name));
-    if (std::ranges::count(corners, true) == 0) return;
-    while (const auto record = table.body.next()) {
-      for (std::size_t i = 0; i < std::min(record->cells.size(), corners.size()); ++i) {
-        const std::string& cell = record->cells[i];
-        const std::size_t mark = cell.find_last_of(".,");
-        if (corners[i] && mark != std::string::npos && !could_be_thousands(cell)) certain_.insert(cell[mark]);
-      }
+  void note(const std::string& cell, const std::string& column, std::size_t line) {
+    const std::size_t mark = cell.find_last_of(".,");
+    if (mark == std::string::npos) return;
+    if (could_be_thousands(cell)) {
+      first_doubts_.try_emplace(cell[mark], fmt::format("{}: '{}' in the column {}", line, cell, column));
+    } else {
+      certain_.insert(cell[mark]);
     }
   }
 
-  [[nodiscard]] bool is_ambiguous(const std::string& cell) const {
-    if (!could_be_thousands(cell)) return false;
-    const char mark = cell[cell.size() - 4];
-    // Where semicolons separate cells, points separate thousands.
-    const bool is_usual = mark == '.' && separator_ != ';';
-    return certain_.empty() ? !is_usual : certain_ != std::set{mark};
+  void refuse_ambiguity(char separator, const std::string& file) const {
+    for (const auto& [mark, doubt] : first_doubts_) {
+      // Where semicolons separate cells, points separate thousands.
+      if (certain_.empty() ? mark == '.' && separator != ';' : certain_ == std::set{mark}) continue;
+      throw Error(
+          "{}:{} could be a fraction or thousands; write it without a separator of thousands, or with another number "
+          "of decimals",
+          file, doubt);
+    }
   }
 
  private:
@@ -77,8 +84,8 @@ class DecimalMarks {
            (cell[mark] == '.' || cell[mark] == ',') && parse_number<unsigned>(cell.substr(mark + 1));
   }
 
-  char separator_;
   std::set<char> certain_;
+  std::map<char, std::string> first_doubts_;
 };
 
 /// As text if it is no number, for the row's reader to complain about.
@@ -102,15 +109,17 @@ void refuse_repeated_names(const Table& table, const std::string& file) {
 
 }  // namespace
 
-void read_table_rows(std::string_view text, const std::string& file, const RowSink& sink) {
-  Table table = find_table(text, file);
-  refuse_repeated_names(table, file);
-  const DecimalMarks marks(table);
-  while (const auto record = table.body.next()) {
-    if (record->cells == table.names) continue;  // Files that were joined have a header each.
-    Row row{.line = record->line, .fields = Json::object()};
-    for (std::size_t i = 0; i < record->cells.size(); ++i) {
-      const std::string& cell = record->cells[i];
+void read_table_rows(TextReader& text, const RowSink& sink) {
+  const Table table = find_table(text);
+  refuse_repeated_names(table, text.name());
+  DecimalMarks marks;
+  while (!text.window().empty()) {
+    Row row{.line = text.line(), .fields = Json::object()};
+    const std::vector<std::string> cells = take_cells(text, table.separator);
+    // Files that were joined have a header each.
+    if (cells == table.names || std::ranges::all_of(cells, &std::string::empty)) continue;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const std::string& cell = cells[i];
       if (i >= table.names.size()) {
         if (!cell.empty())
           row.fault = "it has more cells than the header; put quotes around a cell that holds the separator";
@@ -119,16 +128,12 @@ void read_table_rows(std::string_view text, const std::string& file, const RowSi
       const std::string& name = table.names[i];
       const bool is_index_of_pandas = name.empty() || name.starts_with("Unnamed: ");
       if (is_index_of_pandas || cell.empty()) continue;
-      if (is_corner(name) && marks.is_ambiguous(cell)) {
-        throw Error(
-            "{}:{}: '{}' in the column {} could be a fraction or thousands; write it without a separator of "
-            "thousands, or with another number of decimals",
-            file, row.line, cell, name);
-      }
+      if (is_corner(name)) marks.note(cell, name, row.line);
       row.fields[name] = is_corner(name) ? corner_value(cell) : Json(cell);
     }
     sink(std::move(row));
   }
+  marks.refuse_ambiguity(table.separator, text.name());
 }
 
 }  // namespace editgauge

@@ -80,6 +80,14 @@ ImageFile::ImageFile(const std::filesystem::path& path, std::string called) : na
   sha256 = editgauge::sha256(content);
 }
 
+ImageFile ImageFile::of_bytes(std::string bytes, std::string called) {
+  ImageFile file;
+  file.name = std::move(called);
+  file.sha256 = editgauge::sha256(bytes);
+  file.content = std::move(bytes);
+  return file;
+}
+
 cv::Mat1f Raster::alpha() const {
   cv::Mat channel;
   if (pixels.channels() != 4 || order == Order::cmyk) return channel;

@@ -14,12 +14,16 @@ namespace editgauge {
 struct ImageFile {
   /// Messages call it `called`. Throws if it cannot be read.
   ImageFile(const std::filesystem::path& path, std::string called);
+  static ImageFile of_bytes(std::string bytes, std::string called);
 
   [[nodiscard]] std::size_t bytes() const { return content.size(); }
 
   std::string name;
   std::string content;
   std::string sha256;
+
+ private:
+  ImageFile() = default;
 };
 
 /// An image's samples as a file or a program holds them, with what it says about showing them.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "dataset/pair.hpp"
+#include "image/decoding.hpp"
 
 namespace editgauge {
 

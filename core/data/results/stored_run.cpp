@@ -38,9 +38,7 @@ StoredPair from_result(const Json& result, std::span<const Column> columns,
   StoredPair pair{.key = result.at("key").get<std::string>(),
                   .editor = text_at(result, "editor"),
                   .flags = result.at("flags").get<std::vector<std::string>>()};
-  Json text = Json::object();
-  for (const std::string& name : text_fields) text[name] = member_or_null(result.at("meta"), name);
-  pair.text = PairText::of(text);
+  if (!text_fields.empty()) pair.text = text_of_row(result.at("meta")).only(text_fields);
   for (const Column& column : columns) {
     if (const Json& score = result.at("scores").at(column.name); !score.is_null()) {
       pair.scores.emplace_back(score.get<double>());

@@ -37,7 +37,9 @@ PairImages Loader::read(PairResult& result, PairImages held) {
                             FileRecord& record) {
     if (written.empty() || is_given(image)) return;
     record.path = std::move(path);
-    const auto from_disk = [&] { return std::make_shared<const ImageFile>(record.path, written); };
+    const auto from_disk = [&] {
+      return std::make_shared<const ImageFile>(dataset_.readers.open(record.path, written));
+    };
     try_to(image, [&] {
       image.content =
           &image == &held.ref ? reference_files_.get(written + change_stamp(record.path), from_disk) : from_disk();

@@ -6,7 +6,7 @@
 #include <string>
 #include <variant>
 
-#include "dataset/pair.hpp"
+#include "dataset/dataset.hpp"
 #include "image/decode.hpp"
 #include "results/pair_result.hpp"
 #include "sample/sample.hpp"

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <editgauge/checkpoint.hpp>
 #include <optional>
 
 #include "support/files.hpp"
@@ -48,8 +49,9 @@ class Repository {
     const fs::path ref = folder_ / "refs" / revision;
     const std::string commit = is_present(ref) ? std::string(trim(read_file(ref))) : revision;
     const fs::path snapshot = folder_ / "snapshots" / commit;
-    const bool is_whole =
-        std::ranges::any_of(hub_weights_names, [&](const char* name) { return is_present(snapshot / name); });
+    const bool is_whole = std::ranges::any_of(hub_weights_names, [&](const char* name) {
+      return is_present(snapshot / name) && std::ranges::all_of(Checkpoint::shards_of(snapshot / name), is_present);
+    });
     return is_hexadecimal(commit, sha1_length) && is_whole ? std::optional(snapshot) : std::nullopt;
   }
 
@@ -65,8 +67,17 @@ class Repository {
     // The weights come last, because they are what marks a snapshot as whole.
     if (const auto config = describe(config_name, weights->commit)) store(*config);
     store(*weights);
+    for (const fs::path& shard : Checkpoint::shards_of(folder_ / "snapshots" / weights->commit / weights->name))
+      add(shard.filename(), weights->commit);
     if (revision != weights->commit) write_file(folder_ / "refs" / revision, weights->commit);
     return folder_ / "snapshots" / weights->commit;
+  }
+
+  void add(const std::string& name, const std::string& commit) {
+    const fs::path mark_of_absence = folder_ / ".no_exist" / commit / name;
+    if (is_present(folder_ / "snapshots" / commit / name) || is_present(mark_of_absence)) return;
+    if (const auto file = describe(name, commit)) return store(*file);
+    write_file(mark_of_absence, "");
   }
 
  private:
@@ -161,6 +172,20 @@ fs::path folder_from(const std::string& variable, const fs::path& fallback) {
   return value ? resolve_path({}, *value) : fallback;
 }
 
+/// Has a failure of the network say what to do.
+template <class Work>
+auto with_advice(const std::string& id, Work work) try {
+  return work();
+} catch (const RateLimited& fault) {
+  throw Error("{}: cannot download it: {}. Run the command again later, or set HF_TOKEN, which has a higher limit", id,
+              fault.what());
+} catch (const TransientError& fault) {
+  throw Error(
+      "{}: cannot download it: {}. Check the network and run the command again, which resumes; or give a local file "
+      "as model_path",
+      id, fault.what());
+}
+
 }  // namespace
 
 HubSettings HubSettings::from_environment() {
@@ -194,17 +219,12 @@ fs::path hub_snapshot(const std::string& id, const std::string& revision, const 
         "check model_path, or run `editgauge fetch CONFIG` with a network first",
         id, revision, settings.cache.string());
   }
-  try {
-    return repository.download(revision);
-  } catch (const RateLimited& fault) {
-    throw Error("{}: cannot download it: {}. Run the command again later, or set HF_TOKEN, which has a higher limit",
-                id, fault.what());
-  } catch (const TransientError& fault) {
-    throw Error(
-        "{}: cannot download it: {}. Check the network and run the command again, which resumes; or give a local file "
-        "as model_path",
-        id, fault.what());
-  }
+  return with_advice(id, [&] { return repository.download(revision); });
+}
+
+void add_to_snapshot(const std::string& id, const fs::path& snapshot, const std::string& name,
+                     const HubSettings& settings, Reporter& reporter) {
+  if (!settings.offline) with_advice(id, [&] { Repository(id, settings, reporter).add(name, snapshot.filename()); });
 }
 
 }  // namespace editgauge

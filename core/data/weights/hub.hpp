@@ -9,8 +9,9 @@
 
 namespace editgauge {
 
-/// In the order of preference. Older models, such as OpenAI's CLIP, have only the second.
-inline constexpr std::array hub_weights_names{"model.safetensors", "pytorch_model.bin"};
+/// In the order of preference. Older models, such as OpenAI's CLIP, have only pytorch_model.bin.
+inline constexpr std::array hub_weights_names{"model.safetensors", "model.safetensors.index.json", "pytorch_model.bin",
+                                              "pytorch_model.bin.index.json", "model.onnx"};
 
 struct HubSettings {
   std::string endpoint = "https://huggingface.co";
@@ -30,5 +31,9 @@ bool needs_download(const std::string& id, const std::string& revision, const Hu
 /// huggingface_hub uses. What is cached is used without asking the Hub, so a branch stays at the commit first fetched.
 std::filesystem::path hub_snapshot(const std::string& id, const std::string& revision, const HubSettings& settings,
                                    Reporter& reporter);
+
+/// Adds a file to that folder, unless it is there, the model has none of that name, or the Hub is off.
+void add_to_snapshot(const std::string& id, const std::filesystem::path& snapshot, const std::string& name,
+                     const HubSettings& settings, Reporter& reporter);
 
 }  // namespace editgauge

@@ -14,7 +14,7 @@ bool is_url(std::string_view text) { return text.starts_with("https://") || text
 
 bool has_checkpoint_suffix(std::string_view name) {
   return name.ends_with(".safetensors") || name.ends_with(".pt") || name.ends_with(".pth") ||
-         name.ends_with("pytorch_model.bin");
+         name.ends_with("pytorch_model.bin") || name.ends_with(".index.json") || name.ends_with(".onnx");
 }
 
 bool is_hub_revision(std::string_view text) { return std::ranges::all_of(split(text, '/'), is_plain_name); }

@@ -57,6 +57,17 @@ ModelFiles locate_model(const std::string& model_path, const std::string& revisi
   return files_at(hub_snapshot(model_path, revision, HubSettings::from_environment(), reporter));
 }
 
+std::map<std::string, fs::path> files_beside(const fs::path& weights, const std::string& model_path,
+                                             const std::vector<std::string>& names, Reporter& reporter) {
+  std::map<std::string, fs::path> files;
+  for (const std::string& name : names) {
+    if (is_hub_id(model_path))
+      add_to_snapshot(model_path, weights.parent_path(), name, HubSettings::from_environment(), reporter);
+    if (is_present(weights.parent_path() / name)) files[name] = weights.parent_path() / name;
+  }
+  return files;
+}
+
 void verify_cached_blob(const fs::path& weights, const std::string& sha256) {
   const fs::path blob = fs::canonical(weights);
   const std::string name = blob.filename();

@@ -5,7 +5,10 @@
 #include <editgauge/stage.hpp>
 #include <utility>
 
+#include "config/bind.hpp"
+#include "config/secrets.hpp"
 #include "support/files.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 #include "weights/hub.hpp"
 #include "weights/hub_id.hpp"
@@ -29,24 +32,14 @@ bool is_device(const std::string& name) {
 std::string ModelIdentity::key() const { return to_text(json()); }
 
 Json ModelIdentity::json() const {
-  return {{"interface", interface},
-          {"backend", backend},
-          {"architecture", plan.architecture},
-          {"weights_sha256", weights_sha256.empty() ? Json() : Json(weights_sha256)},
-          {"device", plan.device},
-          {"precision", plan.precision}};
-}
-
-HashedWeights::HashedWeights(const std::filesystem::path& file)
-    : stamp(change_stamp(file)), checkpoint(file), sha256(checkpoint.sha256()) {
-  verify_cached_blob(file, sha256);
-}
-
-void HashedWeights::confirm() const {
-  if (change_stamp(checkpoint.path()) == stamp || checkpoint.sha256() == sha256) return;
-  throw Error(
-      "{}: the checkpoint was overwritten during the run; run the command again, on a copy if it may change again",
-      checkpoint.path().string());
+  Json record{{"interface", interface},
+              {"backend", backend},
+              {"architecture", plan.architecture},
+              {"weights_sha256", weights_sha256.empty() ? Json() : Json(weights_sha256)},
+              {"device", plan.device},
+              {"precision", plan.precision}};
+  record.update(details);
+  return record;
 }
 
 PooledModel::PooledModel(ModelPool& pool, std::string interface, Options options)
@@ -87,17 +80,31 @@ const std::string& PooledModel::backend_key() {
 
   auto key = request_.options.get_or<std::string>("backend", "");
   if (const auto& found = files()) {
-    weights_ = &pool_.open(found->weights);
-    request_.checkpoint = weights_->checkpoint;
+    const RegisteredBackend* claimant = pool_.registry_.claimant_of(identity_.interface, found->weights);
+    const HashedFile& weights = *hashed_.emplace_back(&pool_.open(found->weights, claimant == nullptr));
+    request_.weights = found->weights;
+    request_.checkpoint = weights.checkpoint();
     request_.hub_config = found->hub_config;
-    identity_.weights_sha256 = weights_->sha256;
-    if (key.empty()) key = pool_.registry_.backend_key_for(identity_.interface, weights_->checkpoint);
+    identity_.weights_sha256 = weights.sha256();
+    if (key.empty())
+      key = claimant != nullptr ? claimant->key
+                                : pool_.registry_.backend_key_for(identity_.interface, weights.checkpoint().value());
   }
   const RegisteredBackend& listed = pool_.registry_.listing(identity_.interface, key);
   pool_.registry_.require_fit(listed, request_.checkpoint);
   identity_.library = listed.library;
   identity_.backend = std::move(key);
   return identity_.backend;
+}
+
+void PooledModel::gather_files() {
+  const std::scoped_lock lock(pool_.mutex_);
+  const RegisteredBackend& listed = pool_.registry_.listing(identity_.interface, backend_key());
+  if (!files() || !request_.files.empty()) return;
+  request_.files =
+      files_beside(request_.weights, options().get<std::string>("model_path"), listed.files, pool_.reporter_);
+  for (const auto& [name, path] : request_.files)
+    identity_.details["files"][name] = hashed_.emplace_back(&pool_.open(path, false))->sha256();
 }
 
 const std::string& PooledModel::weights_sha256() {
@@ -107,7 +114,15 @@ const std::string& PooledModel::weights_sha256() {
 
 const ModelIdentity& PooledModel::identity() {
   const std::scoped_lock lock(pool_.mutex_);
-  if (!is_planned_) identity_.plan = pool_.registry_.backend(identity_.interface, backend_key()).plan(request_);
+  if (is_planned_) return identity_;
+  gather_files();
+  const Backend& backend = pool_.registry_.backend(identity_.interface, backend_key());
+  request_.backend_options =
+      bind_options(backend.options(), "backend_options", member_or_null(options().json(), "backend_options"));
+  for (const auto& [name, value] : request_.backend_options.json().items())
+    identity_.details["backend_options"][name] =
+        without_secrets(to_text(value)) == to_text(value) ? value : Json(concealed(value));
+  identity_.plan = backend.plan(request_);
   is_planned_ = true;
   return identity_;
 }
@@ -122,14 +137,14 @@ const Model& PooledModel::model() {
   if (const Model* loaded = model_) return *loaded;
 
   const std::scoped_lock lock(pool_.mutex_);
-  const auto& [interface, backend, weights, plan, library] = identity();
+  const auto& [interface, backend, weights, plan, library, details] = identity();
   const std::string key = identity_.key();
   if (!pool_.models_.contains(key)) {
     pool_.reporter_.note(fmt::format("Loading {} on {} in {}", plan.architecture, plan.device, plan.precision));
     const Stage stage("load model");
     std::unique_ptr<Model> loaded = pool_.registry_.backend(interface, backend).load(request_);
     if (!loaded) throw Error("the back end '{}' made no model", backend);
-    if (weights_ != nullptr) weights_->confirm();
+    for (const HashedFile* file : hashed_) file->confirm();
     pool_.models_.emplace(key, std::move(loaded));
     pool_.embeddings_.raise_limit(bytes_a_pair * (static_cast<std::size_t>(callers()) + spare_pairs));
   }
@@ -158,9 +173,10 @@ std::size_t ModelPool::models_loaded() const {
   return models_.size();
 }
 
-const HashedWeights& ModelPool::open(const std::filesystem::path& file) {
-  const Stage stage("hash weights");
-  return weights_.try_emplace(std::filesystem::canonical(file), file).first->second;
+const HashedFile& ModelPool::open(const std::filesystem::path& file, bool is_checkpoint) {
+  // By its folder, since the Hub's cache has one index for models whose shards differ.
+  const auto place = std::filesystem::canonical(file.parent_path()) / file.filename();
+  return files_.try_emplace({place, is_checkpoint}, file, is_checkpoint).first->second;
 }
 
 }  // namespace editgauge

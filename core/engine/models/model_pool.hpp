@@ -14,6 +14,7 @@
 
 #include "process/embedding_lease.hpp"
 #include "registry/registry.hpp"
+#include "weights/hashed_file.hpp"
 #include "weights/model_files.hpp"
 
 namespace editgauge {
@@ -30,17 +31,7 @@ struct ModelIdentity {
   std::string weights_sha256;  ///< empty for a back end without weights
   ModelPlan plan;
   std::filesystem::path library;  ///< the back end's
-};
-
-struct HashedWeights {
-  explicit HashedWeights(const std::filesystem::path& file);
-
-  /// Throws if the file no longer holds what was hashed, as when a training job has saved over it.
-  void confirm() const;
-
-  std::string stamp;  ///< first, so that it is from before the file was read
-  Checkpoint checkpoint;
-  std::string sha256;
+  Json details = Json::object();  ///< `files`, the hashes of the others by name, and `backend_options`, if it has any
 };
 
 class ModelPool;
@@ -58,6 +49,8 @@ class PooledModel final : public ModelSlot {
   const std::optional<ModelFiles>& files();
   /// Opens and hashes the weights, and chooses a back end without opening it.
   const std::string& backend_key();
+  /// Downloads and hashes the other files that the back end reads.
+  void gather_files();
   /// Empty for a back end without weights.
   const std::string& weights_sha256();
   /// Has the back end check the request.
@@ -74,7 +67,7 @@ class PooledModel final : public ModelSlot {
 
   ModelRequest request_;
   std::optional<ModelFiles> files_;
-  const HashedWeights* weights_ = nullptr;
+  std::vector<const HashedFile*> hashed_;
   ModelIdentity identity_;
   bool is_planned_ = false;
   std::atomic<const Model*> model_ = nullptr;
@@ -106,14 +99,14 @@ class ModelPool {
  private:
   friend class PooledModel;
 
-  const HashedWeights& open(const std::filesystem::path& file);
+  const HashedFile& open(const std::filesystem::path& file, bool is_checkpoint);
 
   Registry& registry_;
   int threads_;
   int local_rank_;
   Reporter& reporter_;
   mutable std::recursive_mutex mutex_;  ///< over every step of every PooledModel
-  std::map<std::filesystem::path, HashedWeights> weights_;
+  std::map<std::pair<std::filesystem::path, bool>, HashedFile> files_;
   std::map<std::string, std::unique_ptr<Model>> models_;
   SharedCache<Embedding> embeddings_;  ///< after the models, so that it goes before them
   std::atomic<std::size_t> images_encoded_ = 0;

@@ -103,6 +103,19 @@ void check_declaration(const PreparerDeclaration& declaration) {
   check_options(declaration.options);
 }
 
+void check_declaration(const ReaderDeclaration& declaration) {
+  if (!is_plain_name(declaration.key))
+    throw Error("its reader's key '{}' may have only letters, digits, '-', '_' and '.'", declaration.key);
+  check_options(declaration.options);
+}
+
+Json to_json(const ReaderDeclaration& declaration) {
+  return {{"key", declaration.key},
+          {"help", declaration.help},
+          {"options", options_json(declaration.options)},
+          {"suffixes", declaration.suffixes}};
+}
+
 Json to_json(const PreparerDeclaration& declaration) {
   return {{"key", declaration.key},
           {"help", declaration.help},

@@ -1,7 +1,10 @@
 #include "registry/manifest.hpp"
 
+#include <algorithm>
+
 #include "config/setting.hpp"
 #include "config/yaml.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
 
@@ -18,12 +21,10 @@ std::vector<RegisteredBackend> read_manifest(const std::filesystem::path& librar
 
   std::vector<RegisteredBackend> backends;
   for (const Setting& listed : manifest["backends"].items()) {
-    listed.allow_only(Keys{"interface", "key", "known_tensors"});
-    RegisteredBackend backend{.interface = listed["interface"].text(), .key = listed["key"].text(), .library = library};
-    if (const Setting tensors = listed["known_tensors"]; !tensors.empty()) {
-      for (const Setting& tensor : tensors.items()) backend.known_tensors.push_back(tensor.text());
-    }
-    backends.push_back(std::move(backend));
+    listed.allow_only(Keys{"interface", "key", "known_tensors", "suffixes", "files"});
+    backends.push_back({listed["interface"].text(), listed["key"].text(), listed["known_tensors"].texts(),
+                        listed["suffixes"].texts(), listed["files"].texts(), library});
+    if (!std::ranges::all_of(backends.back().files, is_plain_name)) listed["files"].reject("names without folders");
   }
   return backends;
 }

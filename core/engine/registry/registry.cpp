@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <editgauge/error.hpp>
 #include <editgauge/stage.hpp>
+#include <future>
 #include <set>
 
 #include "process/installation.hpp"
@@ -26,9 +27,15 @@ class Offer final : public Plugin {
 
   std::vector<RegisteredPipe> pipes;
   std::vector<RegisteredPreparer> preparers;
+  std::vector<RegisteredReader> readers;
   std::vector<RegisteredBackend> backends;
 
  private:
+  void add_reader(ReaderDeclaration declaration, std::unique_ptr<Reader> reader) override {
+    check_declaration(declaration);
+    readers.push_back({std::move(declaration), std::move(reader), library_});
+  }
+
   void register_pipe(PipeDeclaration declaration, ComponentFactory factory) override {
     check_declaration(declaration);
     pipes.push_back({std::move(declaration), std::move(factory), library_});
@@ -49,6 +56,7 @@ class Offer final : public Plugin {
 
 std::string label(const RegisteredPipe& pipe) { return fmt::format("pipe '{}'", pipe.declaration.key); }
 std::string label(const RegisteredPreparer& preparer) { return fmt::format("preparer '{}'", preparer.declaration.key); }
+std::string label(const RegisteredReader& reader) { return fmt::format("reader '{}'", reader.declaration.key); }
 std::string label(const RegisteredBackend& backend) {
   return fmt::format("{} back end '{}'", backend.interface, backend.key);
 }
@@ -116,6 +124,7 @@ void Registry::add(const fs::path& library) {
   Offer offer(library);
   add_all(std::move(offer.pipes), pipes_, problems_);
   add_all(std::move(offer.preparers), preparers_, problems_);
+  add_all(std::move(offer.readers), readers_, problems_);
   add_all(std::move(offer.backends), backends_, problems_);
 }
 
@@ -159,6 +168,14 @@ std::string Registry::backend_key_for(const std::string& interface, const Checkp
                                         file, interface, fmt::join(backend_keys(interface), ", "), first)));
 }
 
+const RegisteredBackend* Registry::claimant_of(const std::string& interface, const fs::path& file) const {
+  const auto ends_name = [&](const std::string& suffix) { return file.native().ends_with(suffix); };
+  for (const RegisteredBackend& backend : backends_) {
+    if (backend.interface == interface && std::ranges::any_of(backend.suffixes, ends_name)) return &backend;
+  }
+  return nullptr;
+}
+
 void Registry::require_fit(const RegisteredBackend& chosen, const std::optional<Checkpoint>& checkpoint) const {
   if (chosen.known_tensors.empty()) return;
   if (!checkpoint) throw Error("the {} back end needs weights; set model_path", chosen.key);
@@ -195,10 +212,15 @@ const Backend& Registry::backend(const std::string& interface, const std::string
 void Registry::open_listed(const fs::path& library) {
   const Stage stage("open back end");
   const Offer offer(library);
-  if (!offer.pipes.empty() || !offer.preparers.empty()) {
-    throw Error("{}: a library with a manifest cannot offer pipes or preparers; move the {} to a library of its own",
-                library.string(), offer.pipes.empty() ? label(offer.preparers.front()) : label(offer.pipes.front()));
-  }
+  const auto refuse = [&](const auto& others) {
+    if (others.empty()) return;
+    throw Error(
+        "{}: a library with a manifest cannot offer pipes, preparers or readers; move the {} to a library of its own",
+        library.string(), label(others.front()));
+  };
+  refuse(offer.pipes);
+  refuse(offer.preparers);
+  refuse(offer.readers);
   for (const RegisteredBackend& offered : offer.backends) {
     for (RegisteredBackend& listed : backends_) {
       if (listed.library == library && label(listed) == label(offered)) listed.backend = offered.backend;
@@ -217,6 +239,11 @@ std::vector<std::string> Registry::backend_keys(const std::string& interface) co
 std::string Registry::with_problems(std::string message) const {
   if (!problems_.empty()) message += fmt::format("\nThis may be why:\n  {}", fmt::join(problems_, "\n  "));
   return message;
+}
+
+Readers readers_in(const std::vector<fs::path>& folders) {
+  const auto registry = std::async(std::launch::deferred, [folders] { return Registry(folders); }).share();
+  return Readers([registry]() -> const auto& { return registry.get().readers(); });
 }
 
 }  // namespace editgauge

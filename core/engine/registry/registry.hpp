@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "dataset/readers.hpp"
 #include "registry/manifest.hpp"
 
 namespace editgauge {
@@ -27,8 +28,8 @@ std::vector<Declaration> declarations_of(const std::vector<Registered<Declaratio
   return declarations;
 }
 
-/// The pipes, preparers and back ends of every plugin that can be found. A library that cannot be loaded does not stop
-/// the others; it becomes one of the problems(), and part of the error when something is then not found.
+/// The pipes, preparers, readers and back ends of every plugin that can be found. A library that cannot be loaded does
+/// not stop the others; it becomes one of the problems(), and part of the error when something is then not found.
 class Registry {
  public:
   /// Looks in `folders`, then in EDITGAUGE_PLUGIN_PATH, then among the built-in plugins.
@@ -36,6 +37,7 @@ class Registry {
 
   [[nodiscard]] const std::vector<RegisteredPipe>& pipes() const { return pipes_; }
   [[nodiscard]] const std::vector<RegisteredPreparer>& preparers() const { return preparers_; }
+  [[nodiscard]] const std::vector<RegisteredReader>& readers() const { return readers_; }
   [[nodiscard]] const std::vector<RegisteredBackend>& backends() const { return backends_; }
   [[nodiscard]] const std::vector<std::string>& problems() const { return problems_; }
 
@@ -43,6 +45,10 @@ class Registry {
   [[nodiscard]] const RegisteredPipe& pipe(const std::string& key) const;
   [[nodiscard]] const RegisteredPreparer& preparer(const std::string& key) const;
   [[nodiscard]] std::string backend_key_for(const std::string& interface, const Checkpoint& checkpoint) const;
+
+  /// The back end whose manifest claims a file of this name, or null.
+  [[nodiscard]] const RegisteredBackend* claimant_of(const std::string& interface,
+                                                     const std::filesystem::path& file) const;
 
   /// Throws if a back end that lists tensors is given no checkpoint, or one that it does not know and another does.
   void require_fit(const RegisteredBackend& chosen, const std::optional<Checkpoint>& checkpoint) const;
@@ -63,9 +69,13 @@ class Registry {
 
   std::vector<RegisteredPipe> pipes_;
   std::vector<RegisteredPreparer> preparers_;
+  std::vector<RegisteredReader> readers_;
   std::vector<RegisteredBackend> backends_;
   std::vector<std::string> problems_;
   std::vector<std::filesystem::path> seen_;
 };
+
+/// Those of a Registry that is made when one is first needed, which most datasets never do.
+Readers readers_in(const std::vector<std::filesystem::path>& folders);
 
 }  // namespace editgauge

@@ -34,7 +34,7 @@ Json by_content(const std::string& prefix, const std::vector<Option>& declared, 
   for (const Option& option : declared) {
     if (!options.has(option.name) || std::ranges::count(of_a_model, option.name, &Option::name) > 0) continue;
     const std::string name = prefix + "." + option.name;
-    if (option.type == OptionType::group) {
+    if (option.type == OptionType::group && !option.members.empty()) {
       values.update(by_content(name, option.members, options.group(option.name), names_models));
     } else if (option.type == OptionType::groups) {
       for (int place = 0; const Options& group : options.groups(option.name))
@@ -96,7 +96,7 @@ const std::string& Instance::content_key() {
     const ModelIdentity& identity = model->identity();
     const std::string kind_of_device = split(identity.plan.device, ':').front();
     key.push_back({identity.interface, identity.backend, code_digest(identity.library), identity.weights_sha256,
-                   identity.plan.architecture, kind_of_device, identity.plan.precision});
+                   identity.plan.architecture, kind_of_device, identity.plan.precision, identity.details});
   }
   content_key_ = sha256(to_text(key));
   return content_key_;

@@ -25,16 +25,13 @@ bool is_lasting(const Score& score, const Sample& sample) {
 }
 
 Score redacted(Score score) {
-  Score clean = score.null() != nullptr ? Score(Null{score.null()->kind, without_secrets(score.null()->reason)})
-                                        : Score(*score.value());
-  clean.flags = std::move(score.flags);
-  clean.evidence = std::move(score.evidence);
-  redact(clean.evidence.facts);
-  for (BoxEvidence& box : clean.evidence.boxes) {
+  if (Null* null = score.null()) null->reason = without_secrets(null->reason);
+  redact(score.evidence.facts);
+  for (BoxEvidence& box : score.evidence.boxes) {
     box.skipped = without_secrets(box.skipped);
     redact(box.facts);
   }
-  return clean;
+  return score;
 }
 
 Preparation redacted(Preparation found) {

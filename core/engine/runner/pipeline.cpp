@@ -60,7 +60,7 @@ Entry Pipeline::side_entry(const EntryConfig& config) {
 std::vector<std::filesystem::path> Pipeline::fetch_models() {
   std::vector<std::filesystem::path> weights;
   for_each_model([&](PooledModel& model) {
-    model.backend_key();
+    model.gather_files();
     const auto& files = model.files();
     if (files && std::ranges::find(weights, files->weights) == weights.end()) weights.push_back(files->weights);
   });

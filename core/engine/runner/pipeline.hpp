@@ -56,6 +56,9 @@ class Pipeline {
   [[nodiscard]] Json fingerprints() const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] const std::vector<PreparationStep>& preparers() const { return preparers_; }
+  [[nodiscard]] Readers readers() const {
+    return Readers([this]() -> const auto& { return registry_.readers(); });
+  }
   [[nodiscard]] const ModelPool& models() const { return models_; }
   [[nodiscard]] Cache& cache() { return cache_; }
   [[nodiscard]] int threads() const { return threads_; }

@@ -7,6 +7,7 @@
 
 #include "runner/pair_scorer.hpp"
 #include "support/files.hpp"
+#include "support/first_places.hpp"
 #include "support/stages.hpp"
 
 namespace editgauge {
@@ -27,12 +28,12 @@ std::size_t likeness_of(const std::filesystem::path& path) {
 /// reference is then still in memory, decoded and encoded, when its next edit comes.
 std::vector<std::size_t> schedule(const Dataset& dataset) {
   const std::size_t count = dataset.pairs.size();
-  std::unordered_map<std::string_view, std::size_t> first_by_path;
+  FirstPlaces by_path;
   std::unordered_map<std::size_t, std::size_t> first_by_likeness;
   std::vector<std::pair<std::size_t, std::size_t>> firsts(count);
   for (std::size_t index = 0; index < count; ++index) {
-    const std::string& ref = dataset.pairs[index].ref;
-    const std::size_t same_path = first_by_path.try_emplace(ref, index).first->second;
+    const std::string ref = dataset.pairs[index].ref;
+    const std::size_t same_path = by_path.add(ref, index);
     firsts[index] =
         same_path != index
             ? firsts[same_path]
@@ -43,6 +44,12 @@ std::vector<std::size_t> schedule(const Dataset& dataset) {
   std::ranges::stable_sort(order, {}, [&](std::size_t index) { return firsts[index]; });
   return order;
 }
+
+struct PairInFlight {
+  std::size_t place;
+  std::unique_ptr<const Pair> pair;  ///< which the result points to
+  LoadedPair loaded;
+};
 
 }  // namespace
 
@@ -74,10 +81,16 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   std::mutex reporting;
   std::size_t encodes_counted = pipeline.models().images_encoded();
   std::size_t embeddings_counted = pipeline.models().images_embedded();
-  const auto finish = [&](LoadedPair loaded) {
+  const auto load = [&](std::size_t place) {
+    auto pair = std::make_unique<const Pair>(dataset_.pairs[place]);
+    LoadedPair loaded = scorer.load(*pair);
+    return PairInFlight{place, std::move(pair), std::move(loaded)};
+  };
+  const auto finish = [&](PairInFlight in_flight) {
+    LoadedPair& loaded = in_flight.loaded;
     scorer.score(loaded);
     const Stage stage("write results");
-    folder_.add(static_cast<std::size_t>(loaded.result.pair - dataset_.pairs.data()), loaded.result, columns);
+    folder_.add(in_flight.place, loaded.result, columns);
     const std::scoped_lock lock(reporting);
     const std::size_t encodes = pipeline.models().images_encoded();
     const std::size_t embeddings = pipeline.models().images_embedded();
@@ -89,8 +102,8 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
 
   watch_->set_alone(true);
   for (const std::size_t index : order_) {
-    if (watch_->suspects().contains(dataset_.pairs[index].index) && !folder_.has(index))
-      finish(scorer.load(dataset_.pairs[index]));
+    if (!watch_->suspects().empty() && !folder_.has(index) && watch_->suspects().contains(dataset_.pairs[index].index))
+      finish(load(index));
   }
   watch_->set_alone(false);
 
@@ -98,7 +111,7 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   std::ranges::copy_if(order_, std::back_inserter(left), [&](std::size_t index) { return !folder_.has(index); });
   run_stages(
       left.size(), {.producers = pipeline.threads(), .consumers = pipeline.scorers()},
-      [&](std::size_t turn) { return scorer.load(dataset_.pairs[left[turn]]); }, finish);
+      [&](std::size_t turn) { return load(left[turn]); }, finish);
 
   const Stage stage("write results");
   Summary summary = folder_.summarise(columns);

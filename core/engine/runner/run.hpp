@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "dataset/pair.hpp"
+#include "dataset/dataset.hpp"
 #include "results/run_folder.hpp"
 #include "runner/pipeline.hpp"
 #include "runner/watch.hpp"

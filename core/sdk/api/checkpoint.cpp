@@ -3,10 +3,12 @@
 #include <editgauge/checkpoint.hpp>
 #include <functional>
 #include <numeric>
+#include <set>
 
 #include "checkpoint/byte_reader.hpp"
 #include "checkpoint/formats.hpp"
 #include "support/hash.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
 namespace {
@@ -84,30 +86,49 @@ std::uint64_t extent_of(const StoredTensor& tensor, std::string_view name) {
   return static_cast<std::uint64_t>(elements) * size_of(tensor.type);
 }
 
-// The file is read rather than mapped: mapped pages would count twice towards peak memory, and a file that is
-// overwritten meanwhile would end the process with SIGBUS.
-Checkpoint::Checkpoint(const std::filesystem::path& path) : file_(std::make_shared<InputFile>(path)) {
-  try {
-    tensors_ = index_by_content(*file_);
-  } catch (const Damaged& damage) {
-    throw Error("{}: the checkpoint is truncated or damaged: {}; copy or download it again", path.string(),
-                damage.what());
-  }
+std::vector<std::filesystem::path> Checkpoint::shards_of(const std::filesystem::path& path) {
+  if (!path.native().ends_with(".index.json")) return {path};
+  const Json by_tensor = member_or_null(Json::parse(read_file(path), nullptr, false), "weight_map");
+  std::set<std::filesystem::path> shards;
+  for (const Json& name : by_tensor) shards.insert(path.parent_path() / plain_text(name));
+  if (shards.empty() || !std::ranges::all_of(by_tensor, is_plain_name, plain_text))
+    throw Error("{}: its weight_map must name files beside it; copy or download it again", path.string());
+  return {shards.begin(), shards.end()};
 }
 
-const std::filesystem::path& Checkpoint::path() const { return file_->path(); }
+// The file is read rather than mapped: mapped pages would count twice towards peak memory, and a file that is
+// overwritten meanwhile would end the process with SIGBUS.
+Checkpoint::Checkpoint(const std::filesystem::path& path) : path_(path) {
+  for (const std::filesystem::path& shard : shards_of(path)) {
+    try {
+      for (auto& [name, tensor] : index_by_content(*shards_.emplace_back(std::make_shared<InputFile>(shard)))) {
+        tensor.shard = shards_.size() - 1;
+        if (!tensors_.emplace(name, std::move(tensor)).second) throw Damaged("the tensor '{}' is in two shards", name);
+      }
+    } catch (const Damaged& damage) {
+      throw Error("{}: the checkpoint is truncated or damaged: {}; copy or download it again", shard.string(),
+                  damage.what());
+    }
+  }
+}
 
 void Checkpoint::read(const StoredTensor& tensor, std::span<std::byte> destination) const {
   if (destination.size() != tensor.bytes()) {
     throw Error("a tensor of {} bytes cannot be read into {}", tensor.bytes(), destination.size());
   }
   if (tensor.strides == row_major_strides(tensor.shape, "")) {
-    file_->read(tensor.offset, destination);
+    shards_.at(tensor.shard)->read(tensor.offset, destination);
   } else {
-    gather(tensor, file_->read(tensor.offset, extent_of(tensor, "")), destination);
+    gather(tensor, shards_.at(tensor.shard)->read(tensor.offset, extent_of(tensor, "")), destination);
   }
 }
 
-std::string Checkpoint::sha256() const { return editgauge::sha256(*file_); }
+std::vector<std::string> Checkpoint::sha256_of_shards() const {
+  std::vector<std::string> hashes;
+  for (const auto& shard : shards_) hashes.push_back(editgauge::sha256(*shard));
+  return hashes;
+}
+
+std::string Checkpoint::sha256() const { return joined_sha256(sha256_of_shards()); }
 
 }  // namespace editgauge

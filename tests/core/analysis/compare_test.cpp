@@ -197,9 +197,6 @@ TEST_CASE_FIXTURE(Nights, "runs with other instructions are refused") {
   CHECK(passes());
   after.pairs[3].text.instruction = "remove the dog";
   CHECK(refusal() == Has("the instruction differs in 1 pair, the first being '3'", "--allow-change instruction"));
-  before.pairs[3].text = PairText::of({{"prompt", "add a hat"}});
-  after.pairs[3].text = PairText::of({{"prompt", "remove the dog"}});
-  CHECK(refusal() == Has("--allow-change prompt"));
 }
 
 TEST_CASE_FIXTURE(Nights, "a run of the first release is comparable unless its images or masks now read otherwise") {

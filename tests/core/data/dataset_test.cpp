@@ -11,7 +11,9 @@ constexpr const char* sound_row = R"({"key": "sound", "ref": "r.png", "edited": 
 
 struct Pairs {
   std::vector<Pair> read(const std::string& content) {
-    return read_dataset({folder.write("pairs.jsonl", content)}, log).pairs;
+    std::vector<Pair> pairs;
+    for (const Pair& pair : read_dataset({folder.write("pairs.jsonl", content)}, log).pairs) pairs.push_back(pair);
+    return pairs;
   }
 
   /// The pair of a row that follows a sound one.

@@ -15,8 +15,9 @@ namespace {
 fs::path demo(const std::string& name) { return fs::path(EDITGAUGE_SOURCE_FOLDER) / "configs/demo" / name; }
 
 std::string flags_of(const fs::path& ref, const fs::path& edited, std::vector<WrittenBox> boxes = {}) {
-  const Dataset dataset{.pairs = {{.ref = ref, .edited = edited, .boxes = std::move(boxes)}}};
-  PairResult result{.pair = &dataset.pairs.front()};
+  const Dataset dataset;
+  const Pair pair{.ref = ref, .edited = edited, .boxes = std::move(boxes)};
+  PairResult result{.pair = &pair};
   Loader loader(dataset);
   note_flags(loader.decode(loader.read(result), result), result.facts);
   std::ranges::sort(result.facts.flags);  // as a run's results list them

@@ -1,12 +1,11 @@
 #include "weights/hub.hpp"
 
-#include <httplib.h>
-
 #include <atomic>
 #include <future>
 #include <thread>
 
 #include "helpers.hpp"
+#include "local_server.hpp"
 #include "support/hash.hpp"
 #include "weights/model_files.hpp"
 
@@ -18,27 +17,6 @@ using namespace std::chrono_literals;
 constexpr const char* commit = "0123456789abcdef0123456789abcdef01234567";
 constexpr const char* config_text = "{}\n";
 constexpr const char* config_blob_id = "0967ef424bce6791893e9a57bb952f80fd536e93";  // git hash-object
-
-/// On a free port of this machine, for as long as it lives.
-class LocalServer {
- public:
-  explicit LocalServer(const httplib::Server::Handler& handler) {
-    server_.Get(".*", handler);
-    url_ = fmt::format("http://127.0.0.1:{}", server_.bind_to_any_port("127.0.0.1"));
-    thread_ = std::jthread([this] { server_.listen_after_bind(); });
-    server_.wait_until_ready();
-  }
-  LocalServer(const LocalServer&) = delete;
-  LocalServer& operator=(const LocalServer&) = delete;
-  ~LocalServer() { server_.stop(); }
-
-  [[nodiscard]] const std::string& url() const { return url_; }
-
- private:
-  httplib::Server server_;
-  std::string url_;
-  std::jthread thread_;
-};
 
 /// Answers as the Hub does: a small file by itself, and a large one by a redirect to another host.
 struct FakeHub {
@@ -67,6 +45,10 @@ struct FakeHub {
       response.set_header("X-Linked-ETag", fmt::format("\"{}\"", sha256(weights)));
       response.set_header("X-Linked-Size", std::to_string(weights.size()));
       response.set_redirect(storage.url() + "/blob");
+    } else if (const std::string name = fs::path(request.path).filename(); other_files.contains(name)) {
+      response.status = 200;
+      response.set_header("ETag", sha256(other_files.at(name)));
+      response.set_content(other_files.at(name), "text/plain");
     }
   }
 
@@ -103,6 +85,7 @@ struct FakeHub {
   HubSettings settings;
   std::string weights;
   std::string weights_name = "model.safetensors";
+  std::map<std::string, std::string> other_files;
   std::size_t bytes_per_connection = 1 << 30;
   std::chrono::milliseconds storage_delay{0};
   bool ignores_ranges = false;
@@ -126,6 +109,26 @@ TEST_CASE_FIXTURE(FakeHub, "a download lands in the layout of the Hub's own cach
   CHECK(downloads_whole());
   CHECK(log.done == weights.size());
   CHECK(log.warnings.empty());
+}
+
+TEST_CASE_FIXTURE(FakeHub, "a model's shards and other files are fetched once, and a missing shard again") {
+  weights_name = "first.safetensors";
+  other_files = {
+      {"model.safetensors.index.json", R"({"weight_map": {"a": "first.safetensors", "b": "second.safetensors"}})"},
+      {"second.safetensors", "more"},
+      {"vocab.json", "words"}};
+  const auto fetch_all = [&] {
+    for (const char* name : {"vocab.json", "merges.txt"})
+      add_to_snapshot("owner/model", snapshot(), name, settings, log);
+    return read_file(snapshot() / "second.safetensors") + read_file(snapshot() / "vocab.json");
+  };
+  CHECK(fetch_all() == "morewords");
+  CHECK(read_file(snapshot() / "first.safetensors") == weights);
+  hub_requests = 0;
+  CHECK(fetch_all() == "morewords");
+  CHECK(hub_requests == 0);
+  fs::remove(snapshot() / "second.safetensors");
+  CHECK(fetch_all() == "morewords");
 }
 
 TEST_CASE_FIXTURE(FakeHub, "the token goes to the Hub and not to the host that it redirects to") {

@@ -97,9 +97,10 @@ TEST_CASE("packed pairs come back whole, with bytes that are not UTF-8") {
                   .editor = "e",
                   .boxes = {{0.1, 2, 3, 4}},
                   .roles = {Role::keep},
-                  .edited_folder = std::make_shared<fs::path>("/out"),
-                  .suite = std::make_shared<SuiteFacts>(suite)};
-  const Dataset dataset{.folder = "/data", .convention = {BoxFormat::xywh, BoxUnits::unit}, .pairs = {Pair(), pair}};
+                  .edited_folder = "/out",
+                  .suite = suite};
+  Dataset dataset{.folder = "/data", .convention = {BoxFormat::xywh, BoxUnits::unit}};
+  for (const Pair& each : {Pair(), pair}) dataset.pairs.push_back(each);
   const Dataset back = unpack(pack(dataset, std::array<std::size_t, 1>{1}));
   REQUIRE(back.pairs.size() == 1);
   const Pair& found = back.pairs[0];
@@ -110,6 +111,15 @@ TEST_CASE("packed pairs come back whole, with bytes that are not UTF-8") {
   CHECK(found.suite->mask.value().size == cv::Size(4, 3));
   CHECK(back.folder == "/data");
   CHECK(back.convention.units == BoxUnits::unit);
+}
+
+TEST_CASE("a list of pairs that outgrows its memory gives each one back") {
+  const auto meta_of = [](std::size_t place) {
+    return std::string(100'000 + place, static_cast<char>('a' + place % 26));
+  };
+  PairList pairs;
+  while (pairs.size() < 100) pairs.push_back({.meta = meta_of(pairs.size())});
+  for (std::size_t place = 0; place < 100; ++place) CHECK((pairs[place].meta == meta_of(place)));
 }
 
 TEST_CASE("lines are read whole across the pieces of a file") {

@@ -220,8 +220,8 @@ TEST_CASE_FIXTURE(Nights, "a cache that is locked or cannot be made costs time a
   run();
   const std::string results = files();
   const Json boxes = row["coords"];
-  Database other(cache.file(), false, 0);
-  other.execute("BEGIN EXCLUSIVE");
+  SQLite::Database other(cache.file().string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  other.exec("BEGIN EXCLUSIVE");
   CHECK(run().pairs_cached == 2);
   row["coords"] = {0, 0, 15, 15};
   CHECK(run().pairs_computed == 2);
@@ -272,7 +272,8 @@ TEST_CASE("the cache keeps to its limit and drops what was used longest ago") {
     for (int i = first; i < end; ++i) cache.put(std::to_string(i), std::string(3000, 'x'));
   };
   fill(0, 80);
-  Database(settings.file(), false, 0).execute("UPDATE records SET used = used - 24");
+  SQLite::Database(settings.file().string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
+      .exec("UPDATE records SET used = used - 24");
   CHECK(Cache(settings, log).get("0"));
   fill(80, 160);
 

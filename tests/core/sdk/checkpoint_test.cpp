@@ -29,6 +29,24 @@ std::string safetensors_with(const std::string& record) {
   return static_cast<char>(header.size()) + std::string(7, '\0') + header + std::string(8, '\0');
 }
 
+TEST_CASE("an index joins the tensors of its shards, and may name only files beside it") {
+  const Folder folder;
+  fs::copy_file(checkpoint_file("plain.safetensors"), folder / "b.safetensors");
+  folder.write("a.safetensors", safetensors_with(R"({"dtype": "F32", "shape": [2], "data_offsets": [0, 8]})"));
+  const auto index_of = [&](const std::string& second) {
+    return folder.write("model.safetensors.index.json",
+                        Json{{"weight_map", {{"t", "a.safetensors"}, {"u", second}}}}.dump());
+  };
+  const Checkpoint whole(checkpoint_file("plain.safetensors"));
+  const Checkpoint joined(index_of("b.safetensors"));
+  REQUIRE(joined.tensors().size() == whole.tensors().size() + 1);
+  for (const auto& [name, tensor] : whole.tensors())
+    CHECK(bytes_of(joined, joined.tensors().at(name)) == bytes_of(whole, tensor));
+  CHECK(joined.sha256_of_shards().at(1) == whole.sha256());
+  CHECK(error_of([&] { Checkpoint(index_of("../b.safetensors")); }) == Has("index.json", "files beside it"));
+  CHECK(error_of([&] { Checkpoint(index_of("c.safetensors")); }) == Has("c.safetensors", "No such file"));
+}
+
 TEST_CASE("every container gives the tensors that PyTorch saved and nothing in a pickle is run") {
   const Json expected = read_json(checkpoint_file("expected.json"));
   for (const std::string name :

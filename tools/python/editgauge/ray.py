@@ -34,7 +34,7 @@ except ImportError as missing:
         sys.exit(2)
     raise ImportError(MESSAGE) from missing
 
-RETRIES = 5
+RETRIES = 15  # They must outlast the half minute that Ray may take to notice that a node is gone.
 SECONDS_BETWEEN_LINES = 30
 
 log = logging.getLogger("editgauge")
@@ -73,6 +73,7 @@ def run(
         os.fspath(boxes or ""),
         limit or sys.maxsize,
         os.fspath(out),
+        [os.fspath(folder) for folder in as_list(plugin_dirs)],
     )
     opened = json.loads(batches.open(settled.source(), *arguments).wait())
     names = [*opened["variables"], *(name for name in os.environ if name.startswith("EDITGAUGE_"))]

@@ -115,8 +115,10 @@ void bind_batches(nb::module_& module) {
       .def(nb::init<>())
       .def("open",
            [](Self self, const Source& source, const std::string& pairs, const std::vector<std::string>& edited,
-              const std::string& boxes, std::size_t limit, const fs::path& out) {
-             return self.start([=](Batches& all) { return all.open(source, {pairs, edited, boxes}, limit, out); });
+              const std::string& boxes, std::size_t limit, const fs::path& out, const std::vector<fs::path>& plugins) {
+             return self.start([=](Batches& all) {
+               return all.open(source, {pairs, edited, boxes, readers_in(plugins)}, limit, out);
+             });
            })
       .def("cut", [](Self self, std::size_t count) { return self.start([=](Batches& all) { return all.cut(count); }); })
       .def("packed",

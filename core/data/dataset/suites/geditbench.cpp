@@ -22,7 +22,8 @@ std::vector<Row> rows_of(const SuiteFile& file, const Json& written) {
   }
   std::vector<Row> rows;
   std::map<std::string, std::size_t> lines;
-  read_json_rows(read_text(path), path.string(), [&](Row row) {
+  TextReader text(path);
+  read_json_rows(text, [&](Row row) {
     if (!row.fault.empty() || !row.fields.contains("key"))
       throw Error("{}:{}: {}; mend or remove the row", path.string(), row.line,
                   row.fault.empty() ? "it has no key" : row.fault);

@@ -29,12 +29,12 @@ void SuiteFile::for_each_member(const std::function<void(const std::string&, con
       line_ += static_cast<std::size_t>(std::ranges::count(rest_.substr(0, place), '\n'));
       rest_.remove_prefix(place);
     }
-    const std::size_t before = dataset.pairs.size();
+    const std::size_t before = pairs.size();
     try {
       read(key, value);
     } catch (const Error& fault) {
-      dataset.pairs.resize(before);
-      dataset.pairs.push_back(reader_.read({line_, {{"key", key}}, fault.what()}));
+      pairs.resize(before);
+      pairs.push_back(reader_.read({line_, {{"key", key}}, fault.what()}));
     }
   }
 }
@@ -44,8 +44,8 @@ Pair& SuiteFile::add(Json fields, SuiteFacts facts, const Json& extras) {
     if ((value.is_string() || value.is_number()) && !own_field(name) && !nearly_own_field(name))
       fields.emplace(name, Json(value));
   }
-  Pair& pair = dataset.pairs.emplace_back(reader_.read({line_, std::move(fields)}));
-  pair.suite = std::make_shared<const SuiteFacts>(std::move(facts));
+  Pair& pair = pairs.emplace_back(reader_.read({line_, std::move(fields)}));
+  pair.suite = std::move(facts);
   return pair;
 }
 

@@ -29,6 +29,7 @@ class SuiteFile {
   const DatasetSettings& settings;
   Dataset& dataset;
   Reporter& reporter;
+  std::vector<Pair> pairs;
 
  private:
   std::string_view rest_;

@@ -25,7 +25,7 @@ std::optional<std::filesystem::path> suite_file_in(const std::filesystem::path& 
   return std::nullopt;
 }
 
-bool read_suite(const DatasetSettings& settings, std::string_view text, Dataset& dataset, Reporter& reporter) {
+bool read_suite(const DatasetSettings& settings, TextReader& text, Dataset& dataset, Reporter& reporter) {
   const std::string name = dataset.file.string();
   const Json content = parse_lone_object(text);
   const Suite* found = nullptr;
@@ -43,8 +43,9 @@ bool read_suite(const DatasetSettings& settings, std::string_view text, Dataset&
   if (!found->names_results && settings.editors.empty())
     throw Error("{}: {} does not say where the results are; give --edited FOLDER, or set dataset.editors", name,
                 name_of(found->format));
-  SuiteFile file(content, text, settings, dataset, reporter);
+  SuiteFile file(content, text.window(), settings, dataset, reporter);
   found->read(file);
+  for (const Pair& pair : file.pairs) dataset.pairs.push_back(pair);
   return true;
 }
 

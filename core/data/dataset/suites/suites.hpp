@@ -3,9 +3,9 @@
 #include <editgauge/reporter.hpp>
 #include <filesystem>
 #include <optional>
-#include <string_view>
 
 #include "dataset/dataset.hpp"
+#include "support/text_file.hpp"
 
 namespace editgauge {
 
@@ -13,6 +13,6 @@ namespace editgauge {
 std::optional<std::filesystem::path> suite_file_in(const std::filesystem::path& path, PairsFormat format);
 
 /// If `text`, which is that of `dataset.file`, is a suite's or is declared to be, fills in the pairs and their folder.
-bool read_suite(const DatasetSettings& settings, std::string_view text, Dataset& dataset, Reporter& reporter);
+bool read_suite(const DatasetSettings& settings, TextReader& text, Dataset& dataset, Reporter& reporter);
 
 }  // namespace editgauge

@@ -12,7 +12,7 @@
 
 namespace editgauge {
 
-/// The options that name a model: `model_path`, `revision`, `model_cfg`, `backend`, `device` and `precision`.
+/// The options that name a model: `model_path`, `revision`, `backend`, `device`, `precision` and the rest.
 std::vector<Option> model_options();
 
 /// The run's side of a ModelHandle.

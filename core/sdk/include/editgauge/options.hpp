@@ -20,7 +20,7 @@ enum class OptionType : std::uint8_t {
   text,
   path,          ///< arrives absolute, so a default must be so too
   path_or_name,  ///< arrives absolute if it is a path, and as written if it is a name such as a Hub id or a URL
-  group,         ///< a mapping of further options
+  group,         ///< a mapping of further options. Without members it takes any, as texts
   texts,         ///< a list of texts
   groups,        ///< a list of mappings, each with the same members
 };

@@ -6,6 +6,7 @@
 #include <editgauge/context.hpp>
 #include <editgauge/pipe.hpp>
 #include <editgauge/preparer.hpp>
+#include <editgauge/reader.hpp>
 #include <functional>
 #include <memory>
 #include <string>
@@ -29,6 +30,8 @@ class Plugin {
   void add_preparer(PreparerDeclaration declaration) {
     register_preparer(std::move(declaration), &make<Implementation>);
   }
+
+  virtual void add_reader(ReaderDeclaration declaration, std::unique_ptr<Reader> reader) = 0;
 
   /// A library that is slow to load can list its back ends in a manifest, and is then opened only for them.
   template <std::derived_from<Model> Interface>

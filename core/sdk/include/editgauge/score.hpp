@@ -64,6 +64,7 @@ class Score {
     return null() != nullptr ? std::nullopt : std::optional(std::get<double>(outcome_));
   }
   [[nodiscard]] const Null* null() const { return std::get_if<Null>(&outcome_); }
+  [[nodiscard]] Null* null() { return std::get_if<Null>(&outcome_); }
 
   std::vector<std::string> flags;  ///< advice that leaves the score as it is
   Evidence evidence;
