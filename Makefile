@@ -31,14 +31,15 @@ REFERENCE_PYTHON := PYTHONPATH=tools/dev $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
 .PHONY: build demo test install package packages docs lint format parity bench cuda-check gpu-bundle gpu-verify
-.PHONY: wheel cluster meaning scale objects simulate sanitize fuzz verify test-data print-env
+.PHONY: wheel cluster meaning scale grounding objects simulate sanitize fuzz verify test-data print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge editgauge_python
 
 demo: build/build.ninja
-	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge pixel_pipe sam_pipe sam2_backend
-	build/bin/editgauge run configs/demo/demo.yaml --out build/demo
+	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge \
+	  pixel_pipe sam_pipe ssim_pipe drift_pipe align_preparer ground_preparer sam2_backend owlvit_backend
+	build/bin/editgauge run auto --pairs configs/demo/no_boxes.jsonl --out build/demo
 	build/bin/editgauge report build/demo --out build/demo/report.html
 
 test: build/build.ninja
@@ -138,6 +139,12 @@ scale: build
 	$(BIN)/python tools/dev/scale.py build/bin/editgauge build/tests/fixtures/scripted_pipe
 	$(BIN)/python tools/dev/scale_objects.py build/bin/editgauge build/tests/fixtures/blobs
 
+grounding: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
+grounding: build
+	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge_tests
+	build/tests/editgauge_tests --no-skip --test-case='the real SigLIP*'
+	$(BIN)/python tools/dev/grounding.py build/bin/editgauge
+
 objects: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 objects: build $(REFERENCE)/.complete
 	$(BIN)/python tools/dev/count_coins.py build/bin/editgauge
@@ -154,7 +161,7 @@ simulate: build/build.ninja
 	build/tests/simulate_gate
 
 verify: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
-verify: parity scale objects cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
+verify: parity scale grounding objects cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/dev/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/dev/reference/check_meta_checkpoint.py build/bin/editgauge
 	$(REFERENCE_PYTHON) tools/dev/reference/check_suite_models.py build/bin/editgauge
@@ -162,7 +169,7 @@ verify: parity scale objects cluster simulate sanitize fuzz packages cuda-check 
 	$(REFERENCE_PYTHON) tools/dev/reference/check_grading.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete
-	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display; do \
+	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display text_models; do \
 	  $(REFERENCE_PYTHON) tools/dev/reference/make_$$name.py || exit; \
 	done
 

@@ -1,6 +1,9 @@
 # For an edit of any kind: are the boxed objects still there, did they keep their outlines, and was the picture outside
 # the boxes left alone? So the edited region needs a box too, or a mask. docs/guide/choosing-metrics.md says how to read each.
 # Where the boxes have roles, add `role: keep` to the entries of sam-pipe, and `role: edit` to the background's.
+prepare:
+  align: {}
+
 metric_configs:
   presence:
     pipe_name: sam-pipe

@@ -1,5 +1,8 @@
 # How much of the whole picture was preserved, for suites without boxes, such as GEdit-Bench and ImgEdit. An editor
 # that does nothing wins all of these, so read them beside the suite's own judge. See docs/guide/imgedit.md.
+prepare:
+  align: {}
+
 metric_configs:
   psnr:
     pipe_name: pixel-pipe

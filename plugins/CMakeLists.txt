@@ -27,6 +27,16 @@ set_source_files_properties(pipes/ssim/ssim.cpp PROPERTIES
 editgauge_ship_light_plugin(lpips_pipe plugins pipes/lpips/*.cpp)
 editgauge_ship_light_plugin(dino_pipe plugins pipes/tokens/dino_pipe.cpp pipes/tokens/token_pipe.cpp)
 editgauge_ship_light_plugin(clip_pipe plugins pipes/tokens/clip_pipe.cpp pipes/tokens/t*.cpp)
+editgauge_ship_light_plugin(drift_pipe plugins pipes/drift/*.cpp)
+editgauge_ship_light_plugin(align_preparer plugins preparers/align/*.cpp)
+target_link_libraries(align_preparer PRIVATE opencv_features2d)
+editgauge_ship_light_plugin(ground_preparer plugins common/grounding.cpp preparers/ground/*.cpp)
+editgauge_ship_light_plugin(parser_grounder_preparer plugins
+  common/grounding.cpp common/prompt_file.cpp preparers/parser_grounder/*.cpp)
+target_link_libraries(parser_grounder_preparer PRIVATE yaml-cpp::yaml-cpp)
+foreach(prompt parse ground)
+  editgauge_embed(parser_grounder_preparer ${prompt}.yaml ${CMAKE_CURRENT_SOURCE_DIR}/preparers/parser_grounder/${prompt}.yaml)
+endforeach()
 editgauge_ship_light_plugin(grabcut_backend plugins backends/grabcut/*.cpp)
 editgauge_ship_light_plugin(fake_backend testing backends/fake/*.cpp)
 

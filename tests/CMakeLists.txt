@@ -21,7 +21,13 @@ target_compile_options(test_support PUBLIC -O0)
 target_compile_options(test_support PUBLIC -Wno-shadow -Wno-c2y-extensions -DDOCTEST_COUNTER=__COUNTER__)
 
 add_executable(editgauge_tests ../plugins/pipes/tokens/transport.cpp plugins/backends/grabcut_test.cpp)
-editgauge_sources(editgauge_tests cli core plugins/pipes)
+editgauge_sources(editgauge_tests cli core plugins/pipes plugins/preparers)
+# The rules for English are tested without a picture.
+set(english ../plugins/common/grounding.cpp
+  ../plugins/preparers/ground/instruction.cpp ../plugins/preparers/ground/phrase.cpp ../plugins/preparers/ground/words.cpp)
+target_sources(editgauge_tests PRIVATE ${english})
+set_property(SOURCE ${english} PROPERTY UNITY_GROUP english)
+target_include_directories(editgauge_tests PRIVATE ../plugins)
 set_target_properties(editgauge_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(editgauge_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_link_libraries(editgauge_tests PRIVATE test_support pugixml::pugixml rapidcheck)
@@ -40,6 +46,9 @@ configure_file(fixtures/stencil.yaml fixtures/stencil/stencil.backends.yaml COPY
 
 if(EDITGAUGE_BUILD_BACKENDS)
   file(GLOB with_libtorch CONFIGURE_DEPENDS plugins/backends/s*.cpp)
+  if(NOT TARGET siglip_backend)
+    list(FILTER with_libtorch EXCLUDE REGEX siglip)
+  endif()
   target_sources(editgauge_tests PRIVATE ${with_libtorch})
   set_property(SOURCE ${with_libtorch} PROPERTY UNITY_GROUP backends)
 
@@ -92,7 +101,7 @@ if(EDITGAUGE_BUILD_BACKENDS)
 endif()
 
 if(EDITGAUGE_BUILD_PYTHON AND EDITGAUGE_BUILD_BACKENDS)
-  foreach(subject pipe pipeline display masks commands process cluster manual)
+  foreach(subject pipe pipeline display masks grounding commands process cluster manual)
     add_test(NAME "Python: ${subject}" COMMAND Python::Interpreter -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${subject}.py)
     # A skip outranks a failure in CTest, so this matches only a summary without failures.
     set_tests_properties("Python: ${subject}" PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python

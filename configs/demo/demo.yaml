@@ -1,4 +1,4 @@
-# What `make demo` runs: did the objects keep their shape, are they still the same objects,
+# The demo's pairs with their boxes: did the objects keep their shape, are they still the same objects,
 # and was the rest of the picture left alone?
 dataset:
   path: pairs.jsonl

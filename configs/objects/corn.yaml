@@ -1,5 +1,5 @@
 # The kernels on an ear of corn, by the method of lillyguisnet/sam3-segmentation. See docs/guide/objects.md.
-# It can be planned, but no back end of editgauge's takes its text prompts yet. corn-points.yaml runs.
+# Its text prompts were chosen for SAM 3. Here OWL-ViT answers them. corn-points.yaml needs none.
 #   editgauge objects plan corn --size 480x500
 search:
   model_path: facebook/sam2.1-hiera-tiny

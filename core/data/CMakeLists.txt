@@ -8,10 +8,10 @@ find_path(LCMS_INCLUDE_DIR lcms2.h REQUIRED)
 find_library(TURBOJPEG_LIBRARY turbojpeg REQUIRED)
 find_path(TURBOJPEG_INCLUDE_DIR turbojpeg.h REQUIRED)
 
-editgauge_layer(editgauge_data FOLDERS cache config dataset image results sample weights USES editgauge_sdk editgauge_core)
+editgauge_layer(editgauge_data FOLDERS cache config dataset image net results sample weights USES editgauge_sdk editgauge_core)
 target_compile_definitions(editgauge_data PUBLIC EDITGAUGE_VERSION="${PROJECT_VERSION}")
 target_include_directories(editgauge_data SYSTEM PRIVATE
-  ${LCMS_INCLUDE_DIR} ${SQLite3_INCLUDE_DIRS} ${TURBOJPEG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+  ${BOOST_INCLUDE_DIR} ${LCMS_INCLUDE_DIR} ${SQLite3_INCLUDE_DIRS} ${TURBOJPEG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(editgauge_data PRIVATE XXH_INLINE_ALL)
 target_link_libraries(editgauge_data PRIVATE
   opencv_imgcodecs yaml-cpp::yaml-cpp CURL::libcurl ZLIB::ZLIB ${LCMS_LIBRARY} ${TURBOJPEG_LIBRARY})

@@ -15,13 +15,36 @@ set_target_properties(sam_common sam2_model PROPERTIES CXX_VISIBILITY_PRESET hid
 editgauge_ship_plugin(sam2_backend plugins MANIFEST sam2/manifest.yaml SOURCES sam2/backend.cpp)
 target_link_libraries(sam2_backend PRIVATE sam2_model)
 
-foreach(model sam1 vit lpips)
-  file(GLOB sources CONFIGURE_DEPENDS ${model}/*.cpp)
-  editgauge_ship_plugin(${model}_backend plugins MANIFEST ${model}/manifest.yaml SOURCES ${sources})
-  target_link_libraries(${model}_backend PRIVATE editgauge_aten)
-endforeach()
-target_link_libraries(sam1_backend PRIVATE sam_common)
+# The towers that DINO, CLIP, SigLIP and OWL-ViT are made of.
+find_package(ICU REQUIRED COMPONENTS uc)
+file(GLOB vit_sources CONFIGURE_DEPENDS vit/*.cpp)
+list(FILTER vit_sources EXCLUDE REGEX /backend.cpp$)
+add_library(vit_common STATIC ${vit_sources})
+target_link_libraries(vit_common PUBLIC editgauge_aten ICU::uc)
+set_target_properties(vit_common PROPERTIES
+  CXX_VISIBILITY_PRESET hidden UNITY_BUILD ${EDITGAUGE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+editgauge_ship_plugin(vit_backend plugins MANIFEST vit/manifest.yaml SOURCES vit/backend.cpp)
+target_link_libraries(vit_backend PRIVATE vit_common)
 
-foreach(target sam_common sam2_model sam2_backend sam1_backend vit_backend lpips_backend)
+foreach(target sam_common sam2_model sam2_backend vit_common vit_backend)
   target_precompile_headers(${target} REUSE_FROM editgauge_aten_precompiled)
 endforeach()
+
+# The sources of one folder, linked with what follows its name.
+function(editgauge_ship_backend model)
+  file(GLOB sources CONFIGURE_DEPENDS ${model}/*.cpp)
+  editgauge_ship_plugin(${model}_backend plugins MANIFEST ${model}/manifest.yaml SOURCES ${sources})
+  target_link_libraries(${model}_backend PRIVATE ${ARGN})
+  target_precompile_headers(${model}_backend REUSE_FROM editgauge_aten_precompiled)
+endfunction()
+
+editgauge_ship_backend(sam1 sam_common)
+editgauge_ship_backend(lpips editgauge_aten)
+editgauge_ship_backend(owlvit vit_common)
+
+find_library(SENTENCEPIECE_LIBRARY sentencepiece)
+if(SENTENCEPIECE_LIBRARY)
+  editgauge_ship_backend(siglip vit_common ${SENTENCEPIECE_LIBRARY})
+else()
+  message(WARNING "SentencePiece was not found, so the back end for SigLIP is left out")
+endif()

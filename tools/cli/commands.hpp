@@ -27,6 +27,7 @@ struct Command {
 
 Command add_run(CLI::App& app);
 Command add_score(CLI::App& app);
+Command add_locate(CLI::App& app);
 Command add_check(CLI::App& app);
 Command add_compare(CLI::App& app);
 Command add_report(CLI::App& app);

@@ -15,6 +15,7 @@ struct ExportArguments {
 std::string text_of(const Roster& roster, const ExportArguments& arguments) {
   if (arguments.format == "coco") return as_coco(roster, arguments.entry);
   if (!arguments.entry.empty()) throw Error("--entry chooses the masks for --format coco; leave it out");
+  if (arguments.format == "pairs") return as_pairs(roster);
   if (arguments.format == "geditbench") return as_geditbench(roster);
   if (arguments.format == "pie-bench") return as_pie_bench(roster);
   return arguments.format == "latex" ? as_latex_leaderboard(roster) : as_markdown_leaderboard(roster);
@@ -24,6 +25,7 @@ ExitStatus execute(const ExportArguments& arguments, Terminal& terminal) {
   require_apart_from_runs(arguments.out, arguments.runs);
   std::vector<StoredRun> runs = read_runs(arguments.runs);
   for (StoredRun& run : runs) {
+    if (arguments.format == "pairs" && runs.size() == 1) break;
     const std::string name = (std::filesystem::absolute(run.folder) / "").lexically_normal().parent_path().filename();
     for (StoredPair& pair : run.pairs) pair.editor = pair.editor.empty() ? name : pair.editor;
   }
@@ -47,7 +49,8 @@ ExitStatus execute(const ExportArguments& arguments, Terminal& terminal) {
 
 Command add_export(CLI::App& app) {
   const auto arguments = std::make_shared<ExportArguments>();
-  CLI::App* command = app.add_subcommand("export", "Write a run in a suite's format, as COCO, or as a leaderboard");
+  CLI::App* command =
+      app.add_subcommand("export", "Write a run as pairs, in a suite's format, as COCO, or as a leaderboard");
   command->add_option("RUN_DIR", arguments->runs, "A run folder, or several with an editor each")
       ->type_name("")
       ->required()
@@ -55,7 +58,7 @@ Command add_export(CLI::App& app) {
   command->add_option("--format", arguments->format, "What to write")
       ->type_name("NAME")
       ->required()
-      ->check(CLI::IsMember({"geditbench", "pie-bench", "coco", "markdown", "latex"}));
+      ->check(CLI::IsMember({"pairs", "geditbench", "pie-bench", "coco", "markdown", "latex"}));
   command->add_option("--out", arguments->out, "The file to write, or - for standard output")
       ->type_name("PATH")
       ->required()

@@ -25,11 +25,18 @@ struct ObjectsArguments : PipelineArguments {
   std::optional<int> crop;
   std::vector<std::size_t> to_remove;
   std::vector<std::size_t> to_restore;
+  std::vector<std::string> texts;
   std::string reason;
   bool json = false;
 
   [[nodiscard]] objects::ConfiguredSearch search() const {
-    return objects::search_in(load_config(config, overrides), entry, settings.plugin_folders);
+    objects::ConfiguredSearch found =
+        objects::search_in(load_config(config, overrides), entry, settings.plugin_folders);
+    if (texts.empty()) return found;
+    Json options = found.options.json();
+    options["prompts"] = texts;
+    if (texts.size() == 1 && options.at("label") == objects::Search().label) options["label"] = texts.front();
+    return {Options(options), found.decoding};
   }
 };
 
@@ -132,6 +139,9 @@ class Actions {
     CLI::App& action = add(name, help, work, example);
     action.add_option("CONFIG", arguments.config, "A YAML config, or a shipped one's name")->type_name("")->required();
     action.add_option("--entry", arguments.entry, "The entry whose search to take, if they differ")->type_name("NAME");
+    action.add_option("--text", arguments.texts, "Look for what these phrases name, in place of a grid of points")
+        ->type_name("TEXT")
+        ->check(refuse_empty);
     return action;
   }
 

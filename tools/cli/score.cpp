@@ -8,13 +8,12 @@
 #include "report/sheet.hpp"
 #include "results/table.hpp"
 #include "runner/pair_scorer.hpp"
+#include "sample/preparation.hpp"
 #include "support/text.hpp"
 #include "worker.hpp"
 
 namespace editgauge::cli {
 namespace {
-
-constexpr const char* default_config = "sam-iou-tiny";
 
 struct ScoreArguments : WorkerArguments {
   std::vector<std::string> images;
@@ -76,11 +75,22 @@ std::string as_table(const std::vector<Score>& scores, std::span<const Column> c
   return align(table, "lll");
 }
 
+std::string found_objects(const Json& prepared) {
+  Table table{{"found", "role", "in", "box"}};
+  for (const Json& findings : prepared) {
+    for (const auto& [label, role, is_in_edit, box, score] : preparation_from(findings).objects)
+      table.push_back({one_line(label), name_of(role), is_in_edit ? "edit" : "reference",
+                       fmt::format("{},{},{},{}", box.x1, box.y1, box.x2, box.y2)});
+  }
+  return table.size() > 1 ? '\n' + align(table, "llll") : "";
+}
+
 ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
   terminal.set_quiet(arguments.quiet);
   const Pair pair = pair_of(arguments);
-  if (arguments.config.empty() && pair.boxes.empty())
-    throw Error("without --config the metric is iou, which needs a --box");
+  if (arguments.config.empty() && pair.boxes.empty() && arguments.instruction.empty())
+    throw Error("without --config, give an --instruction to find the boxes from, or a --box");
+  const std::string default_config = pair.boxes.empty() ? "auto" : "sam-iou-tiny";
   if (!arguments.overlay.empty()) require_picture_path(arguments.overlay, std::array{pair.ref, pair.edited});
   const Config config = load_config(arguments.config.empty() ? default_config : arguments.config, arguments.overrides);
   const Dataset in_pixels{.decoding = config.decoding};
@@ -102,7 +112,7 @@ ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
     if (!result.facts.prepared.is_null()) record["prepared"] = result.facts.prepared;
     terminal.print(to_text(record) + '\n');
   } else {
-    terminal.print(as_table(result.scores, columns));
+    terminal.print(as_table(result.scores, columns) + found_objects(result.facts.prepared));
     for (const Json& flag : record["flags"])
       terminal.note("Flag: " + plain_text(flag) + (flag == "shifted" ? " by " + to_text(record["shift"]) : ""));
   }
@@ -119,7 +129,7 @@ Command add_score(CLI::App& app) {
   CLI::App* command = app.add_subcommand("score", "Score one pair");
   command->add_option("IMAGES", arguments->images, "The reference, then the edited image")->type_name("REF EDITED");
   command->add_option("--box", arguments->boxes, "A box, in the reference's pixels")->type_name("X1,Y1,X2,Y2");
-  command->add_option("--config", arguments->config, "The YAML config (default: iou on SAM 2.1 tiny)")
+  command->add_option("--config", arguments->config, "The YAML config (default: auto; with a --box, sam-iou-tiny)")
       ->type_name("CONFIG");
   command->add_option("--instruction", arguments->instruction, "What the editor was asked to do")->type_name("TEXT");
   command->add_flag("--json", arguments->json, "Print the result and its evidence as JSON");
@@ -127,7 +137,7 @@ Command add_score(CLI::App& app) {
       ->type_name("FILE.png")
       ->check(refuse_empty);
   arguments->add_to(*command);
-  command->footer("Example:\n  editgauge score dog.jpg dog_red.jpg --box 47,143,512,512");
+  command->footer("Example:\n  editgauge score dog.jpg dog_red.jpg --instruction 'Make the dog red'");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }
 

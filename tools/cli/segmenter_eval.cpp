@@ -5,6 +5,7 @@
 #include "grading/grading.hpp"
 #include "grading/protocol.hpp"
 #include "grading/tables.hpp"
+#include "locate/locate.hpp"
 #include "support/text.hpp"
 
 namespace editgauge::cli {
@@ -50,7 +51,7 @@ grading::Settings settings_of(const EvalArguments& arguments) {
   settings.random_click = arguments.first_click == "random";
   const auto is_named = [&](const std::string& name) { return std::ranges::count(arguments.protocols, name) > 0; };
   for (const std::string& name : protocol_names()) {
-    if (is_named(name) || is_named("all")) settings.protocols.push_back(name);
+    if (is_named(name) || (is_named("all") && name != "text")) settings.protocols.push_back(name);
   }
   const auto require_use = [&](bool is_given, std::string_view option, const std::vector<std::string>& users) {
     if (is_given && std::ranges::find_first_of(users, settings.protocols) == users.end())
@@ -59,7 +60,7 @@ grading::Settings settings_of(const EvalArguments& arguments) {
   require_use(!arguments.detections.empty(), "--detections", {"instances"});
   require_use(!arguments.boundaries.empty(), "--boundaries", {"edges"});
   require_use(settings.grid != grading::Settings().grid, "--grid", {"proposals"});
-  require_use(settings.save_masks, "--save-masks", {"instances", "proposals"});
+  require_use(settings.save_masks, "--save-masks", {"instances", "proposals", "text"});
   return settings;
 }
 
@@ -96,6 +97,8 @@ ExitStatus execute(EvalArguments arguments, Terminal& terminal) {
   const Config config = load_config(arguments.config, arguments.overrides);
   settings.decoding = config.decoding;
   Pipeline pipeline(config, arguments.settings, terminal);
+  if (std::ranges::count(settings.protocols, "text") > 0)
+    settings.detector = locator_options_in(pipeline).group("detector");
   const Json summary = grading::grade_segmenters(pipeline, data_of(arguments), settings, arguments.out, terminal);
   for (const char* gap = ""; const auto& [title, rows, sides] : grading::tables_of(summary))
     terminal.print(fmt::format("{}{}\n{}", std::exchange(gap, "\n"), title, align(rows, sides)));
@@ -130,7 +133,7 @@ Command add_segmenter_eval(CLI::App& app) {
   add_paths("--images", "DIR", arguments->images, "The folder of its images")->required();
   command
       ->add_option("--protocol", arguments->protocols,
-                   fmt::format("Any of {}; or all", fmt::join(protocol_names(), ", ")))
+                   fmt::format("Any of {}; or all, which leaves out text", fmt::join(protocol_names(), ", ")))
       ->type_name("NAME")
       ->delimiter(',')
       ->required();
@@ -152,7 +155,7 @@ Command add_segmenter_eval(CLI::App& app) {
   add_paths("--boundaries", "DIR", arguments->boundaries,
             "For edges: images of the true boundaries (default: the masks' outlines)");
   command->add_flag("--save-masks", settings.save_masks,
-                    "Also write the masks of instances and proposals, as COCO results");
+                    "Also write the masks of instances, proposals and text, as COCO results");
   add_pipeline_options(*command, *arguments);
   command->footer(
       "Example:\n  editgauge segmenter-eval segmenters --truth instances.json --images photos --protocol point box "

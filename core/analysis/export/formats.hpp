@@ -16,6 +16,9 @@ std::string as_pie_bench(const Roster& roster);
 /// The images with their boxes, and with the masks of `entry`; by default, of the first entry that segments the edit.
 std::string as_coco(const Roster& roster, const std::string& entry);
 
+/// JSON Lines: a pairs file, with what the preparers found as the pairs' own boxes.
+std::string as_pairs(const Roster& roster);
+
 std::string as_markdown_leaderboard(const Roster& roster);
 std::string as_latex_leaderboard(const Roster& roster);
 

@@ -40,7 +40,7 @@ Sample sample_as_scored(const StoredPair& stored, Decoding decoding, const Reade
   Sample sample = Loader(dataset).decode(images, result);
   sample.boxes = stored.boxes;
   sample.edited_boxes = stored.edited_boxes;
-  for (const Json& findings : stored.prepared) apply(preparation_from(findings), sample);
+  for (const auto& [key, findings] : stored.prepared.items()) apply(key, findings, sample);
   return sample;
 }
 

@@ -86,6 +86,40 @@ class Album {
   std::vector<std::string_view> pictures_;
 };
 
+/// The pair's boxes that have a label or a role, which the page draws as text so that any script shows.
+Json named_boxes(const StoredPair& pair) {
+  Json boxes = Json::array();
+  const auto add = [&](const Box& box, const std::string& label, const std::string& role, bool is_in_edit) {
+    if (boxes.size() == most_boxes || box.defect(pair.size) || (label + role).empty()) return;
+    boxes.push_back({{"box", to_json(box)},
+                     {"label", shortened(label, longest_fact)},
+                     {"role", role},
+                     {"panel", is_in_edit ? 1 : 0}});
+  };
+  for (std::size_t i = 0; i < pair.boxes.size(); ++i)
+    add(pair.boxes[i], i < pair.labels.size() ? pair.labels[i] : "",
+        i < pair.roles.size() ? name_of(pair.roles[i]) : "", false);
+  for (const Json& findings : pair.boxes.empty() ? pair.prepared : Json()) {
+    for (const FoundObject& object : preparation_from(findings).objects)
+      add(object.box, object.label, name_of(object.role), object.is_in_edit);
+  }
+  return boxes;
+}
+
+/// What the preparers say beside their boxes.
+std::vector<std::string> remarks_on(const StoredPair& pair) {
+  std::vector<std::string> remarks;
+  for (const auto& [key, findings] : pair.prepared.items()) {
+    if (findings.contains("kind")) remarks.push_back("kind of edit: " + plain_text(findings.at("kind")));
+    if (findings.contains("reason")) remarks.push_back(key + ": " + plain_text(findings.at("reason")));
+    for (const Json& phrase : findings.value("not_found", Json()))
+      remarks.push_back("not found: " + plain_text(phrase));
+  }
+  remarks.resize(std::min(remarks.size(), most_facts));
+  for (std::string& remark : remarks) remark = shortened(remark, longest_text);
+  return remarks;
+}
+
 Json card_of(const Listing& listing, std::span<const Column> columns) {
   const StoredPair& pair = listing.pair();
   Json scores = Json::array();
@@ -143,6 +177,9 @@ Json box_json(const BoxEvidence& box, std::size_t number, const StoredPair& pair
 
 void add_pictures(const Exhibit& exhibit, const StoredPair& pair, std::span<const Score> evidence, Album& album,
                   Json& card) {
+  if (!exhibit.views.empty())
+    card.update(
+        {{"size", {pair.size.width, pair.size.height}}, {"named", named_boxes(pair)}, {"remarks", remarks_on(pair)}});
   for (const auto& [scene, panels] : exhibit.views) {
     const Json view{{"panels", {album.add(panels[0]), album.add(panels[1]), album.add(panels[2])}},
                     {"masks", scene.has_masks()},

@@ -1,9 +1,9 @@
 #include "report/page.hpp"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include "report/overlay.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace editgauge {
@@ -24,11 +24,7 @@ std::string fill_page(std::string_view script, const Json& data) {
 }
 
 std::string data_url(const cv::Mat3b& panel) {
-  const std::string bytes = encode_picture(panel, ".webp");
-  std::vector<unsigned char> digits(4 * (bytes.size() / 3 + 1) + 1);
-  const int length = EVP_EncodeBlock(digits.data(), reinterpret_cast<const unsigned char*>(bytes.data()),
-                                     static_cast<int>(bytes.size()));
-  return "data:image/webp;base64," + std::string(digits.begin(), digits.begin() + length);
+  return "data:image/webp;base64," + base64(encode_picture(panel, ".webp"));
 }
 
 }  // namespace editgauge

@@ -21,11 +21,17 @@ class Examiner {
         settings_(settings),
         save_(save),
         journal_(journal),
-        context_(graded_model.model),
-        segmenter_(graded_model.model->options(), context_),
+        context_(graded_model.model->pool()),
+        segmenter_(settings.detector ? SamSegmentationMixin(graded_model.model->options(), *settings.detector, context_)
+                                     : SamSegmentationMixin(graded_model.model->options(), context_)),
         key_(to_text({core_digest(), code_digest(graded_model.model->identity().library),
                       graded_model.model->identity().json(), settings.protocols, settings.min_area, settings.per_image,
-                      settings.seed, settings.random_click, settings.grid, settings.save_masks})) {}
+                      settings.seed, settings.random_click, settings.grid, settings.save_masks})) {
+    if (context_.models.size() == 1) return;
+    context_.models.back()->model();  // Now, or each prompt would fail by itself.
+    graded_model.detector = context_.models.back()->identity().json();
+    key_ += to_text(graded_model.detector);
+  }
 
   [[nodiscard]] SegmenterAbilities abilities() const { return segmenter_.abilities(); }
   [[nodiscard]] std::size_t resumed() const { return resumed_; }
@@ -90,7 +96,7 @@ class Examiner {
   const Settings& settings_;
   const MaskSink& save_;
   Journal& journal_;
-  OneModel context_;
+  PoolContext context_;
   SamSegmentationMixin segmenter_;
   std::string key_;
   std::atomic<std::size_t> resumed_ = 0;

@@ -16,6 +16,7 @@ struct GradedModel {
   std::shared_ptr<PooledModel> model;
 
   SegmenterAbilities abilities;
+  Json detector;                           ///< the identity of what finds the boxes for text, if that is needed
   std::vector<const Protocol*> protocols;  ///< those that were asked for and that it is able for
   std::vector<const Protocol*> unsupported;
   std::vector<std::vector<ImageGrades>> grades;  ///< by data set

@@ -40,6 +40,15 @@ struct Effort {
   std::string first_failure;
 };
 
+/// How a segmenter did on the name of each category.
+struct TextGrades {
+  std::size_t present = 0;
+  std::size_t found = 0;  ///< of those, the best box is on such an object
+  std::size_t absent = 0;
+  std::size_t rejected = 0;  ///< of those, nothing was found
+  Matches matches;
+};
+
 struct ImageGrades {
   const TruthImage* truth = nullptr;
   std::string left_out;  ///< why, if the image or its truth could not be read. It has no grades then
@@ -48,6 +57,7 @@ struct ImageGrades {
   Matches instances;
   Matches instances_refined;
   Matches proposals;
+  TextGrades text;
   EdgeCounts edges;
   EdgeCounts sobel;
   Effort effort;

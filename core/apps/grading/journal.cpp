@@ -30,7 +30,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effort, encode_seconds, prompt_seconds, promp
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judged::Outcome, score, hit, ignored)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Judged, targets, outcomes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EdgeCount, marked, marked_rightly, true_pixels, found)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageGrades, objects, instances, instances_refined, proposals, edges, sobel, effort)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextGrades, present, found, absent, rejected, matches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageGrades, objects, instances, instances_refined, proposals, text, edges, sobel,
+                                   effort)
 
 constexpr const char* journal_name = ".editgauge-unfinished";
 

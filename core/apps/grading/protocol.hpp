@@ -33,9 +33,10 @@ extern const Protocol box_protocol;
 extern const Protocol instances_protocol;
 extern const Protocol proposals_protocol;
 extern const Protocol edges_protocol;
+extern const Protocol text_protocol;
 
-inline constexpr std::array protocols{&point_protocol,     &box_protocol,       &clicks_protocol,
-                                      &instances_protocol, &proposals_protocol, &edges_protocol};
+inline constexpr std::array protocols{&point_protocol,     &box_protocol,   &clicks_protocol, &instances_protocol,
+                                      &proposals_protocol, &edges_protocol, &text_protocol};
 
 /// The same member of each image's grades.
 template <class Member>

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <editgauge/options.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,7 @@ struct Settings {
   int grid = 32;
   bool save_masks = false;
   Decoding decoding;
+  std::optional<Options> detector;  ///< for the protocol text
 };
 
 }  // namespace editgauge::grading

@@ -116,9 +116,11 @@ Json facts_of(const GradedModel& graded_model) {
              {"unanswered", all.unanswered},
              {"first_failure", all.unanswered > 0 ? Json(all.first_failure) : Json()},
              {"not_applicable", Json::object()}};
+  if (!graded_model.detector.is_null()) facts["detector"] = graded_model.detector;
   for (const Protocol* protocol : graded_model.unsupported) {
+    const char* lack = protocol->needs == &SegmenterAbilities::boxes ? "boxes" : "points";
     facts["not_applicable"][protocol->name] =
-        fmt::format("the segmenter takes no {}", protocol->needs == &SegmenterAbilities::boxes ? "boxes" : "points");
+        fmt::format("the segmenter takes no {}", protocol == &text_protocol ? "text" : lack);
   }
   return facts;
 }

@@ -13,11 +13,12 @@ namespace {
 using Row = std::vector<std::string>;
 
 /// The groups of figures in a summary, and their titles.
-constexpr std::array<std::pair<const char*, const char*>, 7> groups{{{"miou", "Mean IoU"},
+constexpr std::array<std::pair<const char*, const char*>, 8> groups{{{"miou", "Mean IoU"},
                                                                      {"clicks", "Mean IoU by clicks"},
                                                                      {"instances", "Instances"},
                                                                      {"instances_refined", "Instances, refined"},
                                                                      {"proposals", "Proposals"},
+                                                                     {"text", "From a category's name"},
                                                                      {"edges", "Edges"},
                                                                      {"sobel", "Edges by plain Sobel"}}};
 

@@ -82,7 +82,7 @@ std::vector<Segmentation> Trial::ask(std::span<const Prompt> prompts) {
   }
   effort.prompts += answers.size();
   for (const Segmentation& answer : answers) {
-    if (!answer && effort.unanswered++ == 0) effort.first_failure = answer.failure;
+    if (!answer.failure.empty() && effort.unanswered++ == 0) effort.first_failure = answer.failure;
   }
   return answers;
 }

@@ -159,7 +159,11 @@ class TruthReader {
       at_place(fmt::format("annotations[{}]", i), "each annotation needs image_id and segmentation, as COCO has them",
                [&] { read_annotation(annotations.at(i), i); });
     }
-    for (TruthImage& image : set_.images) image.any_category = categories_.empty() ? 0 : categories_.begin()->first;
+    const auto shared = std::make_shared<const decltype(categories_)>(categories_);
+    for (TruthImage& image : set_.images) {
+      image.any_category = categories_.empty() ? 0 : categories_.begin()->first;
+      image.categories = shared;
+    }
     if (shapeless_ > 0) {
       reporter_.warn(fmt::format("{}: left out {} without a mask, which is RLE or [[x1, y1, x2, y2, x3, y3]] in pixels",
                                  set_.files.truth.string(), counted(shapeless_, "annotation")));

@@ -4,6 +4,8 @@
 #include <editgauge/json.hpp>
 #include <editgauge/reporter.hpp>
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -44,6 +46,7 @@ struct TruthImage {
   Decoding decoding;
   std::vector<Annotation> annotations;
   std::int64_t any_category = 0;  ///< one of its data set's, for masks of none: pycocotools passes over any other
+  std::shared_ptr<const std::map<std::int64_t, std::string>> categories;  ///< all its data set's, with their names
   std::optional<std::vector<Detection>> detections;
   std::optional<std::vector<std::filesystem::path>> boundaries;  ///< one image for each annotator
 };

@@ -50,9 +50,11 @@ Options stored_search(const Json& options, const std::filesystem::path& file, st
 }
 
 bool name_one_model(const Json& first, const Json& second) {
-  return std::ranges::all_of(model_options(), [&](const Option& option) {
-    return option.name == "device" || member_or_null(first, option.name) == member_or_null(second, option.name);
-  });
+  const bool has_one_detector = !first.contains("detector") || !second.contains("detector") ||
+                                name_one_model(first.at("detector"), second.at("detector"));
+  return has_one_detector && std::ranges::all_of(model_options(), [&](const Option& option) {
+           return option.name == "device" || member_or_null(first, option.name) == member_or_null(second, option.name);
+         });
 }
 
 std::vector<std::string> changed_options(const Json& earlier, const Json& later) {

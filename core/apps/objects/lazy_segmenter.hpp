@@ -24,8 +24,7 @@ class LazySegmenter {
   Search search_;
   Registry registry_;
   ModelPool pool_;
-  std::shared_ptr<PooledModel> model_;
-  OneModel context_;
+  PoolContext context_;
   SamSegmentationMixin segmenter_;
 };
 

@@ -70,7 +70,6 @@ Workspace::Workspace(fs::path folder, const fs::path& image, const Options& opti
   const Plan plan(search, image_->size());
   for (const std::string& warning : plan.warnings) reporter.warn(warning);
   require_budget(plan.cost(), search.budget);
-  require_backend_for_text(options);
 
   create_folder(folder_);
   lock();

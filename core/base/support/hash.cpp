@@ -43,6 +43,14 @@ class Hasher {
 
 }  // namespace
 
+std::string base64(std::string_view bytes) {
+  std::string digits(4 * (bytes.size() / 3 + 1) + 1, '\0');
+  digits.resize(static_cast<std::size_t>(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(digits.data()),
+                                                         reinterpret_cast<const unsigned char*>(bytes.data()),
+                                                         static_cast<int>(bytes.size()))));
+  return digits;
+}
+
 std::string sha256(std::string_view bytes) { return Hasher(EVP_sha256()).add(bytes).finish(); }
 
 std::string sha256(const File& file) { return Hasher(EVP_sha256()).add(file).finish(); }

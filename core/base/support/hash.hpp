@@ -9,7 +9,9 @@
 
 namespace editgauge {
 
-// All in lower-case hexadecimal.
+std::string base64(std::string_view bytes);
+
+// The rest are in lower-case hexadecimal.
 
 std::string sha256(std::string_view bytes);
 std::string sha256(const File& file);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "config/keys.hpp"
+#include "config/secrets.hpp"
 #include "config/yaml.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -11,6 +12,8 @@
 
 namespace editgauge {
 namespace {
+
+constexpr const char* hidden_secret = "(secret)";
 
 template <class Number>
 Number read_number(const Setting& setting, const Range& range, std::string_view kind) {
@@ -77,6 +80,9 @@ Json read_value(const Option& option, const Setting& setting) {
       return setting.path().string();
     case OptionType::path_or_name:
       return read_path_or_name(setting);
+    case OptionType::secret:
+      keep_secret(std::string(trim(setting.text())), hidden_secret);
+      return setting.text();
     default:
       return text_for(option, setting);
   }
@@ -128,6 +134,8 @@ Json with_references(std::span<const Option> declared, std::span<const Setting> 
     Json& value = values[option.name];
     if (option.type == OptionType::group) {
       value = option.members.empty() ? read_unchecked(*given, true) : with_references(option.members, inner);
+    } else if (option.type == OptionType::secret) {
+      value = hidden_secret;
     } else if (!given->origin().reference.empty()) {
       value = given->origin().reference;
     } else if (value.is_array()) {

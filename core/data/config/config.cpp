@@ -12,6 +12,7 @@
 #include "config/keys.hpp"
 #include "config/override.hpp"
 #include "config/shipped.hpp"
+#include "config/suite_grounder.hpp"
 #include "config/yaml.hpp"
 #include "support/text.hpp"
 #include "support/text_file.hpp"
@@ -88,14 +89,13 @@ std::vector<std::string> keys_without_effect(const Node& names, const Config& co
   for (const Member& member : names.members) {
     if (std::ranges::count(foreign_keys, member.key) == 0 || member.value->kind == Node::Kind::empty) continue;
     if (holds_anchor(*member.value) || refers_to(names, member.key)) continue;
+    if (member.key != "expert_configs" && names.find("parser_grounder_config") != nullptr) continue;
     if (unused.empty()) place = member.origin.place;
     unused.push_back(member.key);
   }
   if (!unused.empty()) {
-    const bool asks_for_boxes = std::ranges::count(unused, "parser_grounder_config") > 0;
-    warnings.push_back(fmt::format(
-        "{}: {} {} no effect in editgauge{}", place, fmt::join(unused, ", "), unused.size() == 1 ? "has" : "have",
-        asks_for_boxes ? ", so no boxes are found; give them in the pairs or with --boxes" : ""));
+    warnings.push_back(fmt::format("{}: {} {} no effect in editgauge", place, fmt::join(unused, ", "),
+                                   unused.size() == 1 ? "has" : "have"));
   }
   if (const Setting colour = config.dataset["background"];
       !colour.empty() && config.decoding.rendering != Rendering::displayed) {
@@ -111,12 +111,23 @@ void read_preparers(const Setting& prepare, double timeout, Config& config) {
     const Setting value = prepare[member.key];
     if (value.empty()) value.reject("its options, {} for the defaults, or false");
     if (value.is_mapping()) {
-      config.preparers.push_back({member.key, member.origin, value, timeout});
+      config.preparers.push_back({member.key, member.origin, {value}, timeout});
     } else if (read_boolean(value)) {
       config.preparers.push_back(
-          {member.key, member.origin, Setting(std::make_shared<Node>(Node{.origin = value.origin()})), timeout});
+          {member.key, member.origin, {Setting(std::make_shared<Node>(Node{.origin = value.origin()}))}, timeout});
     }
   }
+}
+
+/// `prepare` may turn it off, or change its options.
+void read_suite_grounder(const Setting& top, double timeout, Config& config) {
+  const Setting beside = top["prepare"][suite_grounder_key];
+  if (!beside.empty() && !beside.is_mapping() && !read_boolean(beside)) return;
+  const Setting written = top["parser_grounder_config"];
+  if (written.empty()) return;
+  if (beside.empty()) config.preparers.push_back({suite_grounder_key, written.origin(), {}, timeout});
+  std::ranges::find(config.preparers, suite_grounder_key, &PreparerConfig::key)
+      ->options.push_back(options_of_suite_grounder(top, config.warnings));
 }
 
 EntryConfig read_entry(const Member& member, const Setting& entry, double timeout, const Decoding& decoding) {
@@ -161,6 +172,7 @@ Config read_config(const NodePointer& root, const std::filesystem::path& file, s
   config.warnings = keys_without_effect(*names, config);
   const double timeout = read_timeout(top["timeout"], default_timeout);
   read_preparers(top["prepare"], timeout, config);
+  read_suite_grounder(top, timeout, config);
   for (const Member& member : entries.members()) {
     // An entry left empty is left out, which lets --set switch one off.
     if (const Setting entry = entries[member.key]; !entry.empty())

@@ -32,8 +32,8 @@ struct EntryConfig {
 struct PreparerConfig {
   std::string key;
   Origin origin;
-  Setting options;
-  double timeout = 0;  ///< in seconds
+  std::vector<Setting> options;  ///< the first that sets an option gives it
+  double timeout = 0;            ///< in seconds
 };
 
 struct Config {

@@ -27,6 +27,7 @@ std::vector<Option> top_level_keys() {
       {.name = "dataset", .type = OptionType::group, .help = "the pairs", .members = dataset_keys()},
       {"prepare", OptionType::group,
        "the preparers by their keys, each with its options, in the order in which they run"},
+      {"parser_grounder_config", OptionType::group, "GEditBench v2's way to write the preparer parser-grounder"},
       timeout(),
       {"_base_", OptionType::group, "other files to refer to, by name"}};
   for (const char* name : foreign_keys) keys.push_back({name});

@@ -9,8 +9,8 @@
 // The keys of a config that no pipe declares. A group without members is a mapping whose keys depend on other things.
 namespace editgauge {
 
-/// GEditBench v2's configs carry these. They may hold anything, and have no effect.
-inline constexpr std::array foreign_keys{"name", "support_task", "expert_configs", "parser_grounder_config"};
+/// GEditBench v2's configs carry these. They may hold anything.
+inline constexpr std::array foreign_keys{"name", "support_task", "expert_configs"};
 
 std::vector<Option> top_level_keys();
 std::vector<Option> dataset_keys();

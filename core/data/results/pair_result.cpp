@@ -187,6 +187,7 @@ Json input_record(const PairResult& result) {
   record["edited_coords"] = has_boxes_in_pixels ? boxes_json(result.facts.edited_boxes) : Json();
   record["roles"] = Json::array();
   for (const Role role : result.pair->roles) record["roles"].push_back(name_of(role));
+  if (result.pair->boxes.empty() && !result.facts.boxes.empty()) record["coords_from_mask"] = true;
   if (!result.pair->labels.empty()) record["labels"] = result.pair->labels;
   record["ref"] = image_json(result.ref, result.facts.ref_size);
   record["edited"] = image_json(result.edited, result.facts.edited_size);

@@ -7,19 +7,40 @@
 namespace editgauge {
 namespace {
 
-cv::Mat moved_back(const cv::Mat& pixels, const cv::Matx23d& matrix, cv::InterpolationFlags filter,
-                   cv::BorderTypes border) {
+cv::Mat moved_back(const cv::Mat& pixels, cv::Matx23d matrix, cv::InterpolationFlags filter, cv::BorderTypes border) {
+  // OpenCV counts from a pixel's centre, and a Point from its corner.
+  for (const int row : {0, 1}) matrix(row, 2) += (matrix(row, 0) + matrix(row, 1) - 1) / 2;
   cv::Mat moved;
   cv::warpAffine(pixels, moved, matrix, pixels.size(), filter | cv::WARP_INVERSE_MAP, border);
   return moved;
 }
 
+void move_edit_back(const cv::Matx23d& matrix, Sample& sample) {
+  const cv::Mat covered = sample.covered ? sample.covered->pixels() : cv::Mat1b(sample.ref.size(), 255);
+  sample.covered = Mask(moved_back(covered, matrix, cv::INTER_NEAREST, cv::BORDER_CONSTANT));
+  // A model sees the whole picture. Any other filling would look like a change.
+  const cv::Mat pixels = sample.ref.rgb().clone();
+  moved_back(sample.edited.rgb(), matrix, cv::INTER_CUBIC, cv::BORDER_REPLICATE)
+      .copyTo(pixels, sample.covered->pixels());
+  sample.edited = Image::from_rgb(pixels);
+
+  cv::Matx23d back;
+  cv::invertAffineTransform(matrix, back);
+  for (Box& box : sample.edited_boxes) {
+    const cv::Vec2d first = back * cv::Vec3d(box.x1, box.y1, 1);
+    const cv::Vec2d second = back * cv::Vec3d(box.x2, box.y2, 1);
+    box = {first[0], first[1], second[0], second[1]};
+  }
+}
+
 }  // namespace
 
-Json to_json(const Preparation& preparation) {
+Json to_json(const Preparation& preparation, const PreparerDeclaration& declared) {
   const auto& [objects, mask, text, matrix, null, facts] = preparation;
   Json record = facts.is_object() ? facts : Json::object();
   for (const char* own : {"objects", "mask", "text", "matrix", "null"}) record.erase(own);
+  if (declared.gives_boxes) record["objects"] = Json::array();
+  if (declared.gives_matrix) record["matrix"] = nullptr;
   for (const auto& [label, role, is_in_edit, box, score] : objects) {
     record["objects"].push_back({{"label", label},
                                  {"role", name_of(role)},
@@ -50,9 +71,12 @@ Preparation preparation_from(const Json& record) {
   return found;
 }
 
-void apply(const Preparation& preparation, Sample& sample) {
+void apply(const std::string& key, const Json& record, Sample& sample) {
+  const Preparation preparation = preparation_from(record);
+  sample.prepared[key] = record;
   const bool has_mask = sample.mask.content || !sample.mask.failure.empty();
   if (sample.boxes.empty() && !has_mask) {
+    sample.has_found_boxes |= record.contains("objects") && !preparation.null;
     for (const FoundObject& object : preparation.objects) {
       sample.boxes.push_back(object.box);
       sample.roles.push_back(object.role);
@@ -64,11 +88,7 @@ void apply(const Preparation& preparation, Sample& sample) {
   text.update(sample.text.fields());
   sample.text = PairText::of(text);
 
-  if (!preparation.matrix) return;
-  const cv::Mat covered = sample.covered ? sample.covered->pixels() : cv::Mat1b(sample.ref.size(), 255);
-  sample.covered = Mask(moved_back(covered, *preparation.matrix, cv::INTER_NEAREST, cv::BORDER_CONSTANT));
-  sample.edited =
-      Image::from_rgb(moved_back(sample.edited.rgb(), *preparation.matrix, cv::INTER_CUBIC, cv::BORDER_REPLICATE));
+  if (preparation.matrix && *preparation.matrix != cv::Matx23d::eye()) move_edit_back(*preparation.matrix, sample);
 }
 
 }  // namespace editgauge

@@ -6,11 +6,12 @@
 
 namespace editgauge {
 
-/// A member of `prepared` in inputs.jsonl, which is also the form that the cache keeps.
-Json to_json(const Preparation& preparation);
+/// A member of `prepared` in inputs.jsonl, which is also the form that the cache keeps. A part that is
+/// `declared` is there even if it is empty.
+Json to_json(const Preparation& preparation, const PreparerDeclaration& declared = {});
 Preparation preparation_from(const Json& record);
 
-/// Gives the sample what was found. What the user gave wins.
-void apply(const Preparation& preparation, Sample& sample);
+/// Gives the sample what the preparer of that key found. What the user gave wins.
+void apply(const std::string& key, const Json& record, Sample& sample);
 
 }  // namespace editgauge

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <editgauge/mask_processor.hpp>
+#include <opencv2/core.hpp>
 
 #include "api/names.hpp"
 #include "support/system.hpp"
@@ -21,6 +22,19 @@ std::vector<Box> boxes_in_use(const Request& request, const Metric& metric) {
   std::vector<Box> boxes = request.boxes;
   boxes.insert(boxes.end(), request.edited_boxes.begin(), request.edited_boxes.end());
   return boxes;
+}
+
+/// Drops the objects that lie mostly outside what the edit covers. False if none is left.
+bool keep_covered_objects(Request& request) {
+  for (std::size_t i = request.boxes.size(); request.covered && i-- > 0;) {
+    const cv::Rect pixels = request.boxes[i].pixels(request.ref.size());
+    if (pixels.empty() || 2 * cv::countNonZero(request.covered->pixels()(pixels)) >= pixels.area()) continue;
+    const auto place = static_cast<std::ptrdiff_t>(i);
+    if (request.edited_boxes.size() == request.boxes.size())
+      request.edited_boxes.erase(request.edited_boxes.begin() + place);
+    request.boxes.erase(request.boxes.begin() + place);
+  }
+  return !request.boxes.empty();
 }
 
 std::optional<Score> null_for(const Request& request, const View& view, const Metric& metric) {
@@ -96,7 +110,18 @@ std::variant<Request, Score> make_request(const Sample& sample, const View& view
                   .options = options,
                   .scope = view.scope,
                   .text = text,
-                  .covered = sample.covered};
+                  .covered = sample.covered,
+                  .prepared = sample.prepared};
+  // An editor that added nothing must not escape the score of what it should have left alone.
+  const bool is_all_unedited = sample.has_found_boxes && view.scope == Scope::unedit_area && view.role != Role::keep &&
+                               !metric.needs_boxes && !request.edit_mask && request.boxes.empty() &&
+                               request.edited_boxes.empty();
+  if (is_all_unedited) {
+    request.scope = Scope::all;
+    return request;
+  }
+  if (metric.needs_boxes && !request.boxes.empty() && !keep_covered_objects(request))
+    return Score::not_applicable("the edit was cropped, and no longer shows the boxes");
   if (auto null = null_for(request, view, metric)) return std::move(*null);
   if (metric.follows_objects && !request.edited_boxes.empty() && request.edited_boxes.size() != request.boxes.size()) {
     return Score::failed(fmt::format("the pair has {} coords and {} edited_coords; give one for each box, or none",

@@ -43,7 +43,8 @@ Image framed_edit(const Image& edit, Framing framing, cv::Size size) {
   return result.size() == edit.size() ? edit : Image::from_rgb(edit.rgb()(result));
 }
 
-Sample::Sample(Image reference, const Image& edit) : ref(std::move(reference)), edited(edit.resized(ref.size())) {}
+Sample::Sample(Image reference, const Image& edit)
+    : ref(std::move(reference)), edited(edit.resized(ref.size())), edited_size(edit.size()) {}
 
 void Sample::set_mask(const Mask& region) {
   if (boxes.empty()) {

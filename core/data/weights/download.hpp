@@ -6,8 +6,8 @@
 #include <functional>
 #include <string>
 
+#include "net/http.hpp"
 #include "support/files.hpp"
-#include "weights/http.hpp"
 
 namespace editgauge {
 

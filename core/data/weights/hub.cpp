@@ -7,11 +7,11 @@
 #include <editgauge/checkpoint.hpp>
 #include <optional>
 
+#include "net/http.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
-#include "weights/http.hpp"
 #include "weights/hub_id.hpp"
 
 namespace editgauge {

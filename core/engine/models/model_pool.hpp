@@ -43,6 +43,7 @@ class PooledModel final : public ModelSlot {
 
   [[nodiscard]] const Options& options() const { return request_.options; }
   [[nodiscard]] const std::string& interface() const { return identity_.interface; }
+  [[nodiscard]] ModelPool& pool() const { return pool_; }
   [[nodiscard]] bool needs_download() const;
 
   /// Downloads the files if need be. Nothing for a back end without weights.
@@ -73,17 +74,20 @@ class PooledModel final : public ModelSlot {
   std::atomic<const Model*> model_ = nullptr;
 };
 
-/// Gives a mixin a model that was asked for elsewhere.
-class OneModel final : public Context {
+/// Gives the pool's models to code that is no plugin.
+class PoolContext final : public Context {
  public:
-  explicit OneModel(std::shared_ptr<PooledModel> model) : model_(std::move(model)) {}
+  explicit PoolContext(ModelPool& pool) : pool_(pool) {}
+
+  /// In the order in which they were asked for.
+  std::vector<std::shared_ptr<PooledModel>> models;
 
  private:
-  std::shared_ptr<ModelSlot> request_model(std::string_view /*interface*/, const Options& /*options*/) override {
-    return model_;
+  std::shared_ptr<ModelSlot> request_model(std::string_view interface, const Options& options) override {
+    return models.emplace_back(std::make_shared<PooledModel>(pool_, std::string(interface), options));
   }
 
-  std::shared_ptr<PooledModel> model_;
+  ModelPool& pool_;
 };
 
 /// Owns a run's models and the embeddings that they have made.

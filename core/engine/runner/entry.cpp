@@ -6,6 +6,7 @@
 
 #include "api/names.hpp"
 #include "config/bind.hpp"
+#include "config/secrets.hpp"
 #include "registry/code_digest.hpp"
 #include "sample/flags.hpp"
 #include "sample/request.hpp"
@@ -104,6 +105,8 @@ Score Entry::score(const Request& request) const {
     Score failure = Score::failed(fmt::format("{} returned {}", key, std::isnan(*value) ? "NaN" : "infinity"));
     failure.evidence = std::move(score.evidence);
     return failure;
+  } catch (const FatalError& fault) {
+    throw FatalError("{}: {}", name, without_secrets(fault.what()));
   } catch (...) {
     return Score::failed(fmt::format("{} threw: {}", key, describe_current_exception()));
   }

@@ -32,7 +32,7 @@ struct Entry {
   /// What the entry sees of a sample, or the null that it gets without the pipe.
   [[nodiscard]] std::variant<Request, Score> request_for(const Sample& sample) const;
 
-  /// Asks the pipe. Never throws: whatever goes wrong becomes a null.
+  /// Asks the pipe. Whatever goes wrong becomes a null, but for a FatalError.
   [[nodiscard]] Score score(const Request& request) const;
 
   /// Everything that decides its numbers: for people and for `compare`, and by content for the cache.

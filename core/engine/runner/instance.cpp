@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "net/chat_client.hpp"
 #include "registry/code_digest.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -33,6 +34,7 @@ Json by_content(const std::string& prefix, const std::vector<Option>& declared, 
   Json values = Json::object();
   for (const Option& option : declared) {
     if (!options.has(option.name) || std::ranges::count(of_a_model, option.name, &Option::name) > 0) continue;
+    if (!option.affects_results || option.type == OptionType::secret) continue;
     const std::string name = prefix + "." + option.name;
     if (option.type == OptionType::group && !option.members.empty()) {
       values.update(by_content(name, option.members, options.group(option.name), names_models));
@@ -100,6 +102,12 @@ const std::string& Instance::content_key() {
   }
   content_key_ = sha256(to_text(key));
   return content_key_;
+}
+
+std::shared_ptr<const Chat> Instance::chat(const Options& options) {
+  if (component_) throw Error("a plugin must ask for its servers in its constructor");
+  concurrency_ = std::max(concurrency_, options.get<int>("concurrency"));
+  return std::make_shared<ChatClient>(options, cache_);
 }
 
 Json Instance::memo(const std::string& key, const std::function<Json()>& compute) {

@@ -31,6 +31,8 @@ class Instance final : private Context {
   }
 
   [[nodiscard]] const std::vector<std::shared_ptr<PooledModel>>& models() const { return models_; }
+  /// How many pairs its servers take at once; 0 if it has none.
+  [[nodiscard]] int concurrency() const { return concurrency_; }
   [[nodiscard]] Json model_identities() const;
 
   /// As by_content() gives them, with the prefix "init_config".
@@ -46,6 +48,7 @@ class Instance final : private Context {
   Instance(const std::string& key, const std::vector<Option>& declared, const ComponentFactory& make,
            const std::filesystem::path& library, Options options, ModelPool& pool, Cache& cache);
 
+  std::shared_ptr<const Chat> chat(const Options& options) override;
   Json memo(const std::string& key, const std::function<Json()>& compute) override;
   std::shared_ptr<ModelSlot> request_model(std::string_view interface, const Options& options) override;
 
@@ -56,6 +59,7 @@ class Instance final : private Context {
   std::mutex mutex_;
   std::mutex loading_;
   bool is_loaded_ = false;
+  int concurrency_ = 0;
   std::string code_key_;
   Json options_by_content_;
   std::string content_key_;
@@ -64,7 +68,7 @@ class Instance final : private Context {
 };
 
 /// The options as one flat object, with keys such as "PREFIX.group.name". A file's hash stands in place of its path,
-/// and those that name a model are left out.
+/// and those that name a model or cannot affect results are left out.
 Json by_content(const std::string& prefix, const std::vector<Option>& declared, const Options& options,
                 bool names_models);
 

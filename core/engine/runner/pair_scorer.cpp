@@ -35,6 +35,7 @@ Score redacted(Score score) {
 }
 
 Preparation redacted(Preparation found) {
+  for (FoundObject& object : found.objects) object.label = without_secrets(object.label);
   if (found.null) found.null->reason = without_secrets(found.null->reason);
   redact(found.facts);
   return found;
@@ -50,7 +51,8 @@ PairScorer::PairScorer(Pipeline& pipeline, const Dataset& dataset, ScorerSetting
     : pipeline_(pipeline),
       settings_(std::move(settings)),
       loader_(dataset),
-      allowance_(pipeline.cache().longest_wait()) {
+      allowance_(pipeline.cache().longest_wait()),
+      cores_(pipeline.scorers()) {
   const Stage stage("hash code");
   if (settings_.entries.empty()) settings_.entries = pipeline.entries();
   if (!settings_.watch) settings_.watch = std::make_shared<Watch>();
@@ -152,12 +154,13 @@ std::vector<std::optional<Null>> PairScorer::prepare(Sample& sample, PairResult&
     // From the stored form, so that a cached finding and the report give just the same sample.
     Json& findings = result.facts.prepared[preparer.declaration().key] = findings_of(preparer, sample, step);
     try {
-      apply(preparation_from(findings), sample);
+      apply(preparer.declaration().key, findings, sample);
     } catch (const Error& fault) {
       findings = to_json(Preparation{.null = Null{NullKind::failed, fault.what()}});
     }
     if (findings.contains("null")) without_findings.emplace_back(&preparer, null_from(findings.at("null")));
   }
+  if (sample.covered) result.facts.flags.emplace_back("aligned");
   std::vector<std::optional<Null>> nulls(settings_.entries.size());
   for (const auto& [preparer, null] : without_findings) {
     for (std::size_t i = 0; i < nulls.size(); ++i) {
@@ -178,10 +181,16 @@ Json PairScorer::findings_of(const PreparationStep& preparer, const Sample& samp
   if (auto kept = cache.get(key)) return std::move(*kept);
 
   watch.while_loading([&] { preparer.with_context([&] { preparer.instance->load_models(); }); });
+  const auto permit = permit_for(*preparer.instance);
   const Watch::Guard guard(watch, step, preparer.timeout, allowance_);
-  Json findings = to_json(redacted(preparer.prepare(request)));
+  Json findings = to_json(redacted(preparer.prepare(request)), preparer.declaration());
   if (!is_a_failure(findings)) cache.put(key, findings);
   return findings;
+}
+
+std::optional<Permit> PairScorer::permit_for(const Instance& instance) const {
+  if (instance.concurrency() > 0 || pipeline_.concurrency() == 0) return std::nullopt;
+  return std::optional<Permit>(std::in_place, cores_);
 }
 
 Score PairScorer::compute(const Sample& sample, Step step) const {
@@ -192,6 +201,7 @@ Score PairScorer::compute(const Sample& sample, Step step) const {
   auto request = entry.request_for(sample);
   if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
   watch.while_loading([&] { entry.load_models(); });
+  const auto permit = permit_for(*entry.instance);
   const Watch::Guard guard(watch, step, entry.timeout, allowance_);
   return redacted(entry.score(std::get<Request>(request)));
 }

@@ -8,6 +8,7 @@
 #include "runner/pipeline.hpp"
 #include "runner/watch.hpp"
 #include "sample/loader.hpp"
+#include "support/permit.hpp"
 
 namespace editgauge {
 
@@ -39,7 +40,7 @@ class PairScorer {
   /// `pair`.
   LoadedPair load(const Pair& pair, PairImages held = {});
 
-  /// Leaves the sample as the pipes saw it. Throws only if a model cannot be loaded.
+  /// Leaves the sample as the pipes saw it. Throws only if a model cannot be loaded, or for a FatalError.
   void score(LoadedPair& loaded);
 
   /// Both steps.
@@ -51,6 +52,8 @@ class PairScorer {
   [[nodiscard]] bool recall(LoadedPair& loaded) const;
   [[nodiscard]] std::vector<std::optional<Null>> prepare(Sample& sample, PairResult& result) const;
   [[nodiscard]] Json findings_of(const PreparationStep& preparer, const Sample& sample, Step step) const;
+  /// Threads beyond the pipeline's scorers are there to wait for servers. This keeps them from the cores.
+  [[nodiscard]] std::optional<Permit> permit_for(const Instance& instance) const;
   [[nodiscard]] Score compute(const Sample& sample, Step step) const;
 
   Pipeline& pipeline_;
@@ -59,6 +62,7 @@ class PairScorer {
   double decoding_timeout_;
   std::chrono::milliseconds allowance_;  ///< beyond a timeout, since a locked cache must not fail a pair
   std::vector<std::string> keys_;        ///< of the entries, and then of the preparers
+  mutable std::counting_semaphore<> cores_;
 };
 
 }  // namespace editgauge

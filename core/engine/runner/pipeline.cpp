@@ -83,6 +83,12 @@ int Pipeline::scorers() const {
   return callers > 0 ? callers : threads_;
 }
 
+int Pipeline::concurrency() const {
+  int waiting = 0;
+  for (const auto& instance : instances_) waiting += instance->concurrency();
+  return waiting;
+}
+
 std::vector<Column> Pipeline::columns() const {
   std::vector<Column> columns;
   for (const Entry& entry : entries_) columns.push_back({entry.name, entry.direction, entry.metric->range});

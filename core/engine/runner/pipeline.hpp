@@ -60,10 +60,12 @@ class Pipeline {
     return Readers([this]() -> const auto& { return registry_.readers(); });
   }
   [[nodiscard]] const ModelPool& models() const { return models_; }
+  [[nodiscard]] ModelPool& models() { return models_; }
   [[nodiscard]] Cache& cache() { return cache_; }
   [[nodiscard]] int threads() const { return threads_; }
-  /// How many pairs to score at once. Only after prepare_models().
+  /// How many pairs to compute on at once, and how many more may wait for servers. Only after prepare_models().
   [[nodiscard]] int scorers() const;
+  [[nodiscard]] int concurrency() const;
 
  private:
   template <class Plugin>

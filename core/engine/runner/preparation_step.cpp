@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "config/bind.hpp"
+#include "config/secrets.hpp"
 #include "registry/code_digest.hpp"
 #include "results/pair_result.hpp"
 #include "support/limits.hpp"
@@ -46,10 +47,12 @@ void require_as_declared(const Preparation& found, const PreparerDeclaration& de
 
 PreparationStep::PreparationStep(const PreparerConfig& config, const Registry& registry)
     : registered(find_preparer(config, registry)),
-      options(bind_options(declaration().options, {&config.options, 1})),
+      options(bind_options(declaration().options, config.options)),
       timeout(config.timeout),
       place_(config.origin.place),
-      stored_options_(with_references(declaration().options, {&config.options, 1})) {}
+      stored_options_(with_references(declaration().options, config.options)) {
+  redact(stored_options_);
+}
 
 bool PreparationStep::applies_to(const Sample& sample) const {
   const PreparerDeclaration& preparer = declaration();
@@ -73,7 +76,8 @@ PreparerRequest PreparationStep::request_for(const Sample& sample) const {
           .boxes = sample.boxes,
           .roles = sample.roles,
           .edit_mask = sample.mask.content,
-          .text = sample.text.only(declaration().reads)};
+          .text = sample.text.only(declaration().reads),
+          .edited_size = declaration().reads_edit ? sample.edited_size : cv::Size()};
 }
 
 Preparation PreparationStep::prepare(const PreparerRequest& request) const try {
@@ -81,6 +85,8 @@ Preparation PreparationStep::prepare(const PreparerRequest& request) const try {
   Preparation found = instance->as<Preparer>().prepare(request);
   require_as_declared(found, declaration());
   return found.null ? Preparation{.null = found.null, .facts = found.facts} : found;
+} catch (const FatalError& fault) {
+  throw FatalError("{}: {}", declaration().key, without_secrets(fault.what()));
 } catch (...) {
   return {.null = Null{NullKind::failed, describe_current_exception()}};
 }
@@ -97,11 +103,16 @@ Json PreparationStep::fingerprint() const {
 std::string PreparationStep::content_key() const { return core_digest() + instance->content_key(); }
 
 std::string PreparationStep::content_key(const PreparerRequest& request) const {
-  const auto& [ref, edited, boxes, roles, mask, text] = request;
-  Json key{"prepared",   content_key(),
-           ref.digest(), edited ? edited->digest() : "",
-           roles,        mask ? encode(*mask).counts : "",
-           text.fields()};
+  const auto& [ref, edited, boxes, roles, mask, text, edited_size] = request;
+  Json key{"prepared",
+           content_key(),
+           ref.digest(),
+           edited ? edited->digest() : "",
+           roles,
+           mask ? encode(*mask).counts : "",
+           text.fields(),
+           edited_size.width,
+           edited_size.height};
   for (const Box& box : boxes) key.push_back(to_json(box));
   return to_text(key);
 }

@@ -27,7 +27,7 @@ class PreparationStep {
 
   [[nodiscard]] PreparerRequest request_for(const Sample& sample) const;
 
-  /// Asks the preparer. Never throws: whatever goes wrong becomes a null.
+  /// Asks the preparer. Whatever goes wrong becomes a null, but for a FatalError.
   [[nodiscard]] Preparation prepare(const PreparerRequest& request) const;
 
   /// Everything that decides its findings: for people and for `compare`, and by content for the cache.

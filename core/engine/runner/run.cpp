@@ -110,7 +110,7 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   std::vector<std::size_t> left;
   std::ranges::copy_if(order_, std::back_inserter(left), [&](std::size_t index) { return !folder_.has(index); });
   run_stages(
-      left.size(), {.producers = pipeline.threads(), .consumers = pipeline.scorers()},
+      left.size(), {.producers = pipeline.threads(), .consumers = pipeline.scorers() + pipeline.concurrency()},
       [&](std::size_t turn) { return load(left[turn]); }, finish);
 
   const Stage stage("write results");

@@ -31,4 +31,15 @@ Box Box::rescaled(cv::Size from, cv::Size to) const {
           y2 * to.height / from.height};
 }
 
+double Box::area() const { return std::max(x2 - x1, 0.0) * std::max(y2 - y1, 0.0); }
+
+Box Box::intersection(const Box& other) const {
+  return {std::max(x1, other.x1), std::max(y1, other.y1), std::min(x2, other.x2), std::min(y2, other.y2)};
+}
+
+double iou(const Box& first, const Box& second) {
+  const double shared = first.intersection(second).area();
+  return shared > 0 ? shared / (first.area() + second.area() - shared) : 0;
+}
+
 }  // namespace editgauge

@@ -16,8 +16,9 @@ constexpr std::array<std::string_view, 3> spellings(Direction /*tag*/) { return 
 constexpr std::array<std::string_view, 3> spellings(Scope /*tag*/) { return {"all", "edit_area", "unedit_area"}; }
 constexpr std::array<std::string_view, 2> spellings(Role /*tag*/) { return {"edit", "keep"}; }
 constexpr std::array<std::string_view, 2> spellings(NullKind /*tag*/) { return {"not_applicable", "failed"}; }
-constexpr std::array<std::string_view, 10> spellings(OptionType /*tag*/) {
-  return {"boolean", "integer", "number", "numbers", "text", "path", "path_or_name", "group", "texts", "groups"};
+constexpr std::array<std::string_view, 11> spellings(OptionType /*tag*/) {
+  return {"boolean",      "integer", "number", "numbers", "text",  "path",
+          "path_or_name", "group",   "texts",  "groups",  "secret"};
 }
 
 template <class Enumeration>

@@ -56,6 +56,11 @@ Proposals search_for(const Search& search, const Image& image, const SamSegmenta
 
 std::vector<Option> search_options() { return declared_options(); }
 
+SamSegmentationMixin segmenter_for_search(const Options& options, Context& context) {
+  if (read_search(options).has_text()) return {options, options.group("detector"), context};
+  return {options, context};
+}
+
 struct ObjectFinder::State {
   explicit State(const Options& options) : search(read_search(options)) {}
 
@@ -69,9 +74,7 @@ struct ObjectFinder::State {
 };
 
 ObjectFinder::ObjectFinder(const Options& options, const SamSegmentationMixin& segmenter, Context& context)
-    : segmenter_(segmenter), context_(context), state_(std::make_shared<State>(options)) {
-  require_backend_for_text(options);
-}
+    : segmenter_(segmenter), context_(context), state_(std::make_shared<State>(options)) {}
 
 void ObjectFinder::check_size(const Options& init_config, const Options& /*runtime_params*/, cv::Size image) {
   const Search search = read_search(init_config);

@@ -6,6 +6,8 @@
 #include <editgauge/stage.hpp>
 #include <opencv2/core.hpp>
 
+#include "api/default_detector.hpp"
+
 namespace editgauge {
 namespace {
 
@@ -97,6 +99,34 @@ struct SamSegmentationMixin::Recent {
 SamSegmentationMixin::SamSegmentationMixin(const Options& options, Context& context)
     : context_(context), segmenter_(context.model<Segmenter>(options)), recent_(std::make_shared<Recent>()) {}
 
+SamSegmentationMixin::SamSegmentationMixin(const Options& options, const Options& detector, Context& context)
+    : SamSegmentationMixin(options, context) {
+  is_detector_named_ = names_a_model(detector);
+  if (is_detector_named_ || !options.has("backend")) detector_ = context.model<Detector>(or_default_detector(detector));
+}
+
+bool SamSegmentationMixin::detects_text() const {
+  const SegmenterAbilities own = segmenter_->abilities();
+  return detector_ && own.boxes && (is_detector_named_ || !own.text);
+}
+
+Segmentation SamSegmentationMixin::outline_detections(const Image& image, const Prompt& prompt) const {
+  if (prompt.box || !prompt.clicks.empty()) return {.failure = "the segmenter takes text only by itself"};
+  const ModelHandle<Detector>& detector = detector_.value();
+  const std::vector<ScoredBox> detections =
+      detector->detect(*detector.embedding(image), {&prompt.text, 1}, prompt.least_score).at(0);
+  std::vector<Prompt> boxes;
+  for (const ScoredBox& detection : detections) boxes.push_back({.box = detection.box, .one_mask = true});
+  Segmentation all{.image_size = image.size()};
+  for (auto detection = detections.begin(); Segmentation& answer : segment(image, boxes)) {
+    if (!answer) return answer;
+    all.candidates.push_back({detection->score, answer.candidates[answer.best()].logits, {}, detection->box});
+    all.stretch = answer.stretch;
+    ++detection;
+  }
+  return all;
+}
+
 std::vector<Segmentation> SamSegmentationMixin::segment(const Image& image, std::span<const Prompt> prompts) const {
   const SegmenterAbilities able = abilities();
   std::vector<Segmentation> answers(prompts.size());
@@ -105,6 +135,8 @@ std::vector<Segmentation> SamSegmentationMixin::segment(const Image& image, std:
   for (std::size_t i = 0; i < prompts.size(); ++i) {
     if (auto defect = defect_of(prompts[i], image.size(), able)) {
       answers[i].failure = std::move(*defect);
+    } else if (!prompts[i].text.empty() && detects_text()) {
+      answers[i] = outline_detections(image, prompts[i]);
     } else {
       sound.push_back(prompts[i]);
       places.push_back(i);
@@ -210,6 +242,10 @@ cv::Mat SamSegmentationMixin::features(const Image& image) const {
   return abilities().features ? segmenter_->features(*segmenter_.embedding(image)) : cv::Mat();
 }
 
-SegmenterAbilities SamSegmentationMixin::abilities() const { return segmenter_->abilities(); }
+SegmenterAbilities SamSegmentationMixin::abilities() const {
+  SegmenterAbilities able = segmenter_->abilities();
+  able.text |= detects_text();
+  return able;
+}
 
 }  // namespace editgauge

@@ -89,7 +89,10 @@ Plan::Plan(const Search& search, cv::Size size) : image(size) {
   const auto tiling_of = [&](const Pass& pass) {
     return Tiling(image, pass.tile.value_or(longer_side(image)), pass.overlap);
   };
-  for (const Pass& pass : search.passes.empty() ? std::vector{derived_pass(search, image)} : search.passes) {
+  Pass derived = derived_pass(search, image);
+  derived.prompts = search.prompts;
+  if (!derived.prompts.empty()) derived.grid.reset();
+  for (const Pass& pass : search.passes.empty() ? std::vector{derived} : search.passes) {
     passes.push_back({pass, tiling_of(pass)});
     std::ranges::move(warnings_for(passes.back(), passes.size() - 1, search.object_size), std::back_inserter(warnings));
   }

@@ -89,18 +89,6 @@ Refining read_refining(const Options& options) {
           .max_area_ratio = options.get<double>("max_area_ratio")};
 }
 
-void refuse_text(const Search& search, std::string_view because) {
-  std::vector<std::string> prompts;
-  for (const Pass& pass : search.passes) prompts.insert(prompts.end(), pass.prompts.begin(), pass.prompts.end());
-  prompts.insert(prompts.end(), search.parents.begin(), search.parents.end());
-  if (prompts.empty()) return;
-  throw Error(
-      "the search has text prompts, such as '{}', and {}. Remove `prompts` and `parents` and give a pass a grid, as "
-      "the "
-      "config corn-points does, or set `backend` to a plugin's that takes text",
-      prompts.front(), because);
-}
-
 }  // namespace
 
 std::vector<std::string> Search::labels() const {
@@ -116,6 +104,7 @@ Search read_search(const Options& options) {
   const Options budget = options.group("budget");
   Search search{.label = options.get<std::string>("label"),
                 .object_size = optional_value<double>(options, "object_size"),
+                .prompts = read_prompts(options, "prompts"),
                 .parents = read_prompts(options, "parents"),
                 .merging = {.iou = merging.get<double>("iou"),
                             .containment = merging.get<double>("containment"),
@@ -128,16 +117,22 @@ Search read_search(const Options& options) {
   search.gates = read_gates(options.group("gates"), search.object_size);
   for (const Options& pass : options.groups("passes"))
     search.passes.push_back(read_pass(pass, search.passes.size(), search.label));
+  if (search.prompts.empty()) return search;
+  // They take the place of all that a pass asks, and keep its tiles.
+  for (Pass& pass : search.passes) pass = {pass.tile, pass.overlap, std::nullopt, search.prompts, search.label};
   return search;
 }
 
-void require_backend_for_text(const Options& options) {
-  if (!options.has("backend")) refuse_text(read_search(options), "no back end of editgauge's takes text yet");
+bool Search::has_text() const {
+  return !parents.empty() || !prompts.empty() ||
+         std::ranges::any_of(passes, [](const Pass& pass) { return !pass.prompts.empty(); });
 }
 
 void require_abilities(const Search& search, const SegmenterAbilities& able) {
-  if (!able.text) refuse_text(search, "this segmenter takes no text");
-  const bool has_points = search.passes.empty() || search.refining.enabled ||
+  if (search.has_text() && !able.text)
+    throw Error(
+        "the search has text prompts, and this segmenter takes no text; set detector.model_path, or remove them");
+  const bool has_points = (search.passes.empty() && search.prompts.empty()) || search.refining.enabled ||
                           std::ranges::any_of(search.passes, [](const Pass& pass) { return pass.grid.has_value(); });
   if (has_points && !able.clicks) throw Error("the search has points, and this segmenter takes none; choose a SAM");
 }
@@ -161,6 +156,8 @@ std::vector<Option> declared_options() {
               {"prompts", OptionType::texts, "text prompts"},
               {"label", OptionType::text, "in place of the search's own"}},
              OptionType::groups),
+       {"prompts", OptionType::texts, "text prompts for every pass, in place of its grid and its own prompts"},
+       detector_option(),
        {"parents", OptionType::texts, "text prompts on the whole image, for the things that the objects are parts of"},
        group("gates", "what a candidate must pass",
              {count("min_area", "in pixels; by default an eighth of object_size squared"),

@@ -60,10 +60,12 @@ struct Cost {
 struct Search {
   /// Those that its proposals can have, each once.
   [[nodiscard]] std::vector<std::string> labels() const;
+  [[nodiscard]] bool has_text() const;
 
   std::string label = "object";
   std::optional<double> object_size;
   std::vector<Pass> passes;  ///< none: the plan derives them
+  std::vector<std::string> prompts;
   std::vector<std::string> parents;
   Gates gates;
   Merging merging;
@@ -77,10 +79,7 @@ Search read_search(const Options& options);
 /// The SDK's search_options().
 std::vector<Option> declared_options();
 
-/// Throws if the search has text prompts and its options name no back end that might take them. It needs no weights.
-void require_backend_for_text(const Options& options);
-
-/// The same question, and that of points, for a model that is loaded.
+/// Throws unless a loaded model takes the search's prompts.
 void require_abilities(const Search& search, const SegmenterAbilities& able);
 
 }  // namespace editgauge::objects

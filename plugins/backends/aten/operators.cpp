@@ -46,6 +46,11 @@ at::Tensor Operators::attend(const AttentionInputs& inputs) const {
   return join_heads(at::scaled_dot_product_attention(parts[0], parts[1], parts[2]));
 }
 
+at::Tensor Operators::attend_causally(const AttentionInputs& inputs) const {
+  const Tensors parts = split_heads(inputs);
+  return join_heads(at::scaled_dot_product_attention(parts[0], parts[1], parts[2], {}, 0, true));
+}
+
 at::Tensor Operators::attend_scattered(const AttentionInputs& inputs, const ScatteredWindows& windows) const {
   const std::int64_t batch = inputs.queries.size(0);
   const at::Tensor keys = at::cat({inputs.keys, windows.spare_key.expand({batch, 1, -1})}, 1);

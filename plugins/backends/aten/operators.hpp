@@ -73,6 +73,7 @@ class Operators {
   [[nodiscard]] virtual bool adds_in_norms() const { return true; }
 
   [[nodiscard]] virtual at::Tensor attend(const AttentionInputs& inputs) const;
+  [[nodiscard]] virtual at::Tensor attend_causally(const AttentionInputs& inputs) const;
   [[nodiscard]] virtual at::Tensor attend_scattered(const AttentionInputs& inputs,
                                                     const ScatteredWindows& windows) const;
 

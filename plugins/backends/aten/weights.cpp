@@ -29,7 +29,6 @@ std::string describe(const std::vector<std::int64_t>& shape) {
 
 struct Weights::Source {
   Checkpoint checkpoint;
-  Naming naming;
   std::set<std::string> read;
 
   [[noreturn]] void fail(std::string_view tensor, std::string_view cause) const {
@@ -39,13 +38,21 @@ struct Weights::Source {
 };
 
 Weights::Weights(Checkpoint checkpoint, Naming naming, Placement placement)
-    : source_(std::make_shared<Source>(Source{std::move(checkpoint), std::move(naming)})),
+    : source_(std::make_shared<Source>(Source{std::move(checkpoint)})),
+      naming_(std::make_shared<Naming>(std::move(naming))),
       placement_(std::move(placement)) {}
 
 Weights Weights::operator/(const std::string& child) const {
   Weights below = *this;
   below.prefix_ += child + ".";
   return below;
+}
+
+Weights Weights::named(Naming naming) const {
+  Weights renamed = *this;
+  renamed.naming_ = std::make_shared<Naming>(std::move(naming));
+  renamed.prefix_.clear();
+  return renamed;
 }
 
 Weights Weights::placed(Placement placement) const {
@@ -61,11 +68,11 @@ Weights Weights::in_float32() const {
 }
 
 bool Weights::has(const std::string& name) const {
-  return source_->checkpoint.tensors().contains(source_->naming(prefix_ + name));
+  return source_->checkpoint.tensors().contains((*naming_)(prefix_ + name));
 }
 
 const TensorIndex::value_type& Weights::find(const std::string& name) const {
-  const std::string stored_name = source_->naming(prefix_ + name);
+  const std::string stored_name = (*naming_)(prefix_ + name);
   const auto found = source_->checkpoint.tensors().find(stored_name);
   if (found == source_->checkpoint.tensors().end()) source_->fail(stored_name, "is missing");
   return *found;

@@ -25,6 +25,8 @@ class Weights {
   Weights operator/(const std::string& child) const;
   Weights operator/(std::int64_t index) const { return *this / std::to_string(index); }
 
+  /// The same checkpoint from its top, under other names.
+  [[nodiscard]] Weights named(Naming naming) const;
   [[nodiscard]] Weights placed(Placement placement) const;
 
   /// For the parts of a model that stay in fp32 whatever its precision.
@@ -47,6 +49,7 @@ class Weights {
   [[nodiscard]] const TensorIndex::value_type& find(const std::string& name) const;
 
   std::shared_ptr<Source> source_;
+  std::shared_ptr<const Naming> naming_;
   std::string prefix_;
   Placement placement_;
 };

@@ -1,5 +1,7 @@
 #include "vit/architecture.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,8 +11,8 @@
 namespace editgauge::vit {
 namespace {
 
-constexpr std::array family_names{"dinov2", "dinov3", "clip"};
-constexpr std::array nonlinearity_names{"gelu", "silu", "quick_gelu"};
+constexpr std::array family_names{"dinov2", "dinov3", "clip", "siglip", "owlvit"};
+constexpr std::array nonlinearity_names{"gelu", "silu", "quick_gelu", "gelu_pytorch_tanh"};
 constexpr std::int64_t dino_input_side = 224;
 constexpr std::int64_t usual_head_width = 64;
 
@@ -22,8 +24,36 @@ void apply(const Json& config, bool is_always_silu, Architecture& architecture) 
   if (!config.contains("hidden_act") || is_always_silu) return;
   const auto* found = std::ranges::find(nonlinearity_names, config.at("hidden_act").get<std::string>());
   if (found == nonlinearity_names.end())
-    throw Error("hidden_act is {}, and only gelu, silu and quick_gelu are supported", config.at("hidden_act").dump());
+    throw Error("hidden_act is {}, and only {} are supported", config.at("hidden_act").dump(),
+                fmt::join(nonlinearity_names, ", "));
   architecture.nonlinearity = static_cast<Nonlinearity>(found - nonlinearity_names.begin());
+}
+
+/// Fills in what all towers have. `section` is the tower's part of config.json.
+Architecture completed(Architecture found, const ModelRequest& request, const aten::Weights& weights,
+                       const char* section) {
+  const Family family = found.family;
+  const bool is_always_silu = weights.has("blocks.0.mlp.gate_and_up.weight");
+  while ((weights / "blocks" / found.depth).has("norm1.weight")) ++found.depth;
+  found.heads = found.width / usual_head_width;
+  found.epsilon = family == Family::dinov2 || family == Family::siglip ? 1e-6 : 1e-5;
+  if (is_always_silu || weights.has("blocks.0.mlp.gate_proj.weight")) found.nonlinearity = Nonlinearity::silu;
+  if (family == Family::clip || family == Family::owlvit) found.nonlinearity = Nonlinearity::quick_gelu;
+  if (family == Family::siglip) found.nonlinearity = Nonlinearity::tanh_gelu;
+
+  try {
+    const Json config = request.hub_config ? Json::parse(std::ifstream(*request.hub_config)) : Json::object();
+    apply(config.value(section, config), is_always_silu, found);
+  } catch (const std::exception& fault) {
+    throw Error("{}: {}; restore the model's own config.json", request.hub_config.value().string(), fault.what());
+  }
+  const std::int64_t multiple = found.heads * (family == Family::dinov3 ? 4 : 1);
+  if (found.heads < 1 || found.heads > found.width || found.width % multiple != 0 ||
+      (found.patch_side > 0 && found.grid_side < 1)) {
+    throw Error("{}: {} is no model that can run; put the model's own config.json beside it",
+                request.checkpoint.value().path().string(), found.name());
+  }
+  return found;
 }
 
 }  // namespace
@@ -36,34 +66,21 @@ std::string Architecture::name() const {
 }
 
 Architecture identify(const ModelRequest& request, Family family, const aten::Weights& weights) {
-  const bool is_always_silu = weights.has("blocks.0.mlp.gate_and_up.weight");
   Architecture found{.family = family,
                      .width = weights.length("patches.weight", 0),
                      .registers = weights.has("registers") ? weights.length("registers", 1) : 0,
                      .patch_side = std::max<std::int64_t>(1, weights.length("patches.weight", 2)),
-                     .epsilon = family == Family::dinov2 ? 1e-6 : 1e-5,
                      .rotary_base = family == Family::dinov3 ? 100.0 : 0.0};
-  while ((weights / "blocks" / found.depth).has("norm1.weight")) ++found.depth;
-  found.heads = found.width / usual_head_width;
-  found.grid_side = dino_input_side / found.patch_side;
-  if (is_always_silu || weights.has("blocks.0.mlp.gate_proj.weight")) found.nonlinearity = Nonlinearity::silu;
-  if (family == Family::clip) {
-    found.grid_side = std::lround(std::sqrt(std::max<std::int64_t>(weights.length("positions", 0) - 1, 0)));
-    found.nonlinearity = Nonlinearity::quick_gelu;
-  }
+  const bool is_dino = family == Family::dinov2 || family == Family::dinov3;
+  // A class token's position is one more, which the root drops.
+  found.grid_side = is_dino ? dino_input_side / found.patch_side
+                            : static_cast<std::int64_t>(std::sqrt(weights.length("positions", 0)));
+  return completed(found, request, weights, "vision_config");
+}
 
-  try {
-    const Json config = request.hub_config ? Json::parse(std::ifstream(*request.hub_config)) : Json::object();
-    apply(config.value("vision_config", config), is_always_silu, found);
-  } catch (const std::exception& fault) {
-    throw Error("{}: {}; restore the model's own config.json", request.hub_config.value().string(), fault.what());
-  }
-  const std::int64_t multiple = found.heads * (family == Family::dinov3 ? 4 : 1);
-  if (found.heads < 1 || found.heads > found.width || found.width % multiple != 0 || found.grid_side < 1) {
-    throw Error("{}: {} is no model that can run; put the model's own config.json beside it",
-                request.checkpoint.value().path().string(), found.name());
-  }
-  return found;
+Architecture identify_text_tower(const ModelRequest& request, Family family, const aten::Weights& weights) {
+  return completed({.family = family, .width = weights.length("words", 1), .is_causal = family != Family::siglip},
+                   request, weights, "text_config");
 }
 
 }  // namespace editgauge::vit

@@ -8,8 +8,8 @@
 
 namespace editgauge::vit {
 
-/// The last is x * sigmoid(1.702 x), as OpenAI's CLIP has it.
-enum class Nonlinearity : std::uint8_t { gelu, silu, quick_gelu };
+/// quick_gelu is x * sigmoid(1.702 x), as OpenAI's CLIP has it.
+enum class Nonlinearity : std::uint8_t { gelu, silu, quick_gelu, tanh_gelu };
 
 struct Architecture {
   Family family = Family::dinov2;
@@ -22,6 +22,7 @@ struct Architecture {
   Nonlinearity nonlinearity = Nonlinearity::gelu;
   double epsilon = 0;
   double rotary_base = 0;  ///< DINOv3's alone
+  bool is_causal = false;  ///< a token attends to none after it
 
   /// Runs store it in their fingerprints, so its form must not change.
   [[nodiscard]] std::string name() const;
@@ -30,5 +31,8 @@ struct Architecture {
 /// From the tensors' shapes, and the Hub's config.json for what they do not show. Without one, that is as the
 /// published models have it.
 Architecture identify(const ModelRequest& request, Family family, const aten::Weights& weights);
+
+/// The same for a text tower. It has no patches.
+Architecture identify_text_tower(const ModelRequest& request, Family family, const aten::Weights& weights);
 
 }  // namespace editgauge::vit

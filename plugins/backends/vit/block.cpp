@@ -81,6 +81,7 @@ at::Tensor Block::hidden(const at::Tensor& normed) const {
   aten::Tensors parts = up_(normed).chunk(is_gated_ ? 2 : 1, -1);
   at::Tensor& active = parts.front();
   if (nonlinearity == Nonlinearity::gelu) at::gelu_(active);
+  if (nonlinearity == Nonlinearity::tanh_gelu) at::gelu_(active, "tanh");
   if (nonlinearity == Nonlinearity::silu) at::silu_(active);
   if (nonlinearity == Nonlinearity::quick_gelu) active.mul_((1.702 * active).sigmoid_());
   return is_gated_ ? active * parts.back() : active;
@@ -89,7 +90,8 @@ at::Tensor Block::hidden(const at::Tensor& normed) const {
 void Block::operator()(aten::Residual& tokens, const std::optional<Rotation>& rotation) const {
   aten::Tensors qkv = qkv_(tokens.normed(norm1_)).chunk(3, -1);
   if (rotation) qkv = {(*rotation)(qkv[0]), (*rotation)(qkv[1]), qkv[2]};
-  tokens.add(projection_, operators_->attend({qkv[0], qkv[1], qkv[2], architecture_.heads}));
+  const aten::AttentionInputs inputs{qkv[0], qkv[1], qkv[2], architecture_.heads};
+  tokens.add(projection_, architecture_.is_causal ? operators_->attend_causally(inputs) : operators_->attend(inputs));
   tokens.add(down_, hidden(tokens.normed(norm2_)));
 }
 

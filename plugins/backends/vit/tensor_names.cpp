@@ -12,6 +12,22 @@ using Renamings = std::vector<std::pair<std::string, std::string>>;
 
 bool has(const Checkpoint& checkpoint, std::string_view name) { return checkpoint.tensors().contains(name); }
 
+Renamings renamings_of_tower(const std::string& tower) {
+  return {{"blocks.", tower + "encoder.layers."},
+          {"patches.", tower + "embeddings.patch_embedding."},
+          {"class_token", tower + "embeddings.class_embedding"},
+          {"positions", tower + "embeddings.position_embedding.weight"},
+          {"words", tower + "embeddings.token_embedding.weight"},
+          {"first_norm.", tower + (tower.starts_with("owlvit") ? "pre_layernorm." : "pre_layrnorm.")},
+          {"last_norm.", tower + (tower.ends_with("text_model.") ? "final_layer_norm." : "post_layernorm.")},
+          {"image_projection.", "visual_projection."},
+          {".norm", ".layer_norm"},
+          {"attention.", "self_attn."},
+          {"o_proj", "out_proj"},
+          {"up_proj", "fc1"},
+          {"down_proj", "fc2"}};
+}
+
 Renamings renamings_of(const Checkpoint& checkpoint, Family family) {
   if (family == Family::dinov3) {
     // transformers has saved the layers under both names.
@@ -37,19 +53,17 @@ Renamings renamings_of(const Checkpoint& checkpoint, Family family) {
             {"up_proj", "fc1"},
             {"down_proj", has(checkpoint, "encoder.layer.0.mlp.weights_out.weight") ? "weights_out" : "fc2"}};
   }
-  const std::string tower = has(checkpoint, "pre_layrnorm.weight") ? "" : "vision_model.";
-  return {{"blocks.", tower + "encoder.layers."},
-          {"patches.", tower + "embeddings.patch_embedding."},
-          {"class_token", tower + "embeddings.class_embedding"},
-          {"positions", tower + "embeddings.position_embedding.weight"},
-          {"first_norm.", tower + "pre_layrnorm."},
-          {"last_norm.", tower + "post_layernorm."},
-          {"projection.", "visual_projection."},
-          {".norm", ".layer_norm"},
-          {"attention.", "self_attn."},
-          {"o_proj", "out_proj"},
-          {"up_proj", "fc1"},
-          {"down_proj", "fc2"}};
+  return renamings_of_tower(has(checkpoint, "pre_layrnorm.weight") ? "" : "vision_model.");
+}
+
+aten::Weights::Naming naming_by(Renamings all) {
+  return [renamings = std::move(all)](std::string name) {
+    for (const auto& [ours, theirs] : renamings) {
+      if (const std::size_t place = name.find(ours); place != std::string::npos)
+        name.replace(place, ours.size(), theirs);
+    }
+    return name;
+  };
 }
 
 }  // namespace
@@ -64,14 +78,10 @@ std::optional<Family> family_of(const Checkpoint& checkpoint) {
 }
 
 aten::Weights::Naming naming_of(const Checkpoint& checkpoint, Family family) {
-  return [renamings = renamings_of(checkpoint, family)](std::string name) {
-    for (const auto& [ours, theirs] : renamings) {
-      if (const std::size_t place = name.find(ours); place != std::string::npos)
-        name.replace(place, ours.size(), theirs);
-    }
-    return name;
-  };
+  return naming_by(renamings_of(checkpoint, family));
 }
+
+aten::Weights::Naming naming_of_tower(const std::string& prefix) { return naming_by(renamings_of_tower(prefix)); }
 
 bool is_unused_for_images(const std::string& stored_name) {
   // The last is only ever unread when it holds no token.

@@ -3,7 +3,7 @@
 #include <editgauge/embedder.hpp>
 
 #include "aten/batched_encoder.hpp"
-#include "vit/block.hpp"
+#include "vit/towers.hpp"
 
 namespace editgauge::vit {
 
@@ -24,13 +24,7 @@ class VisionTransformer final : public Embedder {
 
   std::shared_ptr<aten::DeviceThread> thread_;
   Architecture architecture_;
-  aten::Linear patches_;
-  at::Tensor first_tokens_;  ///< the class token with its position, and the registers
-  at::Tensor positions_;     ///< the patches'; undefined if they are rotated instead
-  std::optional<Rotation> rotation_;
-  std::optional<aten::LayerNorm> first_norm_;
-  std::vector<Block> blocks_;
-  aten::LayerNorm last_norm_;
+  ImageTower tower_;
   std::optional<aten::Linear> projection_;
   mutable aten::BatchedEncoder encoder_;
 };

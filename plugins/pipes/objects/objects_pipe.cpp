@@ -27,7 +27,9 @@ struct KeptCensus {
 class ObjectsPipe final : public Pipe, private SamSegmentationMixin {
  public:
   ObjectsPipe(const Options& options, Context& context)
-      : SamSegmentationMixin(options, context), finder_(options, *this, context), memory_(context) {}
+      : SamSegmentationMixin(segmenter_for_search(options, context)),
+        finder_(options, *this, context),
+        memory_(context) {}
 
   [[nodiscard]] Score score(const Request& request) const override {
     Score score = tally(recent_census(request)->census, request);

@@ -20,7 +20,7 @@ constexpr double notable_change = 0.05;
 /// The objects of one crop, in its own frame.
 struct Scene {
   Scene(const Request& request, std::span<const Object> objects, const Crop& part)
-      : crop(part), ref(crop.of(request.ref)), edited(crop.of(request.edited)) {
+      : crop(part), ref(crop.of(request.ref)), edited(crop.of(request.edited)), covered(request.covered) {
     for (const std::size_t member : crop.members) {
       ref_boxes.push_back(crop.of(objects[member].ref));
       edited_boxes.push_back(crop.of(objects[member].edited));
@@ -28,12 +28,19 @@ struct Scene {
   }
 
   [[nodiscard]] Reading measure(Measure function, const MaskEvidence& before, const MaskEvidence& after) const {
-    return function(decode(crop.restored(before).mask), decode(crop.restored(after).mask));
+    return function(in_overlap(decode(crop.restored(before).mask)), in_overlap(decode(crop.restored(after).mask)));
+  }
+
+  /// For a mask of the whole image, or of the crop.
+  [[nodiscard]] Mask in_overlap(const Mask& mask) const {
+    if (!covered) return mask;
+    return Mask(mask.pixels() & (mask.size() == covered->size() ? covered->pixels() : covered->pixels()(crop.region)));
   }
 
   const Crop& crop;
   Image ref;
   Image edited;
+  std::optional<Mask> covered;
   std::vector<Box> ref_boxes;
   std::vector<Box> edited_boxes;
 };
@@ -131,11 +138,14 @@ class SamPipe final : public Pipe, private SamSegmentationMixin {
       // Whoever could give it no box in the edit may not have found it. To skip it would hide that it is lost.
       if (object.edited.defect(scene.edited.size())) object.edited = object.ref;
       BoxEvidence& box = boxes.emplace_back(BoxEvidence{.skipped = ref.failure, .ref = ref.found});
-      if (ref.found && ref.found->mask.area == 0) box.skipped = "the reference's mask is empty";
       if (!box.skipped.empty()) continue;
+      const Mask mask = scene.in_overlap(decode(ref.found->mask));
+      if (mask.area() == 0) {
+        box.skipped = "the reference's mask is empty";
+        continue;
+      }
 
-      const Mask mask = decode(ref.found->mask);
-      const Json likeness = memory_.memo(fmt::format("likeness {} {}", scene.ref.digest(), ref.found->mask.counts),
+      const Json likeness = memory_.memo(fmt::format("likeness {} {}", scene.ref.digest(), encode(mask).counts),
                                          [&] { return likeness_of(mask, map_of(before, scene.ref)); });
       const Presence presence = find_likeness(likeness, mask, object.ref, object.edited, map_of(after, scene.edited));
       box.value = presence.value;

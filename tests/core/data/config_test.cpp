@@ -82,9 +82,7 @@ TEST_CASE("faults in the YAML itself name their line") {
 }
 
 TEST_CASE("the keys that GEditBench v2 carries are accepted and never resolved") {
-  CHECK(text_of(with_value("1",
-                           "name: n\nsupport_task: [a]\nexpert_configs: ${nowhere}\nparser_grounder_config:\n  key: "
-                           "${env:EDITGAUGE_UNSET}\n")) == "1");
+  CHECK(text_of(with_value("1", "name: n\nsupport_task: [a]\nexpert_configs: ${nowhere}\n")) == "1");
 }
 
 TEST_CASE("anchors and merge keys and tuples work") {

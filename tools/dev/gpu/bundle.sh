@@ -5,7 +5,7 @@
 set -euo pipefail
 
 packages=(libopencv nlohmann_json cli11 icu lcms2 libjpeg-turbo libsqlite sqlitecpp openssl pugixml xxhash zlib doctest rapidcheck cpp-httplib)
-linked=(opencv_core opencv_imgproc opencv_imgcodecs icuuc lcms2 turbojpeg SQLiteCpp sqlite3 crypto pugixml z stdc++)
+linked=(opencv_core opencv_features2d opencv_imgproc opencv_imgcodecs icuuc lcms2 turbojpeg SQLiteCpp sqlite3 crypto pugixml z stdc++)
 scratch=$(mktemp --directory)
 trap 'rm -rf "$scratch"' EXIT
 source=$scratch/environment

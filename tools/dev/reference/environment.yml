@@ -9,6 +9,7 @@ dependencies:
   - torchvision
   - transformers
   - safetensors
+  - sentencepiece
   - huggingface_hub
   - pillow=12.*
   - pycocotools

@@ -64,10 +64,10 @@ function tile({ name, mean, ci95 }, cluster, remark) {
 const swatch = (colour, text) => html("span", { class: "key", style: `--colour: var(--${colour})` }, text);
 
 /** Two pictures, and a third of where they differ. A click enlarges their card. */
-function panels(sources, captions) {
+function panels(sources, captions, overlays = []) {
   const alternatives = [captions[0], captions[1], "where they differ"];
   const figures = captions.map((caption, i) =>
-    html("figure", {}, html("img", { src: sources[i], alt: alternatives[i] }), html("figcaption", { class: "soft facts" }, caption)),
+    html("figure", {}, html("div", { class: "picture" }, html("img", { src: sources[i], alt: alternatives[i] }), overlays[i]), html("figcaption", { class: "soft facts" }, caption)),
   );
   return html("div", { class: "panels", click: (event) => event.currentTarget.closest(".card").classList.toggle("large") }, figures);
 }

@@ -17,11 +17,30 @@ const ORDERS = {
 /** What the orders are called for a metric that is better neither way. */
 const NEUTRAL_NAMES = { "worst first": "lowest first", "best first": "highest first" };
 
-function panelsOf(view, pictures) {
+/** Each label lies inside its box, at the foot, unless an earlier label is in the way. Many of a kind share two. */
+function namedBoxes({ size: [width, height], named }, panel) {
+  const unit = width / 112;
+  const taken = [];
+  const draw = ({ box: [x1, y1, x2, y2], label, role }) => {
+    const words = [shortened(label, 22), role].filter(Boolean).join(" · ");
+    const frame = svg("rect", { x: x1, y: y1, width: x2 - x1, height: y2 - y1, class: role });
+    if (taken.filter((other) => other.words === words).length === 2) return [frame];
+    const length = [...words].reduce((sum, letter) => sum + (letter > "\u2e80" ? 6 : 3.8), 0) * unit;
+    const x = Math.max(unit, Math.min(x1 + unit, width - length));
+    let y = Math.max(6 * unit, Math.min(y2, height) - 1.5 * unit);
+    while (y > 13 * unit && taken.some((other) => Math.abs(other.y - y) < 6 * unit && x < other.end && other.x < x + length)) y -= 6.5 * unit;
+    taken.push({ x, y, end: x + length, words });
+    return [frame, svg("text", { x, y, "font-size": 6 * unit, "stroke-width": 1.6 * unit, class: role }, words)];
+  };
+  const drawn = named.filter((box) => box.panel === panel).map(draw);
+  return svg("svg", { viewBox: `0 0 ${width} ${height}`, class: "named" }, drawn.map(([frame]) => frame), drawn.map(([, text]) => text));
+}
+
+function panelsOf(card, view, pictures) {
   const first = view.target ? "target" : "reference";
   const changed = swatch("pixels", view.scoped ? "changed in scope" : "changed pixels");
   const legend = view.masks ? [swatch("blue", "lost"), swatch("orange", "gained"), swatch("both", "kept")] : changed;
-  return panels(view.panels.map((place) => pictures[place]), [first, "edit", legend]);
+  return panels(view.panels.map((place) => pictures[place]), [first, "edit", legend], [0, 1].map((panel) => namedBoxes(card, panel)));
 }
 
 function boxFact(box) {
@@ -50,9 +69,10 @@ function cardOf(card, shown, { metrics, gallery }) {
       html("div", { class: "score" }, html("div", { class: "figure" }, valueOf(score)), html("div", { class: "soft" }, since)),
     ),
     score.kind && html("p", {}, html("span", { class: score.kind }, `${inWords(score.kind)}: `), score.reason),
-    score.view && panelsOf(score.view, gallery.pictures),
+    score.view && panelsOf(card, score.view, gallery.pictures),
     card.caveat && soft(`Not shown: ${card.caveat}`),
     card.caveat === undefined && soft("Not pictured."),
+    card.remarks?.length > 0 && html("p", { class: "soft facts" }, card.remarks.map((remark) => html("span", {}, remark))),
     score.boxes && html("p", { class: "soft facts" }, score.boxes.map(boxFact), score.unlisted > 0 && html("span", {}, `${counted(score.unlisted, "object")} not listed`)),
     html("p", { class: "soft facts" }, others, card.flags.map((flag) => html("span", { class: "flag" }, flag))),
   );

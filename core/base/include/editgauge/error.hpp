@@ -21,4 +21,10 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}
 };
 
+/// A fault that every later pair would meet too, such as a server that is down. It stops the run, and makes no null.
+class FatalError : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace editgauge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <editgauge/chat.hpp>
 #include <editgauge/model.hpp>
 #include <editgauge/options.hpp>
 #include <functional>
@@ -54,6 +55,9 @@ class Context {
   [[nodiscard]] ModelHandle<Interface> model(const Options& options) {
     return ModelHandle<Interface>(request_model(Interface::interface_name, options));
   }
+
+  /// `options` were declared with chat_options(). Ask in the constructor. The server is not contacted yet.
+  [[nodiscard]] virtual std::shared_ptr<const Chat> chat(const Options& options);
 
   /// What `compute` gives, kept from one run to the next. The pipe's code, `init_config` and models are added to `key`.
   /// It must tell apart all else that `compute` reads of a request: an image by its digest(), and also the metric,

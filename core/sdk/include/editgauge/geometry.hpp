@@ -25,10 +25,17 @@ struct Box {
   /// The pixels from (x1, y1) up to but excluding (x2, y2), with fractions dropped, cut to the image.
   [[nodiscard]] cv::Rect pixels(cv::Size image) const;
 
+  /// 0 unless its corners are in order.
+  [[nodiscard]] double area() const;
+  [[nodiscard]] Box intersection(const Box& other) const;
+
   /// The same region after the image is stretched from one size to another.
   [[nodiscard]] Box rescaled(cv::Size from, cv::Size to) const;
 
   friend bool operator==(const Box&, const Box&) = default;
 };
+
+/// Intersection over union. 0 if neither has an area.
+double iou(const Box& first, const Box& second);
 
 }  // namespace editgauge

@@ -11,6 +11,9 @@ namespace editgauge {
 /// model_options(), and those that say how to look for objects: `passes`, `gates`, `budget` and the rest.
 std::vector<Option> search_options();
 
+/// The segmenter that such options name, with a detector if they have text prompts.
+SamSegmentationMixin segmenter_for_search(const Options& options, Context& context);
+
 /// What may be an object. Nobody has checked it.
 struct Proposal {
   Patch mask{};

@@ -23,6 +23,7 @@ enum class OptionType : std::uint8_t {
   group,         ///< a mapping of further options. Without members it takes any, as texts
   texts,         ///< a list of texts
   groups,        ///< a list of mappings, each with the same members
+  secret,        ///< text that reaches no file, message or cache key
 };
 
 /// One key that a config may set. Validation and `editgauge pipes` both come from this.
@@ -35,6 +36,7 @@ struct Option {
   Range range{};                       ///< for numbers
   std::vector<std::string> choices{};  ///< for text and texts; empty allows any
   std::vector<Option> members{};       ///< for a group or groups
+  bool affects_results = true;         ///< if not, as for a timeout, it is left out of cache keys and comparisons
 };
 
 /// Checked values for a list of declared options, with the defaults filled in.

@@ -60,6 +60,7 @@ struct Request {
   Scope scope = Scope::all;
   PairText text{};  ///< only the fields that the metric declares in `reads`, and those that the entry names in `meta`
   std::optional<Mask> covered{};  ///< what the edit still covers, if a preparer moved it
+  Json prepared{};                ///< what each preparer found, as inputs.jsonl has it
 };
 
 /// What a plugin makes for a run: once, from `(const Options&, Context&)`, `(const Options&)` or nothing.

@@ -12,7 +12,8 @@ struct PreparerRequest {
   std::vector<Box> boxes{};
   std::vector<Role> roles{};  ///< none, or one for each box
   std::optional<Mask> edit_mask{};
-  PairText text{};  ///< only the fields that the preparer declares in `reads`
+  PairText text{};         ///< only the fields that the preparer declares in `reads`
+  cv::Size edited_size{};  ///< the edit's own, if `edited` is there
 };
 
 struct FoundObject {
@@ -28,8 +29,8 @@ struct Preparation {
   std::vector<FoundObject> objects{};  ///< their boxes become the pair's, unless it has boxes or a mask of its own
   std::optional<Mask> mask{};          ///< the edited region, unless the pair has a mask of its own
   PairText text{};                     ///< fills the fields that the pair leaves empty
-  /// Takes a point of the reference to the same point of the edit. The edit is moved back, and what it then does not
-  /// cover is left out of every scope.
+  /// Takes a point of the reference to the same point of the edit. The edit is moved back. What it then does not
+  /// cover is left out of every scope, and shows the reference's pixels.
   std::optional<cv::Matx23d> matrix{};
   std::optional<Null> null{};  ///< why nothing was found. The entries that needed the preparer get this null
   Json facts{};                ///< an object of whatever else is worth keeping

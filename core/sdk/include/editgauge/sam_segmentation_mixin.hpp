@@ -25,10 +25,18 @@ enum class Refinement : std::uint8_t {
   once,  ///< the box and the best candidate's logits go back in, for one mask. It has no near-ties
 };
 
+/// The group `detector`, of model_options().
+Option detector_option();
+
 /// Gives a pipe a segmenter. Derive from it or hold it, and declare model_options() among the pipe's options.
 class SamSegmentationMixin {
  public:
   SamSegmentationMixin(const Options& options, Context& context);
+
+  /// This one also takes text prompts: a detector finds the boxes, and the segmenter outlines them. `detector` was
+  /// declared with detector_option(). If it names no model, a segmenter that takes text answers by itself, and one that
+  /// `backend` names is expected to.
+  SamSegmentationMixin(const Options& options, const Options& detector, Context& context);
 
   /// One answer for each prompt. A prompt that cannot be answered, such as a box outside the image, gets a
   /// Segmentation that says why. Prompts given together are decoded together, which is faster than one at a time.
@@ -62,12 +70,16 @@ class SamSegmentationMixin {
  private:
   struct Recent;
 
+  [[nodiscard]] bool detects_text() const;
+  [[nodiscard]] Segmentation outline_detections(const Image& image, const Prompt& prompt) const;
   [[nodiscard]] std::vector<BestMask> find_best_masks(const Image& image, std::span<const Box> boxes) const;
   [[nodiscard]] std::vector<BestMask> find_refined_masks(const Image& image, std::span<const Box> boxes) const;
 
   Context& context_;
   ModelHandle<Segmenter> segmenter_;
   std::shared_ptr<Recent> recent_;
+  std::optional<ModelHandle<Detector>> detector_;
+  bool is_detector_named_ = false;
 };
 
 }  // namespace editgauge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <editgauge/detector.hpp>
 #include <editgauge/geometry.hpp>
 #include <editgauge/mask.hpp>
 #include <editgauge/model.hpp>
@@ -30,12 +31,15 @@ struct Prompt {
   /// Says that no logits are wanted, only the masks of the candidates whose score is within this of the best one's.
   /// A back end may then finish those on its device, and leave the logits there.
   std::optional<float> masks_within{};
+
+  float least_score = even_odds;  ///< for text: a candidate with a lower score may be left out
 };
 
 struct Candidate {
-  float score = 0;             ///< the model's own estimate of its IoU with the object
+  float score = 0;             ///< the model's own estimate of its IoU with the object; for text, see even_odds
   cv::Mat1f logits{};          ///< at the model's resolution; positive inside
   std::optional<Mask> mask{};  ///< in place of the logits; see Prompt::masks_within
+  std::optional<Box> box{};    ///< for text: where the object was detected, if the model says
 };
 
 /// About the pixels' centres, and without antialiasing.

@@ -1,4 +1,4 @@
-#include "weights/http.hpp"
+#include "net/http.hpp"
 
 #include <curl/curl.h>
 
@@ -6,6 +6,7 @@
 #include <exception>
 #include <memory>
 
+#include "support/limits.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
 
@@ -62,9 +63,14 @@ class Transfer {
          (header = curl_easy_nextheader(handle_.get(), CURLH_HEADER, -1, header)) != nullptr;) {
       response.headers[lower_case(header->name)] = header->value;
     }
+    response.asked_wait = asked_wait(response);
+    return response;
+  }
+
+  [[nodiscard]] HttpResponse unless_transient(HttpResponse response) const {
     if (response.status < 500 && response.status != 408 && response.status != 429) return response;
     const std::string answer = fmt::format("{}: the server answered {}", url_, response.status);
-    const std::chrono::seconds wait = asked_wait(response);
+    const auto wait = std::chrono::ceil<std::chrono::seconds>(response.asked_wait);
     if (wait.count() > 0) throw RateLimited(fmt::format("{}, and asks to wait {} s", answer, wait.count()), wait);
     if (response.status == 429) throw RateLimited(answer, {});
     throw TransientError(answer);
@@ -72,7 +78,9 @@ class Transfer {
 
  private:
   /// By Retry-After, or by the Hub's `RateLimit: "resolvers";r=0;t=SECONDS`, which every answer may carry.
-  [[nodiscard]] std::chrono::seconds asked_wait(const HttpResponse& response) const {
+  [[nodiscard]] std::chrono::milliseconds asked_wait(const HttpResponse& response) const {
+    if (const auto exact = parse_number<std::uint32_t>(response.header("retry-after-ms")))
+      return std::chrono::milliseconds(*exact);
     curl_off_t seconds = 0;
     curl_easy_getinfo(handle_.get(), CURLINFO_RETRY_AFTER, &seconds);
     for (const std::string& limit : split(response.status == 429 ? response.header("ratelimit") : "", ',')) {
@@ -102,8 +110,12 @@ class Transfer {
       throw Error("{}: {}; point SSL_CERT_FILE at your site's certificates", url_, reason);
     }
     if (outcome == CURLE_URL_MALFORMAT || outcome == CURLE_UNSUPPORTED_PROTOCOL) {
-      throw Error("{}: {}; check HF_ENDPOINT", url_, reason);
+      throw Error("{}: {}; check the address, or HF_ENDPOINT for the Hub's", url_, reason);
     }
+    double seconds_to_connect = 0;
+    curl_easy_getinfo(handle_.get(), CURLINFO_PRETRANSFER_TIME, &seconds_to_connect);
+    if (outcome == CURLE_COULDNT_CONNECT || outcome == CURLE_COULDNT_RESOLVE_HOST || seconds_to_connect == 0)
+      throw Unreachable("{}: {}", url_, reason);
     throw TransientError("{}: {}", url_, reason);
   }
 
@@ -124,7 +136,28 @@ std::string HttpResponse::header(const std::string& name) const {
 HttpResponse http_head(const HttpRequest& request) {
   Transfer transfer(request);
   transfer.set(CURLOPT_NOBODY, 1L);
-  return transfer.perform([](std::string_view /*nothing*/) {});
+  return transfer.unless_transient(transfer.perform([](std::string_view /*nothing*/) {}));
+}
+
+HttpResponse http_post(const HttpRequest& request, const std::string& body, std::chrono::milliseconds timeout) {
+  const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
+      curl_slist_append(curl_slist_append(nullptr, "Content-Type: application/json"), "Expect:"), &curl_slist_free_all);
+  Transfer transfer(request);
+  transfer.set(CURLOPT_HTTPHEADER, headers.get());
+  transfer.set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body.size()));
+  transfer.set(CURLOPT_POSTFIELDS, body.data());
+  transfer.set(CURLOPT_LOW_SPEED_TIME, 0L);  // A model is silent while it thinks.
+  transfer.set(CURLOPT_TIMEOUT_MS, static_cast<long>(timeout.count()));
+  // A proxy would get the key and the pictures that were meant for this machine.
+  const std::string direct = environment_variable("no_proxy").value_or(environment_variable("NO_PROXY").value_or(""));
+  transfer.set(CURLOPT_NOPROXY, direct == "*" ? "*" : ("localhost,127.0.0.0/8,0.0.0.0,::1," + direct).c_str());
+  std::string answer;
+  HttpResponse response = transfer.perform([&](std::string_view piece) {
+    answer += piece;
+    limits::line_bytes.enforce(answer.size(), "the server's answer");
+  });
+  response.body = std::move(answer);
+  return response;
 }
 
 HttpResponse http_get(const HttpRequest& request, std::uint64_t offset,
@@ -134,12 +167,12 @@ HttpResponse http_get(const HttpRequest& request, std::uint64_t offset,
   transfer.set(CURLOPT_MAXREDIRS, 10L);
   if (offset > 0) transfer.set(CURLOPT_RANGE, fmt::format("{}-", offset).c_str());
   std::uint64_t received = 0;
-  return transfer.perform([&](std::string_view piece) {
+  return transfer.unless_transient(transfer.perform([&](std::string_view piece) {
     const long status = transfer.status();
     if (status != 200 && status != 206) return;
     receive((status == 206 ? offset : 0) + received, piece);
     received += piece.size();
-  });
+  }));
 }
 
 }  // namespace editgauge

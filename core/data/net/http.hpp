@@ -16,6 +16,12 @@ class TransientError : public Error {
   using Error::Error;
 };
 
+/// Nothing listens there.
+class Unreachable : public TransientError {
+ public:
+  using TransientError::TransientError;
+};
+
 /// The server says to come back later.
 class RateLimited : public TransientError {
  public:
@@ -32,10 +38,15 @@ struct HttpRequest {
 struct HttpResponse {
   long status = 0;
   std::map<std::string, std::string> headers;  ///< names in lower case
+  std::string body;                            ///< of an answer to a POST
+  std::chrono::milliseconds asked_wait{};      ///< before another try; 0 if the server does not say
 
   /// Empty if there is none.
   [[nodiscard]] std::string header(const std::string& name) const;
 };
+
+/// Sends JSON, and follows no redirect. Unlike the others, it throws for no status.
+HttpResponse http_post(const HttpRequest& request, const std::string& body, std::chrono::milliseconds timeout);
 
 /// Follows no redirect.
 HttpResponse http_head(const HttpRequest& request);

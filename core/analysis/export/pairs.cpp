@@ -1,0 +1,61 @@
+#include <editgauge/error.hpp>
+
+#include "export/formats.hpp"
+#include "sample/preparation.hpp"
+#include "support/text.hpp"
+
+namespace editgauge {
+namespace {
+
+void add_boxes(const StoredPair& pair, const Json& input, Json& row) {
+  if (!pair.boxes.empty() || pair.mask.is_given()) {
+    for (const char* field : {"coords", "edited_coords", "roles", "labels"}) {
+      if (!input.value("coords_from_mask", false) && !input.value(field, Json()).empty()) row[field] = input.at(field);
+    }
+    return;
+  }
+  for (const Json& findings : pair.prepared) {
+    const Preparation found = preparation_from(findings);
+    if (found.objects.empty()) continue;
+    row["labels"] = Json::array();
+    for (const FoundObject& object : found.objects) {
+      row["coords"].push_back(to_json(object.box));
+      row["roles"].push_back(name_of(object.role));
+      row["labels"].push_back(object.label);
+    }
+    return;
+  }
+}
+
+Json row_of(const StoredPair& pair, const PairLines& lines) {
+  Json row{{"key", pair.key}};
+  if (!pair.editor.empty()) row["editor"] = pair.editor;
+  for (const auto& [field, file] :
+       {std::pair("ref", &pair.ref), {"edited", &pair.edited}, {"mask", &pair.mask}, {"target", &pair.target}}) {
+    if (!file->path.empty()) row[field] = file->path;
+  }
+  row.update(Json::parse(lines.result).at("meta"));
+  add_boxes(pair, Json::parse(lines.input), row);
+  return row;
+}
+
+}  // namespace
+
+std::string as_pairs(const Roster& roster) {
+  std::map<const StoredRun*, std::set<std::size_t>> wanted;
+  for (const auto& [run, index] : roster.listings) wanted[run].insert(index);
+  std::string text;
+  for (const auto& [run, indices] : wanted) {
+    std::size_t next = 0;
+    run->stream([&](std::size_t /*index*/, const PairLines& lines) {
+      const StoredPair& pair = run->pairs.at(next);
+      if (pair.mask.runs || pair.framing != Framing::reference)
+        throw Error("{}: a pairs file cannot hold this suite's masks or framing; use the suite's own file",
+                    run->folder.string());
+      if (indices.contains(next++)) text += to_text(row_of(pair, lines)) + '\n';
+    });
+  }
+  return text;
+}
+
+}  // namespace editgauge

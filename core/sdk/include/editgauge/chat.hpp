@@ -1,0 +1,42 @@
+#pragma once
+
+#include <editgauge/image.hpp>
+#include <editgauge/options.hpp>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace editgauge {
+
+/// The options that name an OpenAI-compatible server: `base_url`, `model`, `api_key`, `concurrency` and the rest.
+std::vector<Option> chat_options();
+
+struct ChatMessage {
+  std::string role = "user";
+  std::vector<std::variant<std::string, Image>> parts{};  ///< images are sent as they are, as PNG
+};
+
+struct ChatRequest {
+  std::vector<ChatMessage> messages{};
+  Json schema{};    ///< a JSON schema that the reply should follow, or null
+  int attempt = 0;  ///< raise it to get another reply to the same messages
+};
+
+struct ChatReply {
+  std::string text{};
+  Json json{};  ///< the first list or object in the text, also if it is fenced or as Python prints it; else null
+  std::string finish_reason{};  ///< "length" if it was cut off
+  std::string model{};          ///< as the server calls it
+};
+
+/// A model on a server. Any number of threads may ask at once.
+class Chat {
+ public:
+  virtual ~Chat() = default;
+
+  /// A request is sent only once: its reply is kept in the cache. Throws Error if the server will not answer this
+  /// request, and FatalError if it answers none.
+  [[nodiscard]] virtual ChatReply ask(const ChatRequest& request) const = 0;
+};
+
+}  // namespace editgauge

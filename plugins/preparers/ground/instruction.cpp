@@ -1,0 +1,271 @@
+#include "instruction.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include "common/grounding.hpp"
+
+namespace editgauge::ground {
+namespace {
+
+constexpr std::size_t longest_instruction = 4000;
+constexpr std::size_t longest_clause = 400;
+
+/// In lower case, with the word `quoted` for each quotation, and spaces about each comma.
+std::string plain_form(std::string text) {
+  static const auto steps = std::to_array<std::pair<std::regex, const char*>>({
+      {std::regex("’|‘"), "'"},
+      {std::regex("“|”"), "\""},
+      {std::regex(R"(["][^"]{1,200}["]|(^|[ :])'[^']{1,200}'(?![a-z]))"), " quoted "},
+      {std::regex(R"([.;!?\n]+( |$)|\n)"), " . "},
+      {std::regex(","), " , "},
+      {std::regex(R"([":()*\t\r])"), " "},
+      {std::regex(" +"), " "},
+      {std::regex(R"(\bblack (and|&) white\b(?! [a-z]))"), "black-and-white"},
+      {std::regex(R"(\b(inste?a?d of|in place of)\b)"), "instead of"},
+  });
+  for (char& letter : text) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  for (const auto& [pattern, replacement] : steps) text = std::regex_replace(text, pattern, replacement);
+  return text;
+}
+
+/// Each asks for one thing, and starts with its verb if it has one.
+std::vector<std::string> clauses_of(const std::string& text) {
+  static const std::regex boundary(
+      R"( \. |(?: ,| and| then| but| while)+ (?=(?:add|put|place|insert|remove|delete|erase|replace|swap|change|turn|make|let|give|)"
+      R"(paint|keep|keeping|leave|leaving|move|get rid|take|have|apply|preserve|preserving|maintain|maintaining|do not|don't) ))");
+  static const std::regex politeness(
+      R"(^(?: |,|(?:please|now|also|then|just|simply|kindly|maybe|let's|lets|let us|what if|how about|try to|help me|)"
+      R"((?:can|could|would|will) (?:you|we)|is it possible to|i(?: want| need| would like|'d like)(?: you)?(?: to)?) )+)");
+  std::vector<std::string> clauses;
+  for (std::sregex_token_iterator part(text.begin(), text.end(), boundary, -1), end; part != end; ++part) {
+    std::string clause = std::regex_replace(part->str().substr(0, longest_clause), politeness, "");
+    clause.erase(clause.find_last_not_of(" ,.") + 1);
+    if (!clause.empty()) clauses.push_back(clause);
+  }
+  return clauses;
+}
+
+std::string global_kind(Words words) {
+  if (has_any(words, views)) return "view";
+  if (has_any(words, weathers)) return "weather";
+  if (has_any(words, styles)) return "style";
+  return has_any(words, tones) ? "tone" : "";
+}
+
+std::string global_kind(const std::vector<Phrase>& phrases) {
+  // A painting or a drawing may as well hang on a wall.
+  if (phrases.empty() ||
+      is_among(phrases.front().head, "painting drawing sketch art artwork illustration cartoon comic spring"))
+    return "";
+  return global_kind({&phrases.front().head, 1});
+}
+
+bool is_whole_picture(const std::vector<Phrase>& phrases) {
+  return phrases.empty() || is_among(phrases.front().head, whole_picture);
+}
+
+/// "Her" and "him" name a person well enough.
+std::vector<Phrase> things_in(Words words) {
+  std::vector<Phrase> phrases = phrases_in(words);
+  for (Phrase& phrase : phrases) {
+    if (is_among(phrase.text, "he him she her them they")) phrase.text = phrase.head = "person";
+  }
+  return phrases;
+}
+
+std::vector<Phrase> subjects_in(Words words) {
+  std::vector<Phrase> phrases = things_in(words);
+  std::erase_if(phrases, [](const Phrase& phrase) {
+    return is_among(phrase.head, whole_picture) || is_among(phrase.head, "subject rest else same");
+  });
+  return phrases;
+}
+
+Intent addition(Words what) {
+  Intent intent{"add", {}, things_in(what)};
+  if (const std::string kind = global_kind(intent.appearing); !kind.empty()) return {kind};
+  if (!intent.appearing.empty() && is_among(intent.appearing.front().head, backgrounds)) return {"background"};
+  if (has_any(what, "quoted")) return {"text", {}, {{"text", "text"}}};
+  if (has_any(what.first(phrase_length(what)), "effect")) return {"style"};
+  return intent;
+}
+
+Intent removal(Words what) {
+  Intent intent{"remove", things_in(what)};
+  if (const std::string kind = global_kind(intent.changing); !kind.empty()) return {kind};
+  if (!intent.changing.empty() && is_among(intent.changing.front().head, backgrounds)) return {"background"};
+  if (intent.changing.empty() && has_any(what, "quoted")) return {"text", {{"text", "text"}}};
+  return intent;
+}
+
+/// The subject should become what the other words say. `replaces` if the verb says that they name another thing.
+Intent change(Words subject, Words result, bool replaces = false) {
+  std::vector<Phrase> old = things_in(subject);
+  if (old.empty() && has_any(subject, "quoted")) return {"text", {{"text", "text"}}};
+  const std::string head = old.empty() ? "" : old.front().head;
+  if (is_among(head, backgrounds)) return {"background"};
+  if (is_among(head, "time")) return {"weather"};
+  if (has_any(result, "quoted") || is_among(head, "text word words lettering writing caption title"))
+    return {"text", old};
+
+  while (
+      !result.empty() &&
+      (is_among(result.front(), auxiliaries) || is_among(result.front(), "to into with become look like appear as")) &&
+      !is_among(result.front(), "have has had"))
+    result = result.subspan(1);
+  if (is_whole_picture(old) || !global_kind(old).empty()) {
+    const std::string kind = has_any(subject, "style")   ? "style"
+                             : !global_kind(old).empty() ? global_kind(old)
+                                                         : global_kind(result);
+    if (!kind.empty()) return {kind};
+    // "Make it a black sheep" is about the sheep that is there.
+    const std::vector<Phrase> named = things_in(result);
+    if (head != "it" || named.empty() || !is_among(result.front(), "a an"))
+      return {head == "scene" ? "background" : "unknown"};
+    return {"replace", {{named.front().head, named.front().head}}, named};
+  }
+  const Words rest = result.subspan(std::min<std::size_t>(1, result.size()));
+  const std::string first = result.empty() ? "" : result.front();
+  if (is_among(first, "disappear vanish gone removed")) return {"remove", old};
+  if (is_among(first,
+               "have has had wear wearing wears hold holding holds carry carrying contain eat eating ride riding")) {
+    // With a colour or the like, it had such a thing already.
+    std::vector<Phrase> parts = things_in(rest);
+    if (parts.empty() || is_among(rest.front(), "no nothing")) return {"attribute", old};
+    if (!has_any(rest.first(phrase_length(rest)), colours) && !has_any(rest.first(phrase_length(rest)), qualities))
+      return {"add", {}, parts};
+    return {
+        "attribute", {{parts.front().head, parts.front().head, old.front().text, "", parts.front().is_plural}}, parts};
+  }
+  const std::vector<Phrase> named = things_in(result);
+  const bool is_colour =
+      has_any(subject, "color colour colors colours") || (!named.empty() && is_among(named.front().head, colours));
+  if (is_colour) return {"color", old};
+  const bool is_quality = has_any(subject, aspects) || is_among(first, qualities) || is_among(first, verbs);
+  if (!named.empty() && !is_quality && (replaces || is_among(first, "a an"))) return {"replace", old, named};
+  // It may take up other room than it did.
+  return {"attribute", old, old};
+}
+
+/// For words that follow "make" or "let".
+Intent causation(Words words) {
+  if (words.size() > 2 && words[0] == "there") return addition(words.subspan(2));
+  const std::size_t length = subject_length(words);
+  Words result = words.subspan(length);
+  if (length > 1 && is_among(words.front(), "a an another")) return addition(words.first(length));
+  // The subject may go on, as in "the cup on the left blue".
+  if (!result.empty() && is_among(result.front(), "on in at near next behind under hanging")) {
+    const auto start = std::find_if(result.begin() + 1, result.end(), [](const std::string& word) {
+      return is_among(word, "a an into") || is_among(word, auxiliaries);
+    });
+    const bool is_new_thing = start != result.end() && !is_among(start[-1], prepositions);
+    result = {is_new_thing ? start : result.end() - 1, result.end()};
+    return change({words.begin(), result.begin()}, result);
+  }
+  return change(words.first(length), result, !result.empty() && result.front() == "into");
+}
+
+Intent recolouring(Words words) {
+  Intent intent = causation(words);
+  if (intent.kind == "attribute") return {"color", intent.changing};
+  return intent.kind == "unknown" ? Intent{"tone"} : intent;
+}
+
+struct Rule {
+  std::regex pattern;
+  /// From the pattern's two groups.
+  Intent (*read)(Words first, Words second);
+};
+
+// The first that matches counts.
+const std::vector<Rule>& rules() {
+  static const std::vector<Rule> all{
+      {std::regex("(?:keep|keeping|leave|leaving|preserve|preserving|maintain|maintaining|do not|don't|ensure|make "
+                  "sure) (?!only|nothing)(.+)"),
+       [](Words what, Words) { return Intent{.kind = "nothing", .staying = subjects_in(what)}; }},
+      {std::regex("(?:extract|isolate|cut out) (.+)"),
+       [](Words what, Words) { return Intent{.kind = "background", .staying = subjects_in(what)}; }},
+      {std::regex("(?:add|put|place|use|have) (.+) instead of (.+)"),
+       [](Words now, Words old) { return change(old, now, true); }},
+      {std::regex("substitute (.+) for (.+)"), [](Words now, Words old) { return change(old, now, true); }},
+      {std::regex(
+           "(?:replace|swap|substitute|exchange|switch|trade)(?: out)? (.+?) (with .+|by .+|for .+|to .+|into .+)"),
+       [](Words old, Words now) { return change(old, now.subspan(1), true); }},
+      {std::regex("(?:remove|delete|erase|eliminate|get rid of|take away|take out|take off|clear|clean up|wipe "
+                  "out|lose|drop|hide|without|no more) (.+)"),
+       [](Words what, Words) { return removal(what); }},
+      {std::regex("(?:take|get|wipe|cut) (.+?) (?:out|off|away|from)(?: .*)?"),
+       [](Words what, Words) { return removal(what); }},
+      {std::regex("there (?:should|must) (?:be no|not be) (.+)"), [](Words what, Words) { return removal(what); }},
+      {std::regex("(?:move|put|place|transport) (it|him|her|them|the .+?) (?:to|in|on|into|onto|at) an? (.+)"),
+       [](Words what, Words) { return Intent{.kind = "background", .staying = subjects_in(what)}; }},
+      {std::regex("(?:move|shift|relocate|rotate|flip|enlarge|shrink|resize|put|place) (the .+)"),
+       [](Words what, Words) {
+         return is_whole_picture(things_in(what)) ? Intent{"view"} : Intent{"move", things_in(what), things_in(what)};
+       }},
+      {std::regex("give (.+)"),
+       [](Words words, Words) {
+         const std::size_t length = is_among(words.front(), "it him her them") ? 1 : subject_length(words);
+         const bool is_global = is_whole_picture(things_in(words.first(length))) && !global_kind(words).empty();
+         return is_global ? Intent{global_kind(words)} : addition(words.subspan(length));
+       }},
+      {std::regex("(?:cover|fill|top|decorate) (.+?) (?:with|in) (.+)"),
+       [](Words old, Words now) {
+         return is_whole_picture(things_in(old)) ? addition(now) : Intent{"add", things_in(old), things_in(now)};
+       }},
+      {std::regex(
+           "(?:add|put|place|insert|include|draw|attach|hang|introduce|write|show|see|create|generate|(?:have "
+           ")?there (?:should |must |could )?(?:be|is|are|was|were)|have(?= an? | some | [a-z]+s ))(?: in)? (.+)"),
+       [](Words what, Words) { return addition(what); }},
+      {std::regex("(?:change|turn|transform|convert|modify|alter|switch|adjust|edit|set|update|redraw|render) (.+?) "
+                  "(?:from .+? )?(to .+|into .+|for .+|as .+)"),
+       [](Words old, Words now) { return change(old, now.subspan(1), true); }},
+      {std::regex("(?:paint|colou?r|recolou?r|dye|tint) (.+)"), [](Words words, Words) { return recolouring(words); }},
+      {std::regex("(?:turn|switch) (?:on|off) (.+)"), [](Words what, Words) { return change(what, {}); }},
+      {std::regex("(?:make|let|have|turn|get|can|could) (.+)"), [](Words words, Words) { return causation(words); }},
+      {std::regex("((?:the|his|her|its|their|a|an) .+|(?:he|she|it|they) (?:is|was|were|had|has|should) .+)"),
+       [](Words words, Words) { return causation(words); }},
+      {std::regex("[a-z]+ (?:up |down )?((?:the|his|her|its|their|this) .+)"),
+       [](Words what, Words) { return change(what.first(phrase_length(what)), what.subspan(phrase_length(what))); }},
+  };
+  return all;
+}
+
+Intent read_clause(const std::string& clause) {
+  const std::vector<std::string> words = words_of(clause);
+  Intent intent;
+  for (const Rule& rule : rules()) {
+    if (std::smatch groups; std::regex_match(clause, groups, rule.pattern)) {
+      intent = rule.read(words_of(groups.str(1)), words_of(groups.str(2)));
+      break;
+    }
+  }
+  const bool names_nothing = intent.changing.empty() && intent.appearing.empty();
+  if (!names_nothing || is_among(intent.kind, "background nothing") || grounding::is_global(intent.kind)) return intent;
+  if (has_any(words, backgrounds)) return {"background"};
+  return {global_kind(words).empty() ? "unknown" : global_kind(words)};
+}
+
+}  // namespace
+
+Intent read_instruction(const std::string& instruction) {
+  Intent whole;
+  if (instruction.size() > longest_instruction) return whole;
+  for (const std::string& clause : clauses_of(plain_form(instruction))) {
+    const Intent part = read_clause(clause);
+    std::ranges::copy(part.staying, std::back_inserter(whole.staying));
+    if (is_among(part.kind, "nothing unknown")) continue;
+    if (grounding::is_global(part.kind)) return part;
+    const bool is_swap = whole.kind == "remove" && part.kind == "add";
+    if (whole.kind != "background")
+      whole.kind = is_swap                                                                     ? "replace"
+                   : is_among(whole.kind, "unknown " + part.kind) || part.kind == "background" ? part.kind
+                                                                                               : "mixed";
+    std::ranges::copy(part.changing, std::back_inserter(whole.changing));
+    std::ranges::copy(part.appearing, std::back_inserter(whole.appearing));
+  }
+  return whole;
+}
+
+}  // namespace editgauge::ground
