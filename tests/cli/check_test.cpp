@@ -135,12 +135,12 @@ TEST_CASE_FIXTURE(Shell, "check sees unequal coords and edited_coords") {
 }
 
 TEST_CASE_FIXTURE(Shell, "keys that have no effect are reported") {
-  folder.write("c.yaml", fmt::format("parser_grounder_config: {{model: a}}\nname: ${{env:USER:me}}\n"
+  folder.write("c.yaml", fmt::format("expert_configs: {{model: a}}\nname: ${{env:USER:me}}\n"
                                      "dataset: {{path: pairs.jsonl, decoding: stored, background: [0, 0, 0]}}\n"
                                      "metric_configs: {{{}}}\n",
                                      fake_iou));
   const std::string arguments = "c.yaml --set metric_configs.iou.scope=edit_area" + with_fake();
-  const Has all("c.yaml:1: parser_grounder_config, name have no effect", "c.yaml:3: dataset.background has no effect",
+  const Has all("c.yaml:1: expert_configs, name have no effect", "c.yaml:3: dataset.background has no effect",
                 "scope has no effect on iou");
   CHECK(editgauge("check " + arguments).out == all);
   CHECK(editgauge("run --out night --quiet " + arguments).errors == all);

@@ -14,6 +14,8 @@ TEST_CASE("the code in the manual is the code that is compiled") {
   for (const char* file : {"pipe.cpp", "test.cpp", "CMakeLists.txt"})
     CHECK_MESSAGE(source("docs/guide/plugins.md") == Has(source(std::string("plugins/example/") + file)), file);
   CHECK(source("docs/guide/preparers.md") == Has(source("plugins/example_preparer/preparer.cpp")));
+  CHECK(source("docs/guide/plugins.md") == Has(source("tests/examples/brightness.cpp")));
+  CHECK(source("docs/guide/readers.md") == Has(source("tests/examples/album.cpp")));
   CHECK(source("docs/guide/library.md") == Has(source("tests/examples/library.cpp")));
 }
 

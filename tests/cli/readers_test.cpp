@@ -43,6 +43,26 @@ TEST_CASE_FIXTURE(Shelved, "a plugin's rows are scored from the images in their 
   CHECK(read_json(folder / "run/summary.json")["work"]["pairs_cached"] == 1);
 }
 
+TEST_CASE_FIXTURE(Shelved, "a reader that crashes on a reference costs that pair alone") {
+  folder.write("data/crash", "");
+  REQUIRE(with_reader(run).status == 0);
+  const std::vector<Json> results = read_json_lines(folder / "run/results.jsonl");
+  CHECK(to_text(results.at(0)["nulls"]) == Has("crashed"));
+  CHECK(results.at(1)["scores"]["l1"] == 0.5);
+}
+
+TEST_CASE_FIXTURE(Shelved, "merge refuses a shard from before its dataset changed") {
+  std::ignore = with_reader(run + "--shard 0/2");
+  shelve("ref.png");
+  std::ignore = with_reader(run + "--shard 1/2");
+  CHECK(refusal("merge run --out run") == Has("an earlier", "set.shelf", "--shard 0/2"));
+}
+
+TEST_CASE_FIXTURE(Shelved, "pipes describes a reader, and a run without it says how to load it") {
+  CHECK(with_reader("pipes shelf").out == Has(".shelf", "task"));
+  CHECK(refusal(run) == Has("not UTF-8", "--plugin-dir"));
+}
+
 TEST_CASE_FIXTURE(Shelved, "check and report reach the images in cells") {
   CHECK(with_reader("check configs/pixel.yaml --pairs data/set.shelf").out ==
         Has("unreadable_image", "shelf:2.edited"));

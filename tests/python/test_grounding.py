@@ -99,6 +99,26 @@ def test_it_refuses_a_new_view_another_picture_and_one_object_that_moved(aligned
         assert result["scores"]["psnr"] < 100
 
 
+def test_an_object_that_was_asked_to_grow_or_move_is_not_put_back(aligned):
+    def on_plain_ground(side, x):
+        ground = Image.new("RGB", (512, 512), "grey")
+        ground.paste(photo().resize((side, side)), (x, 256 - side // 2))
+        return ground
+
+    for edited, instruction in [
+        (on_plain_ground(440, 36), "Make the cat bigger"),
+        (on_plain_ground(352, 110), "Nudge the cat right"),
+    ]:
+        assert aligned(on_plain_ground(352, 80), edited, instruction)[1]["matrix"] is None
+
+
+def test_the_box_of_a_recoloured_object_does_not_change_the_transform(aligned):
+    pair = photo("ref/dog.jpg"), shifted(photo("edited/dog_red.jpg"), 12, 8), "Make the dog red"
+    found = aligned(*pair)[1]
+    assert np.abs(np.array(found["matrix"]) @ [256, 256, 1] - [268, 264]).max() < 0.5
+    assert aligned(*pair, coords=[[20, 100, 512, 512]], roles=["edit"])[1] == found
+
+
 def test_auto_finds_the_cat_and_the_dog_from_the_instruction(aligned, tmp_path):
     edited = photo("edited/catsign_to_dog_qwen2509.png")
     result, _ = aligned(photo(), edited, "Swap the cat for a golden retriever.", config="auto")

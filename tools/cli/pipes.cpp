@@ -115,6 +115,11 @@ ExitStatus execute(const PipesArguments& arguments, Terminal& terminal) {
     terminal.print(arguments.json ? to_text(pipe_json(preparer), 2) + '\n' : text);
     return ExitStatus::done;
   }
+  for (const RegisteredReader& reader : registry.readers()) {
+    if (reader.declaration.key != arguments.key) continue;
+    terminal.print(arguments.json ? to_text(pipe_json(reader), 2) + '\n' : describe(reader.declaration));
+    return ExitStatus::done;
+  }
   const RegisteredPipe& pipe = registry.pipe(arguments.key);
   const std::string text = arguments.markdown ? reference_page({&pipe.declaration, 1}) : describe(pipe.declaration);
   terminal.print(arguments.json ? to_text(pipe_json(pipe), 2) + '\n' : text);

@@ -90,7 +90,8 @@ ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
   const Pair pair = pair_of(arguments);
   if (arguments.config.empty() && pair.boxes.empty() && arguments.instruction.empty())
     throw Error("without --config, give an --instruction to find the boxes from, or a --box");
-  const std::string default_config = pair.boxes.empty() ? "auto" : "sam-iou-tiny";
+  const bool takes_auto = arguments.config.empty() && pair.boxes.empty();
+  const std::string default_config = takes_auto ? "auto" : "sam-iou-tiny";
   if (!arguments.overlay.empty()) require_picture_path(arguments.overlay, std::array{pair.ref, pair.edited});
   const Config config = load_config(arguments.config.empty() ? default_config : arguments.config, arguments.overrides);
   const Dataset in_pixels{.decoding = config.decoding};
@@ -119,7 +120,11 @@ ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
   if (!arguments.overlay.empty()) {
     write_sheet(arguments.overlay, loaded.sample.value(), result.scores, columns, pipeline.fingerprints());
   }
-  return record["nulls"].empty() ? ExitStatus::done : ExitStatus::incomplete;
+  // Which of auto's entries apply depends on the instruction and the picture.
+  const auto is_missing = [&](const Score& score) {
+    return score.null() != nullptr && (!takes_auto || score.null()->kind == NullKind::failed);
+  };
+  return std::ranges::any_of(result.scores, is_missing) ? ExitStatus::incomplete : ExitStatus::done;
 }
 
 }  // namespace

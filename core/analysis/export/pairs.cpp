@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <editgauge/error.hpp>
 
 #include "export/formats.hpp"
@@ -16,12 +17,15 @@ void add_boxes(const StoredPair& pair, const Json& input, Json& row) {
   }
   for (const Json& findings : pair.prepared) {
     const Preparation found = preparation_from(findings);
-    if (found.objects.empty()) continue;
+    // Boxes to keep alone would say that the edit's region is unknown, and not that it is empty.
+    if (std::ranges::count(found.objects, Role::edit, &FoundObject::role) == 0) continue;
+    row["found_in"] = Json::array();
     row["labels"] = Json::array();
     for (const FoundObject& object : found.objects) {
       row["coords"].push_back(to_json(object.box));
       row["roles"].push_back(name_of(object.role));
       row["labels"].push_back(object.label);
+      row["found_in"].push_back(object.is_in_edit ? "edited" : "ref");
     }
     return;
   }

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cluster/merger.hpp"
+#include "dataset/readers.hpp"
 #include "results/line_reader.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -94,9 +95,10 @@ void require_one_night(const std::map<std::size_t, StoredShard>& shards) {
         if (!edit.contains("path") || !edit.at("path").is_string()) return;
         const std::string path = edit.at("path");
         std::error_code absent;
-        const fs::file_time_type written = fs::last_write_time(path, absent);
-        if (!absent && written > end && written <= last_end && edit.value("sha256", Json()) != sha256(InputFile(path)))
-          replaced = path;
+        const fs::file_time_type written = fs::last_write_time(file_holding(path), absent);
+        if (absent || written <= end || written > last_end) return;
+        // A merge loads no reader, so it cannot tell which cells changed.
+        if (is_cell(path) || edit.value("sha256", Json()) != sha256(InputFile(path))) replaced = file_holding(path);
       });
     }
     if (!replaced.empty()) {

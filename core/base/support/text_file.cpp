@@ -63,8 +63,8 @@ void TextReader::decode(std::string_view piece) {
   unfinished_ += text;
   take_whole_lines();
   if (is_text) return;
-  throw Error("{}:{}: this is not UTF-8 text; check the path, or save it as UTF-8 (in Excel, as \"CSV UTF-8\")", name_,
-              lines_taken_ + 1);
+  throw NotText("{}:{}: this is not UTF-8 text; check the path, or save it as UTF-8 (in Excel, as \"CSV UTF-8\")",
+                name_, lines_taken_ + 1);
 }
 
 void TextReader::take_whole_lines() {

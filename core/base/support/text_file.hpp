@@ -1,5 +1,6 @@
 #pragma once
 
+#include <editgauge/error.hpp>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -7,6 +8,10 @@
 #include <string_view>
 
 namespace editgauge {
+
+struct NotText : Error {
+  using Error::Error;
+};
 
 /// A window that moves over a text file or a pipe. The bytes are UTF-8, or UTF-16 with its byte order mark, with any
 /// line ends. The window has valid UTF-8, with '\n' after each line. Other bytes, or a line past the limit, are errors.

@@ -13,8 +13,6 @@
 namespace editgauge {
 namespace {
 
-constexpr const char* hidden_secret = "(secret)";
-
 template <class Number>
 Number read_number(const Setting& setting, const Range& range, std::string_view kind) {
   const std::string expected(trim(fmt::format("{} {}", kind, describe(range))));

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <editgauge/error.hpp>
+#include <regex>
 
+#include "config/secrets.hpp"
 #include "config/substitution.hpp"
 #include "config/yaml.hpp"
 #include "support/text.hpp"
@@ -53,6 +55,11 @@ bool is_taken_by_an_entry(const Node& root, std::span<const std::string> steps) 
 
 NodePointer apply_override(const NodePointer& root, const std::string& assignment,
                            std::span<const std::string> checked_keys, const std::filesystem::path& folder) {
+  // A mistyped key never reaches its option, and the error would quote it.
+  static const std::regex key_and_value(R"((?:api[-_]?key|[?&]key|token|secret|password)\W{1,9}([\w.~+/=-]{8,500}))",
+                                        std::regex::icase);
+  for (std::sregex_iterator match(assignment.begin(), assignment.end(), key_and_value), end; match != end; ++match)
+    keep_secret(match->str(1), hidden_secret);
   const Origin origin{"--set " + assignment, folder};
   const std::size_t equals = assignment.find('=');
   const std::vector<std::string> steps = split(trim(std::string_view(assignment).substr(0, equals)), '.');

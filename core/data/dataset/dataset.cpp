@@ -8,6 +8,7 @@
 #include "dataset/row.hpp"
 #include "dataset/side_boxes.hpp"
 #include "dataset/suites/suites.hpp"
+#include "support/child_process.hpp"
 #include "support/files.hpp"
 #include "support/first_places.hpp"
 #include "support/limits.hpp"
@@ -107,16 +108,30 @@ void read_pairs(const DatasetSettings& settings, Dataset& dataset, std::vector<E
     dataset.folder = resolve_path({}, path.string());
     dataset.pairs = pairs_in_folder(dataset.folder, reporter);
     if (editors.empty()) editors = editors_in_folder(dataset.folder, reporter);
-  } else {
-    TextReader text(path);
-    const bool is_a_pipe = !fs::is_regular_file(path) || path == "/dev/stdin";
-    dataset.folder =
-        settings.root.empty() ? resolve_path({}, is_a_pipe ? "" : path.parent_path().string()) : settings.root;
-    if (read_suite(settings, text, dataset, reporter)) return;
-    dataset.pairs = pairs_of_rows(settings, reporter, [&](const RowSink& sink) {
-      (is_json(settings, text) ? read_json_rows : read_table_rows)(text, sink);
-    });
-  }
+  } else
+    try {
+      TextReader text(path);
+      const bool is_a_pipe = !fs::is_regular_file(path) || path == "/dev/stdin";
+      dataset.folder =
+          settings.root.empty() ? resolve_path({}, is_a_pipe ? "" : path.parent_path().string()) : settings.root;
+      if (read_suite(settings, text, dataset, reporter)) return;
+      dataset.pairs = pairs_of_rows(settings, reporter, [&](const RowSink& sink) {
+        (is_json(settings, text) ? read_json_rows : read_table_rows)(text, sink);
+      });
+    } catch (const NotText& fault) {
+      if (is_text_format(path)) throw;
+      throw Error("{}. If a plugin reads it, give --plugin-dir", fault.what());
+    }
+}
+
+/// A reader may crash on a cell, or start threads, and this process has yet to fork the worker.
+cv::Size size_of(const Dataset& dataset, const fs::path& image) {
+  const auto read = [&] {
+    const cv::Size size = dataset.readers.header(image, dataset.decoding.rendering).size;
+    return to_text({size.width, size.height});
+  };
+  const Json sides = Json::parse(is_cell(image) ? in_child_process(read, 60) : read());
+  return {sides.at(0).get<int>(), sides.at(1).get<int>()};
 }
 
 }  // namespace
@@ -174,9 +189,7 @@ void survey_boxes(const Dataset& dataset, Reporter& reporter) {
   for (std::size_t i = 0; i < dataset.pairs.size(); i += dataset.pairs.size() / sample_size + 1) {
     const Pair pair = dataset.pairs[i];
     try {
-      if (!pair.boxes.empty())
-        survey.add(pair.boxes, dataset.readers.header(dataset.locate(pair.ref), dataset.decoding.rendering).size,
-                   pair.may_be_xywh);
+      if (!pair.boxes.empty()) survey.add(pair.boxes, size_of(dataset, dataset.locate(pair.ref)), pair.may_be_xywh);
     } catch (const Error&) {
       continue;  // The pair's own null will say what is wrong with its image.
     }

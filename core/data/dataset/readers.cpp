@@ -32,10 +32,14 @@ std::optional<Cell> cell_at(const fs::path& image) {
 
 }  // namespace
 
+bool is_text_format(const fs::path& dataset) {
+  constexpr std::array suffixes{"", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt"};
+  return std::ranges::count(suffixes, lower_case(dataset.extension().string())) > 0;
+}
+
 const RegisteredReader* Readers::find(const fs::path& dataset, const std::string& key) const {
-  constexpr std::array our_suffixes{"", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt"};
   const std::string name = lower_case(dataset.filename().string());
-  if (key.empty() && std::ranges::count(our_suffixes, fs::path(name).extension().string()) > 0) return nullptr;
+  if (key.empty() && is_text_format(dataset)) return nullptr;
 
   std::vector<std::string> keys;
   const RegisteredReader* found = nullptr;
@@ -70,6 +74,8 @@ ImageHeader Readers::header(const fs::path& image, Rendering rendering) const {
 }
 
 bool is_cell(const fs::path& image) { return cell_at(image).has_value(); }
+
+fs::path file_holding(const fs::path& image) { return cell_at(image).value_or(Cell{image}).dataset; }
 
 void read_plugin_rows(const RegisteredReader& plugin, const fs::path& dataset, const std::string& dataset_as_written,
                       const Setting& options, const RowSink& sink) {

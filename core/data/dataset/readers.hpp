@@ -39,7 +39,13 @@ class Readers {
   Load load_;
 };
 
+/// Whether its suffix is one that no plugin is asked about.
+bool is_text_format(const std::filesystem::path& dataset);
+
 bool is_cell(const std::filesystem::path& image);
+
+/// The image's own file, or for a cell its dataset.
+std::filesystem::path file_holding(const std::filesystem::path& image);
 
 /// The plugin's rows, with a path for each cell that starts with `dataset_as_written`.
 void read_plugin_rows(const RegisteredReader& plugin, const std::filesystem::path& dataset,

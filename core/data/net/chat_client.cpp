@@ -39,7 +39,8 @@ ChatReply reply_in(const Json& answer) {
   };
   const Json& choice = answer.at("/choices/0"_json_pointer);
   const std::string text = text_in(choice.at("message"), "content");
-  return {text, json_in_reply(text), text_in(choice, "finish_reason"), text_in(answer, "model")};
+  return {text, json_in_reply(text), text_in(choice, "finish_reason"), text_in(answer, "model"),
+          text_in(choice.at("message"), "refusal")};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <editgauge/stage.hpp>
+#include <regex>
 
 #include "support/json_text.hpp"
 #include "support/permit.hpp"
@@ -21,7 +22,9 @@ constexpr std::string_view check_the_server = "Check that the server runs and th
 std::string completions_url(std::string base_url) {
   if (!is_url(base_url))
     throw Error("base_url is '{}', but must start with http:// or https://, as in http://127.0.0.1:8000/v1", base_url);
-  if (base_url.find('@') != std::string::npos) throw Error("base_url holds a password; give it as api_key");
+  if (std::regex_search(base_url,
+                        std::regex("@|[?&][^=]*(key|token|secret|sig|password|auth)[^=]*=", std::regex::icase)))
+    throw Error("base_url holds a key or a password; give it as api_key");
   const std::size_t end_of_path = std::min(base_url.find('?'), base_url.size());
   const std::string query = base_url.substr(end_of_path);
   base_url.erase(base_url.find_last_not_of('/', end_of_path - 1) + 1);
@@ -30,6 +33,16 @@ std::string completions_url(std::string base_url) {
 
 Json json_or_null(const std::string& text) try { return parse_json(text); } catch (const std::exception&) {
   return {};
+}
+
+/// An empty message with no reason for it is a server's fault, and so must not be kept.
+bool is_reply(const Json& answer) {
+  if (!answer.contains("/choices/0/message"_json_pointer)) return false;
+  const Json& choice = answer.at("/choices/0"_json_pointer);
+  const Json content = member_or_null(choice.at("message"), "content");
+  const Json reason = member_or_null(choice, "finish_reason");
+  return (content.is_string() && !trim(content.get_ref<const std::string&>()).empty()) || reason == "length" ||
+         reason == "content_filter" || member_or_null(choice.at("message"), "refusal").is_string();
 }
 
 /// Servers put their message in different places.
@@ -82,7 +95,9 @@ Json ChatServer::try_until_answered(const std::string& body) {
       if (is_last_try) give_up(fault.what(), check_the_server);
       continue;
     } catch (const TransientError& fault) {
-      if (is_last_try) fail_request(std::string(fault.what()).substr(endpoint_.url.size() + 2), false);
+      if (is_last_try)
+        fail_request(
+            std::string(fault.what()).substr(endpoint_.url.size() + 2) + "; check the server, or raise timeout", false);
       continue;
     } catch (const Error& fault) {
       give_up(fault.what(), check_the_server);
@@ -91,7 +106,7 @@ Json ChatServer::try_until_answered(const std::string& body) {
     const long status = response.status;
     if (status == 200) {
       Json answer = json_or_null(response.body);
-      if (answer.contains("/choices/0/message"_json_pointer)) return answer;
+      if (is_reply(answer)) return answer;
       if (is_last_try) fail_request(complaint_in(response, endpoint_.token) + ", which is no chat completion", false);
       continue;
     }
@@ -129,7 +144,7 @@ void ChatServer::fail_request(const std::string& cause, bool was_refused) {
   lock.unlock();
   give_up(fmt::format("{}: {} requests in a row failed, the last because {}", endpoint_.url,
                       failures_of_a_broken_server, cause),
-          was_refused ? "Check model, max_tokens and json_schema" : "Check the server, or raise timeout");
+          was_refused ? "Check model, max_tokens and json_schema" : "Check the server");
 }
 
 }  // namespace editgauge

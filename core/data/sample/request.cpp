@@ -7,6 +7,7 @@
 
 #include "api/names.hpp"
 #include "support/system.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
 namespace {
@@ -40,6 +41,11 @@ bool keep_covered_objects(Request& request) {
 std::optional<Score> null_for(const Request& request, const View& view, const Metric& metric) {
   if (uses_boxes(view, metric, request.edit_mask.has_value())) {
     const std::size_t boxes = boxes_in_use(request, metric).size();
+    for (const Json& findings : request.prepared) {
+      if (boxes == 0 && view.role != Role::keep && findings.contains("not_found"))
+        return Score::not_applicable(
+            fmt::format("found no '{}' in the edit", plain_text(findings.at("not_found").front())));
+    }
     if (boxes == 0 && view.role)
       return Score::not_applicable(fmt::format("the pair has no box with the role {}", name_of(*view.role)));
     std::vector<BoxEvidence> unusable = unusable_boxes(request, metric);

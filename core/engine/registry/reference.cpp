@@ -81,6 +81,11 @@ std::string describe(const PreparerDeclaration& preparer) {
   return fmt::format("{}\n  {}\n\nOptions\n{}", preparer.key, preparer.help, paragraphs(items_of(preparer.options), 2));
 }
 
+std::string describe(const ReaderDeclaration& reader) {
+  return fmt::format("{}\n  {}\n\nSuffixes\n  {}\n\nOptions\n{}", reader.key, reader.help,
+                     fmt::join(reader.suffixes, " "), paragraphs(items_of(reader.options), 2));
+}
+
 std::string config_reference_page() {
   std::vector<Option> top = top_level_keys();
   std::erase_if(top, [](const Option& key) { return key.help.empty(); });

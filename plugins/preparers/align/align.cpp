@@ -1,15 +1,14 @@
 #include <algorithm>
 #include <editgauge/plugin.hpp>
 #include <opencv2/imgproc.hpp>
-#include <regex>
 
+#include "common/english/instruction.hpp"
 #include "matching.hpp"
 
 namespace editgauge::align {
 namespace {
 
 constexpr int working_side = 1024;
-constexpr std::size_t longest_instruction = 2000;
 
 // In pixels of the working size.
 constexpr double feature_tolerance = 3;
@@ -22,27 +21,6 @@ constexpr double least_agreement = 0.5;  // Of the patches that were found at al
 // The share of the picture that the inliers must surround. One object that has moved must not pass for a drift.
 constexpr double least_spread = 0.25;
 constexpr double least_spread_if_asked_to_move = 0.6;
-
-bool mentions(const std::string& instruction, const std::regex& words) {
-  return std::regex_search(instruction.substr(0, longest_instruction), words);
-}
-
-bool asks_for_new_view(const std::string& instruction) {
-  static const std::regex words(
-      R"(\b(zoom(s|ed|ing)? (in|out|into|on)|zoom\W*$|crop (the (image|photo|picture|frame)|it|this|to|in|out)|re-?frame|uncrop|outpaint|pan (to|left|right|up|down)|)"
-      R"((extend|expand|widen|rotate|flip|mirror|shift|move|tilt|straighten) the (image|photo|picture|canvas|frame|scene|view)|(move|turn|tilt|rotate|pull) the camera|)"
-      R"(camera (angle|position|view)|viewpoint|point of view|perspective|close-?up|wide(-| )(angle|shot)|)"
-      R"((side|top|top-down|front|rear|back|aerial|overhead|eye|another|different|new) (view|angle)|(seen|view|viewed|shot) from)\b|视角|镜头|裁剪|扩图|特写)",
-      std::regex::icase);
-  return mentions(instruction, words);
-}
-
-bool asks_to_move_something(const std::string& instruction) {
-  static const std::regex words(
-      R"(\b(move|shift|enlarge|shrink|resize|scale|bigger|larger|smaller|closer|farther|further|centre|center)\b|移动|放大|缩小)",
-      std::regex::icase);
-  return mentions(instruction, words);
-}
 
 cv::Mat1b grey_at(const Image& image, cv::Size size) {
   cv::Mat1b grey;
@@ -63,14 +41,13 @@ cv::Mat1b usable_part(const PreparerRequest& request, cv::Size size) {
 
 class Estimate {
  public:
-  Estimate(const PreparerRequest& request, cv::Size size)
-      : size_(size),
-        ref_(grey_at(request.ref, size)),
-        edited_(grey_at(request.edited.value(), size)),
-        usable_(usable_part(request, size)),
+  Estimate(const PreparerRequest& request, const cv::Mat1b& usable, bool is_asked_to_move)
+      : size_(usable.size()),
+        ref_(grey_at(request.ref, size_)),
+        edited_(grey_at(request.edited.value(), size_)),
+        usable_(usable),
         patches_(ref_, edited_, usable_),
-        least_spread_(asks_to_move_something(request.text.instruction) ? least_spread_if_asked_to_move : least_spread) {
-  }
+        is_asked_to_move_(is_asked_to_move) {}
 
   /// Nothing if the evidence is weak. `own_size` is the edit's, before it was stretched to the reference's.
   [[nodiscard]] std::optional<Consensus> best(cv::Size own_size) const {
@@ -95,20 +72,21 @@ class Estimate {
       if (round < 2 && found.transform.distance_to(earlier, size_) > least_drift / 4) continue;
       const bool is_agreed =
           static_cast<double>(found.inliers.size()) >= least_agreement * static_cast<double>(matches.size());
-      return is_agreed && spread_of(found) >= least_spread_ ? std::optional(found) : std::nullopt;
+      return is_agreed && is_spread(found) ? std::optional(found) : std::nullopt;
     }
     return std::nullopt;
   }
 
-  /// As a share of what both images show.
-  [[nodiscard]] double spread_of(const Consensus& found) const {
+  [[nodiscard]] bool is_spread(const Consensus& found) const {
     std::vector<cv::Point2f> places;
     for (const Match& match : found.inliers) places.emplace_back(match.edited);
     std::vector<cv::Point2f> hull;
     cv::convexHull(places, hull);
-    const cv::Rect2d overlap =
-        cv::Rect2d(found.transform({}), found.transform(cv::Point(size_))) & cv::Rect2d({}, cv::Size2d(size_));
-    return cv::contourArea(hull) / overlap.area();
+    const cv::Rect2d reference(found.transform({}), found.transform(cv::Point(size_)));
+    const cv::Rect2d overlap = reference & cv::Rect2d({}, cv::Size2d(size_));
+    // An object that was enlarged fills more of the overlap, but no more of the reference.
+    return cv::contourArea(hull) >=
+           (is_asked_to_move_ ? least_spread_if_asked_to_move * reference.area() : least_spread * overlap.area());
   }
 
   cv::Size size_;
@@ -116,20 +94,32 @@ class Estimate {
   cv::Mat1b edited_;
   cv::Mat1b usable_;
   Patches patches_;
-  double least_spread_;
+  bool is_asked_to_move_;
 };
+
+/// What lies outside the edited region decides. If the instruction leaves everything in place, the region is evidence
+/// too, and then a pair gets the same transform with its boxes as without.
+std::optional<Consensus> estimate(const PreparerRequest& request, const english::Intent& intent, cv::Size size) {
+  const cv::Mat1b outside = usable_part(request, size);
+  auto from_outside = Estimate(request, outside, intent.moves).best(request.edited_size);
+  if (intent.moves || intent.kind == "unknown" || cv::countNonZero(outside) == size.area()) return from_outside;
+  auto from_all = Estimate(request, cv::Mat1b(size, 255), false).best(request.edited_size);
+  const bool is_contradicted = !from_all || (from_outside && from_outside->transform.distance_to(
+                                                                 from_all->transform, size) > 2 * patch_tolerance);
+  return is_contradicted ? from_outside : from_all;
+}
 
 class Aligner final : public Preparer {
  public:
   [[nodiscard]] Preparation prepare(const PreparerRequest& request) const override {
-    if (asks_for_new_view(request.text.instruction))
-      return {.facts = {{"reason", "the instruction asks for a new view"}}};
+    const english::Intent intent = english::read_instruction(request.text.instruction);
+    if (intent.kind == "view") return {.facts = {{"reason", "the instruction asks for a new view"}}};
     if (request.edited.value().digest() == request.ref.digest()) return {.matrix = cv::Matx23d::eye()};
 
     const cv::Size full = request.ref.size();
     const double factor = std::min(1.0, 1.0 * working_side / std::max(full.width, full.height));
     const cv::Size size(std::max(1, cvRound(factor * full.width)), std::max(1, cvRound(factor * full.height)));
-    const std::optional<Consensus> found = Estimate(request, size).best(request.edited_size);
+    const std::optional<Consensus> found = estimate(request, intent, size);
     if (!found) return {.facts = {{"reason", "too little of the picture matches"}}};
 
     Transform transform = found->transform;

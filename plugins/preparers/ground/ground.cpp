@@ -4,8 +4,8 @@
 #include <editgauge/locator.hpp>
 #include <editgauge/plugin.hpp>
 
+#include "common/english/instruction.hpp"
 #include "common/grounding.hpp"
-#include "instruction.hpp"
 
 namespace editgauge::ground {
 namespace {
@@ -22,6 +22,18 @@ constexpr std::size_t most_of_a_kind = 8;
 constexpr double margin_of_box = 0.05;
 constexpr double margin_of_image = 0.01;
 
+/// What to look for among the objects that should stay. An underscore stands for a space.
+constexpr std::string_view common_objects =
+    "person man woman child dog cat bird horse cow sheep elephant bear zebra giraffe lion monkey deer rabbit fish "
+    "butterfly car bus truck motorcycle bicycle train airplane boat traffic_light street_sign sign fire_hydrant "
+    "street_lamp bench trash_can house tower bridge statue tree flower potted_plant rock chair sofa bed table desk "
+    "cabinet shelf door window mirror picture_frame lamp clock vase pillow toilet sink bathtub refrigerator oven "
+    "microwave television laptop keyboard phone camera book bottle cup wine_glass bowl plate pot basket fork knife "
+    "spoon apple banana orange pizza cake sandwich doughnut bread salad umbrella backpack handbag suitcase hat shoe "
+    "ball racket skateboard surfboard kite guitar teddy_bear toy box candle";
+
+using english::Intent;
+using english::Phrase;
 using Boxes = std::vector<ScoredBox>;
 
 Box with_margin(const Box& box, cv::Size image) {
@@ -76,7 +88,7 @@ class Grounder final : public Preparer {
       : locator_(options, context),
         memory_(context),
         most_to_keep_(options.get<std::size_t>("keep")),
-        vocabulary_(words_of(common_objects)) {
+        vocabulary_(english::words_of(common_objects)) {
     for (std::string& name : vocabulary_) std::ranges::replace(name, '_', ' ');
   }
 
@@ -84,7 +96,7 @@ class Grounder final : public Preparer {
     const std::string& instruction = request.text.instruction;
     if (instruction.find_first_not_of(" \t\n") == std::string::npos)
       return grounding::without_region("unknown", "the pair has no instruction");
-    const Intent intent = read_instruction(instruction);
+    const Intent intent = english::read_instruction(instruction);
     if (grounding::is_global(intent.kind)) return grounding::without_region(intent.kind);
     if (intent.kind == "unknown")
       return grounding::without_region(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <editgauge/error.hpp>
 
 namespace editgauge::parser_grounder {
 
@@ -24,21 +25,25 @@ Json Convention::schema(std::span<const std::string> labels) const {
   return object_of({{"objects", {{"type", "array"}, {"items", found}}}});
 }
 
-std::optional<std::vector<FoundObject>> Convention::objects_in(const Json& reply, std::span<const std::string> labels,
-                                                               cv::Size sent, cv::Size image) const {
+std::vector<FoundObject> Convention::objects_in(const Json& reply, std::span<const std::string> labels, cv::Size sent,
+                                                cv::Size image) const {
   const Json& list = reply.contains("objects") ? reply.at("objects") : reply;
-  if (!list.is_array()) return std::nullopt;
+  if (!list.is_array()) throw Error("it has no list of boxes");
   const cv::Size2d whole = is_in_pixels ? sent : cv::Size(1000, 1000);
   std::vector<FoundObject> objects;
   for (const Json& item : list) {
-    if (!item.contains(field) || std::ranges::count(labels, item.value("label", Json()),
-                                                    [](const std::string& label) { return Json(label); }) == 0)
-      return std::nullopt;
+    if (!item.contains(field)) throw Error("a box has no {}; check box_convention", field);
+    if (std::ranges::count(labels, item.value("label", Json()), [](const std::string& label) { return Json(label); }) ==
+        0)
+      throw Error("it has a label that was not asked for");
     const Json& numbers = item.at(field);
     if (numbers.is_null()) continue;
     if (!numbers.is_array() || numbers.size() != 4 ||
         !std::all_of(numbers.begin(), numbers.end(), std::mem_fn(&Json::is_number)))
-      return std::nullopt;
+      throw Error("a box is not four numbers");
+    const double largest = *std::max_element(numbers.begin(), numbers.end());
+    if ((largest > 0 && largest <= 1) || largest > 1.1 * std::max(whole.width, whole.height))
+      throw Error("its boxes do not count {}; check box_convention", is_in_pixels ? "pixels" : "thousandths");
     const std::size_t x = is_y_first ? 1 : 0;
     const auto column = [&](std::size_t i) { return std::trunc(numbers[i].get<double>() / whole.width * image.width); };
     const auto row = [&](std::size_t i) { return std::trunc(numbers[i].get<double>() / whole.height * image.height); };

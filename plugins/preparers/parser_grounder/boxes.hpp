@@ -1,7 +1,6 @@
 #pragma once
 
 #include <editgauge/preparer.hpp>
-#include <optional>
 #include <span>
 
 namespace editgauge::parser_grounder {
@@ -18,10 +17,9 @@ struct Convention {
   [[nodiscard]] cv::Size size_to_send(cv::Size image, int longest_side) const;
   [[nodiscard]] Json schema(std::span<const std::string> labels) const;
 
-  /// In the pixels of `image`. Nothing if the reply is no list of boxes, or has a label that was not asked for.
-  [[nodiscard]] std::optional<std::vector<FoundObject>> objects_in(const Json& reply,
-                                                                   std::span<const std::string> labels, cv::Size sent,
-                                                                   cv::Size image) const;
+  /// In the pixels of `image`. Throws if the reply is no list of such boxes, or has a label that was not asked for.
+  [[nodiscard]] std::vector<FoundObject> objects_in(const Json& reply, std::span<const std::string> labels,
+                                                    cv::Size sent, cv::Size image) const;
 };
 
 inline constexpr std::array conventions{

@@ -85,7 +85,7 @@ class ParserGrounder final : public Preparer {
       const ChatReply reply = parser_->ask(question);
       const std::optional<Targets> targets = targets_in(reply.json, task);
       if (!targets) {
-        setback = unreadable("parser", reply);
+        setback = unreadable("parser", reply, "it lacks a known kind, or the objects for that kind");
       } else if (grounding::is_global(targets->kind)) {
         return grounding::without_region(targets->kind);
       } else if (Preparation found = in_source(request.ref, *targets, attempt); found.null) {
@@ -112,10 +112,11 @@ class ParserGrounder final : public Preparer {
             .schema = options_.has("grounder_prompt") ? Json() : convention_.schema(labels)};
   }
 
-  static Null unreadable(std::string_view model, const ChatReply& reply) {
-    if (reply.finish_reason == "length")
-      return {NullKind::failed, fmt::format("the {}'s reply was cut off; raise max_tokens", model)};
-    return {NullKind::failed, fmt::format("the {}'s reply cannot be read: {:.200}", model, reply.text)};
+  static Null unreadable(std::string_view model, const ChatReply& reply, std::string_view cause) {
+    if (const std::string fault = reply.fault(); !fault.empty())
+      return {NullKind::failed, fmt::format("the {}: {}", model, fault)};
+    return {NullKind::failed, fmt::format("the {}'s reply cannot be read: {}. Another seed asks anew. It was: {:.200}",
+                                          model, cause, reply.text)};
   }
 
   /// Its null says why it has no object.
@@ -125,11 +126,15 @@ class ParserGrounder final : public Preparer {
     ChatRequest question = grounder_request(sent, labels);
     question.attempt = attempt;
     const ChatReply reply = grounder_->ask(question);
-    auto objects = convention_.objects_in(reply.json, labels, sent.size(), image.size());
-    if (!objects) return {.null = unreadable("grounder", reply)};
-    if (objects->empty())
-      return {.null = Null{NullKind::not_applicable, fmt::format("found no '{}' in the {}", labels.front(), called)}};
-    return {.objects = std::move(*objects)};
+    Preparation found;
+    try {
+      found.objects = convention_.objects_in(reply.json, labels, sent.size(), image.size());
+    } catch (const Error& fault) {
+      return {.null = unreadable("grounder", reply, fault.what())};
+    }
+    if (found.objects.empty())
+      found.null = Null{NullKind::not_applicable, fmt::format("found no '{}' in the {}", labels.front(), called)};
+    return found;
   }
 
   [[nodiscard]] Preparation in_source(const Image& source, const Targets& targets, int attempt) const {

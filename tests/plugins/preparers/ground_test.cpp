@@ -108,9 +108,23 @@ TEST_CASE_FIXTURE(Grounded, "a source is looked at once for all nights, and expo
   REQUIRE(editgauge(run + " --pairs sub/frozen.jsonl --out frozen --set prepare.ground=false").status == 0);
   for (const char* field : {"scores", "editor", "meta"}) {
     Json frozen = read_json_lines(folder / "frozen/results.jsonl").at(0)[field];
-    if (frozen.contains("labels")) frozen.erase("labels");
+    for (const char* added : {"labels", "found_in"}) {
+      if (frozen.contains(added)) frozen.erase(added);
+    }
     CHECK(frozen == read_json_lines(folder / "second/results.jsonl").at(0)[field]);
   }
+}
+
+TEST_CASE_FIXTURE(Grounded, "an addition that is missing says so, and is scored the same after an export") {
+  folder.write("p.jsonl", R"({"key": "a", "ref": "ref.png", "edited": "more.png", "instruction": "Add a banana"})");
+  const std::string run = "run g.yaml --set metric_configs.kept.role=edit" + with_fake();
+  std::ignore = editgauge(run + " --pairs p.jsonl --out first");
+  REQUIRE(editgauge("export first --format pairs --out frozen.jsonl").status == 0);
+  std::ignore = editgauge(run + " --pairs frozen.jsonl --out frozen");
+  const Json first = read_json_lines(folder / "first/results.jsonl").at(0);
+  CHECK(to_text(first["nulls"]) == Has("found no 'banana' in the edit"));
+  CHECK(first["scores"]["outside"] > 0);
+  CHECK(read_json_lines(folder / "frozen/results.jsonl").at(0)["scores"] == first["scores"]);
 }
 
 TEST_CASE_FIXTURE(Grounded, "locate gives a phrase's boxes, from the detector or from a segmenter's masks") {

@@ -1,4 +1,4 @@
-#include "preparers/ground/instruction.hpp"
+#include "common/english/instruction.hpp"
 
 #include "helpers.hpp"
 #include "property.hpp"
@@ -8,8 +8,8 @@ namespace {
 
 /// Such as "replace: cat > dog". An owner follows its part in brackets.
 std::string reading_of(const std::string& instruction) {
-  const ground::Intent intent = ground::read_instruction(instruction);
-  const auto listed = [](const std::vector<ground::Phrase>& phrases) {
+  const english::Intent intent = english::read_instruction(instruction);
+  const auto listed = [](const std::vector<english::Phrase>& phrases) {
     std::string text;
     for (const auto& [words, head, owner, side, is_plural] : phrases)
       text += (text.empty() ? " " : ", ") + words + (owner.empty() ? "" : " (" + owner + ")") +
@@ -60,6 +60,19 @@ TEST_CASE("an instruction says what kind of edit it is, what changes and what ap
       {"Increase the contrast", "tone"},
       {"Apply a vintage filter", "tone"},
       {"Zoom out", "view"},
+      {"Flip the image horizontally", "view"},
+      {"Show the tram from above", "view"},
+      {"Make it warmer and zoom in", "view"},
+      {"Remove the rear view mirror without changing the perspective", "remove: rear view mirror"},
+      {"Make the kettle bigger", "move: kettle > kettle"},
+      {"Increase the size of the kettle by 25%", "move: kettle > kettle"},
+      {"Add snow on the roof", "add > snow"},
+      {"Remove the haze from the photo", "tone"},
+      {"Turn the landscape into an oil painting", "style"},
+      {"Replace the street with a river", "replace: street > river"},
+      {"Remove everything except the tram", "background"},
+      {"Replace the word SALE with OPEN", "text: text"},
+      {"The goat lowers its head", "attribute: goat > goat"},
       {"Hang a painting on the wall", "add > painting"},
       {"Remove the cup. Then make the whole picture warmer.", "tone"},
       {"把狗换成猫", "unknown"},
@@ -68,7 +81,7 @@ TEST_CASE("an instruction says what kind of edit it is, what changes and what ap
 }
 
 TEST_CASE("any run of words gives phrases that are not empty") {
-  const auto words = ground::words_of(
+  const auto words = english::words_of(
       "make the a of dog's dogs' and , . 'x' \" red into with give it her on left have no add remove change to color "
       "there be instead put far all");
   check_property(
@@ -76,10 +89,10 @@ TEST_CASE("any run of words gives phrases that are not empty") {
         std::string instruction;
         for (int count = any_of(0, 9); count > 0; --count)
           instruction += words.at(any_of<std::size_t>(0, words.size())) + " ";
-        const ground::Intent intent = ground::read_instruction(instruction);
+        const english::Intent intent = english::read_instruction(instruction);
         for (const auto& phrases : {intent.changing, intent.appearing})
           RC_ASSERT(std::ranges::none_of(
-              phrases, [](const ground::Phrase& phrase) { return phrase.text.empty() || phrase.head.empty(); }));
+              phrases, [](const english::Phrase& phrase) { return phrase.text.empty() || phrase.head.empty(); }));
       },
       5000);
   CHECK(reading_of("add a " + std::string(3900, 'x')).starts_with("add"));

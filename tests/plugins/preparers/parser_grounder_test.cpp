@@ -9,7 +9,7 @@
 namespace editgauge::test {
 namespace {
 
-using namespace std::chrono_literals;
+using namespace std::literals;
 
 constexpr const char* api_key = "sk-0123456789abcdef";
 
@@ -107,11 +107,37 @@ TEST_CASE_FIXTURE(Served, "each convention's boxes come to the reference's pixel
 TEST_CASE_FIXTURE(Served, "a reply that cannot be used is asked for three times, and then is a null") {
   boxes = R"([{"label": "dog", "bbox_2d": [0, 0, 500, 500]}])";
   CHECK(run().status == 3);
-  CHECK(to_text(found()["null"]) == Has("failed", "reply cannot be read", "dog"));
+  CHECK(to_text(found()["null"]) == Has("failed", "reply cannot be read", "not asked for", "dog"));
   CHECK(requests.size() == 6);
   parsed = R"({"kind": "style", "edited_objects": []})";
   CHECK(run("seed=9").status == 3);
   CHECK(to_text(found()) == Has("not_applicable", "global"));
+}
+
+TEST_CASE_FIXTURE(Served, "boxes in another convention are a failure, and not an absent object") {
+  for (const char* box :
+       {R"("box_2d": [0, 0, 500, 500])", R"("bbox_2d": [0.1, 0.1, 0.5, 0.5])", R"("bbox_2d": [0, 0, 2560, 2560])"}) {
+    boxes = fmt::format(R"([{{"label": "cat", {}}}])", box);
+    std::ignore = run("keep=0", "--no-cache");
+    CHECK(to_text(found()["null"]) == Has("failed", "box_convention"));
+  }
+}
+
+TEST_CASE_FIXTURE(Served, "an empty reply is not kept") {
+  const std::string sound = std::exchange(parsed, "");
+  CHECK(run().status == 3);
+  parsed = sound;
+  CHECK(run().status == 0);
+}
+
+TEST_CASE_FIXTURE(Served, "a key in the wrong place is refused, and is not printed") {
+  for (const std::string& mistake :
+       {"apikey=sk-misplaced"s, "api_key:sk-misplaced"s, "api_key=[sk-misplaced]"s, "parser='{api_key: sk-misplaced'"s,
+        "base_url=" + server.url() + "/v1?key=sk-misplaced"}) {
+    const Outcome outcome = run(mistake);
+    CHECK(outcome.status == 2);
+    CHECK_MESSAGE(outcome.errors.find("misplaced") == std::string::npos, outcome.errors);
+  }
 }
 
 TEST_CASE_FIXTURE(Served, "the key reaches its own server, and no file, message or other server") {

@@ -23,10 +23,18 @@ struct ChatRequest {
 };
 
 struct ChatReply {
+  /// Why it is no whole answer, if it was refused, filtered or cut off. Otherwise empty.
+  [[nodiscard]] std::string fault() const {
+    if (!refusal.empty()) return "the model refused: " + refusal;
+    if (finish_reason == "content_filter") return "the server's content filter stopped the reply";
+    return finish_reason == "length" ? "the reply was cut off; raise max_tokens" : "";
+  }
+
   std::string text{};
   Json json{};  ///< the first list or object in the text, also if it is fenced or as Python prints it; else null
   std::string finish_reason{};  ///< "length" if it was cut off
   std::string model{};          ///< as the server calls it
+  std::string refusal{};
 };
 
 /// A model on a server. Any number of threads may ask at once.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace editgauge::ground {
+namespace editgauge::english {
 namespace {
 
 constexpr std::string_view sides = "left right top bottom middle";
@@ -14,9 +14,8 @@ constexpr std::string_view irregular_plurals =
     "people men women children feet teeth geese mice cattle crowd fruit food furniture";
 constexpr std::string_view nouns_in_ing =
     "building ceiling painting drawing clothing earring wedding dining parking lighting railing awning icing frosting "
-    "topping "
-    "dressing pudding dumpling duckling stocking legging living spring string swing thing writing lettering lightning "
-    "morning evening";
+    "topping dressing pudding dumpling duckling stocking legging living spring string swing thing writing lettering "
+    "lightning morning evening";
 
 bool is_possessive(const std::string& word) { return word.ends_with("'s") || word.ends_with("s'"); }
 
@@ -58,7 +57,7 @@ Phrase phrase_of(Words words) {
   if (of != words.end() && of + 1 != words.end() &&
       (is_among(of[1], determiners) || is_among(of[-1], aspects) || is_among(of[-1], amounts)))
     return part_of(phrase_of({words.begin(), of}), phrase_of({of + 1, words.end()}));
-  if (words.size() > 1 && is_among(words.back(), "color colour material texture size"))
+  if (words.size() > 1 && is_among(words.back(), "color colour tone material texture size"))
     return phrase_of(words.first(words.size() - 1));
   return {.text = fmt::format("{}", fmt::join(words, " ")), .head = of[-1]};
 }
@@ -88,7 +87,9 @@ std::size_t subject_length(Words words) {
     const std::string& word = words[i];
     const bool describes = is_among(word, colours) || is_among(word, qualities);
     const bool is_noun_too = i > 0 && word == "light" && is_among(words[i - 1], "traffic street stop");
-    if (has_noun && (describes || is_among(word, verbs)) && !is_noun_too) return i;
+    const bool is_verb_in_s = word.ends_with('s') && is_among(word.substr(0, word.size() - 1), verbs) &&
+                              i + 1 < words.size() && is_among(words[i + 1], determiners);
+    if (has_noun && (describes || is_among(word, verbs) || is_verb_in_s) && !is_noun_too) return i;
     has_noun = !describes && !is_among(word, determiners) && !is_possessive(word) && word != "of";
   }
   // With nothing after the phrase, its last word must be what is asked for.
@@ -115,4 +116,4 @@ std::vector<Phrase> phrases_in(Words words) {
   return phrases;
 }
 
-}  // namespace editgauge::ground
+}  // namespace editgauge::english

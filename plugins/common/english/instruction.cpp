@@ -5,7 +5,7 @@
 
 #include "common/grounding.hpp"
 
-namespace editgauge::ground {
+namespace editgauge::english {
 namespace {
 
 constexpr std::size_t longest_instruction = 4000;
@@ -22,6 +22,8 @@ std::string plain_form(std::string text) {
       {std::regex(R"([":()*\t\r])"), " "},
       {std::regex(" +"), " "},
       {std::regex(R"(\bblack (and|&) white\b(?! [a-z]))"), "black-and-white"},
+      {std::regex("depth map"), "depth-map"},
+      {std::regex(" without (changing|altering|moving|touching) "), " , keeping "},
       {std::regex(R"(\b(inste?a?d of|in place of)\b)"), "instead of"},
   });
   for (char& letter : text) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
@@ -33,7 +35,7 @@ std::string plain_form(std::string text) {
 std::vector<std::string> clauses_of(const std::string& text) {
   static const std::regex boundary(
       R"( \. |(?: ,| and| then| but| while)+ (?=(?:add|put|place|insert|remove|delete|erase|replace|swap|change|turn|make|let|give|)"
-      R"(paint|keep|keeping|leave|leaving|move|get rid|take|have|apply|preserve|preserving|maintain|maintaining|do not|don't) ))");
+      R"(paint|keep|keeping|leave|leaving|move|get rid|take|have|apply|restore|zoom|crop|preserve|preserving|maintain|maintaining|do not|don't) ))");
   static const std::regex politeness(
       R"(^(?: |,|(?:please|now|also|then|just|simply|kindly|maybe|let's|lets|let us|what if|how about|try to|help me|)"
       R"((?:can|could|would|will) (?:you|we)|is it possible to|i(?: want| need| would like|'d like)(?: you)?(?: to)?) )+)");
@@ -46,8 +48,17 @@ std::vector<std::string> clauses_of(const std::string& text) {
   return clauses;
 }
 
+bool asks_for_new_view(const std::string& clause) {
+  static const std::regex words(
+      R"(\b(zoom(s|ed|ing)? (in|out|into|on)|zoom$|crop (it|this|to|in|out)|re-?frame|uncrop|outpaint|pan (to|left|right|up|down)|)"
+      R"((crop|extend|expand|widen|rotate|flip|mirror|shift|move|tilt|straighten) (the|this) (image|photo|picture|canvas|frame|scene|view|horizon)|)"
+      R"((move|turn|tilt|rotate|pull) the camera|^(get|go|move|step) (closer|back)|^(show|view) .+ from|)"
+      R"(camera (angle|position|view)|viewpoint|point of view|perspective|close-?up|wide(-| )(angle|shot)|)"
+      R"((side|top|top-down|front|rear|back|aerial|overhead|eye|another|different|new) (view(?! mirror)|angle))\b|视角|镜头|裁剪|扩图|特写)");
+  return std::regex_search(clause, words);
+}
+
 std::string global_kind(Words words) {
-  if (has_any(words, views)) return "view";
   if (has_any(words, weathers)) return "weather";
   if (has_any(words, styles)) return "style";
   return has_any(words, tones) ? "tone" : "";
@@ -82,9 +93,19 @@ std::vector<Phrase> subjects_in(Words words) {
   return phrases;
 }
 
+/// Of what is added or removed. Snow on a roof is a thing like any other.
+std::string global_kind_unless_placed(Words what) {
+  const Words rest = what.subspan(phrase_length(what));
+  const std::vector<Phrase> place =
+      rest.empty() || !is_among(rest.front(), "on onto from off") ? std::vector<Phrase>() : things_in(rest.subspan(1));
+  const bool is_everywhere =
+      is_whole_picture(place) || is_among(place.front().head, places) || is_among(place.front().head, backgrounds);
+  return is_everywhere ? global_kind(things_in(what)) : "";
+}
+
 Intent addition(Words what) {
   Intent intent{"add", {}, things_in(what)};
-  if (const std::string kind = global_kind(intent.appearing); !kind.empty()) return {kind};
+  if (const std::string kind = global_kind_unless_placed(what); !kind.empty()) return {kind};
   if (!intent.appearing.empty() && is_among(intent.appearing.front().head, backgrounds)) return {"background"};
   if (has_any(what, "quoted")) return {"text", {}, {{"text", "text"}}};
   if (has_any(what.first(phrase_length(what)), "effect")) return {"style"};
@@ -93,7 +114,7 @@ Intent addition(Words what) {
 
 Intent removal(Words what) {
   Intent intent{"remove", things_in(what)};
-  if (const std::string kind = global_kind(intent.changing); !kind.empty()) return {kind};
+  if (const std::string kind = global_kind_unless_placed(what); !kind.empty()) return {kind};
   if (!intent.changing.empty() && is_among(intent.changing.front().head, backgrounds)) return {"background"};
   if (intent.changing.empty() && has_any(what, "quoted")) return {"text", {{"text", "text"}}};
   return intent;
@@ -102,9 +123,11 @@ Intent removal(Words what) {
 /// The subject should become what the other words say. `replaces` if the verb says that they name another thing.
 Intent change(Words subject, Words result, bool replaces = false) {
   std::vector<Phrase> old = things_in(subject);
-  if (old.empty() && has_any(subject, "quoted")) return {"text", {{"text", "text"}}};
+  if ((old.empty() && has_any(subject, "quoted")) || (!old.empty() && old.front().text.starts_with("word ")))
+    return {"text", {{"text", "text"}}};
   const std::string head = old.empty() ? "" : old.front().head;
   if (is_among(head, backgrounds)) return {"background"};
+  if (is_among(head, "view angle")) return {"view"};
   if (is_among(head, "time")) return {"weather"};
   if (has_any(result, "quoted") || is_among(head, "text word words lettering writing caption title"))
     return {"text", old};
@@ -119,12 +142,14 @@ Intent change(Words subject, Words result, bool replaces = false) {
                              : !global_kind(old).empty() ? global_kind(old)
                                                          : global_kind(result);
     if (!kind.empty()) return {kind};
+    if (head == "everything" && has_any(result, colours)) return {"tone"};
     // "Make it a black sheep" is about the sheep that is there.
     const std::vector<Phrase> named = things_in(result);
     if (head != "it" || named.empty() || !is_among(result.front(), "a an"))
       return {head == "scene" ? "background" : "unknown"};
     return {"replace", {{named.front().head, named.front().head}}, named};
   }
+  if (is_among(head, places) && !global_kind(result).empty()) return {global_kind(result)};
   const Words rest = result.subspan(std::min<std::size_t>(1, result.size()));
   const std::string first = result.empty() ? "" : result.front();
   if (is_among(first, "disappear vanish gone removed")) return {"remove", old};
@@ -144,8 +169,9 @@ Intent change(Words subject, Words result, bool replaces = false) {
   if (is_colour) return {"color", old};
   const bool is_quality = has_any(subject, aspects) || is_among(first, qualities) || is_among(first, verbs);
   if (!named.empty() && !is_quality && (replaces || is_among(first, "a an"))) return {"replace", old, named};
+  if (is_among(head, places) && !has_any(result, motions)) return {"style"};
   // It may take up other room than it did.
-  return {"attribute", old, old};
+  return {has_any(subject, motions) || has_any(result, motions) ? "move" : "attribute", old, old};
 }
 
 /// For words that follow "make" or "let".
@@ -184,7 +210,8 @@ const std::vector<Rule>& rules() {
       {std::regex("(?:keep|keeping|leave|leaving|preserve|preserving|maintain|maintaining|do not|don't|ensure|make "
                   "sure) (?!only|nothing)(.+)"),
        [](Words what, Words) { return Intent{.kind = "nothing", .staying = subjects_in(what)}; }},
-      {std::regex("(?:extract|isolate|cut out) (.+)"),
+      {std::regex(
+           "(?:extract|isolate|cut out|keep only|.*everything .*(?:except(?: for)?|but|apart from|other than)) (.+)"),
        [](Words what, Words) { return Intent{.kind = "background", .staying = subjects_in(what)}; }},
       {std::regex("(?:add|put|place|use|have) (.+) instead of (.+)"),
        [](Words now, Words old) { return change(old, now, true); }},
@@ -200,7 +227,8 @@ const std::vector<Rule>& rules() {
       {std::regex("there (?:should|must) (?:be no|not be) (.+)"), [](Words what, Words) { return removal(what); }},
       {std::regex("(?:move|put|place|transport) (it|him|her|them|the .+?) (?:to|in|on|into|onto|at) an? (.+)"),
        [](Words what, Words) { return Intent{.kind = "background", .staying = subjects_in(what)}; }},
-      {std::regex("(?:move|shift|relocate|rotate|flip|enlarge|shrink|resize|put|place) (the .+)"),
+      {std::regex("(?:move|shift|relocate|rotate|flip|enlarge|shrink|resize|scale|scale up|scale "
+                  "down|nudge|slide|push|pull|drag|center|centre|reposition|put|place) (the .+)"),
        [](Words what, Words) {
          return is_whole_picture(things_in(what)) ? Intent{"view"} : Intent{"move", things_in(what), things_in(what)};
        }},
@@ -241,6 +269,7 @@ Intent read_clause(const std::string& clause) {
       break;
     }
   }
+  if (intent.kind != "nothing" && asks_for_new_view(clause)) return {"view"};
   const bool names_nothing = intent.changing.empty() && intent.appearing.empty();
   if (!names_nothing || is_among(intent.kind, "background nothing") || grounding::is_global(intent.kind)) return intent;
   if (has_any(words, backgrounds)) return {"background"};
@@ -252,11 +281,14 @@ Intent read_clause(const std::string& clause) {
 Intent read_instruction(const std::string& instruction) {
   Intent whole;
   if (instruction.size() > longest_instruction) return whole;
+  std::string global;
   for (const std::string& clause : clauses_of(plain_form(instruction))) {
     const Intent part = read_clause(clause);
     std::ranges::copy(part.staying, std::back_inserter(whole.staying));
     if (is_among(part.kind, "nothing unknown")) continue;
-    if (grounding::is_global(part.kind)) return part;
+    if (part.kind == "view") return part;
+    whole.moves |= part.kind == "move";
+    if (grounding::is_global(part.kind) && global.empty()) global = part.kind;
     const bool is_swap = whole.kind == "remove" && part.kind == "add";
     if (whole.kind != "background")
       whole.kind = is_swap                                                                     ? "replace"
@@ -265,7 +297,7 @@ Intent read_instruction(const std::string& instruction) {
     std::ranges::copy(part.changing, std::back_inserter(whole.changing));
     std::ranges::copy(part.appearing, std::back_inserter(whole.appearing));
   }
-  return whole;
+  return global.empty() ? whole : Intent{.kind = global, .moves = whole.moves};
 }
 
-}  // namespace editgauge::ground
+}  // namespace editgauge::english

@@ -4,7 +4,7 @@
 
 #include "words.hpp"
 
-namespace editgauge::ground {
+namespace editgauge::english {
 
 /// Something that an instruction names.
 struct Phrase {
@@ -24,4 +24,4 @@ std::size_t subject_length(Words words);
 /// The phrase that starts the words, and any that are joined to it by "and" or commas.
 std::vector<Phrase> phrases_in(Words words);
 
-}  // namespace editgauge::ground
+}  // namespace editgauge::english

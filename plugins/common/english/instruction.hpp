@@ -5,7 +5,7 @@
 
 #include "phrase.hpp"
 
-namespace editgauge::ground {
+namespace editgauge::english {
 
 /// What an instruction asks for.
 struct Intent {
@@ -14,9 +14,10 @@ struct Intent {
   std::vector<Phrase> changing;   ///< in the source
   std::vector<Phrase> appearing;  ///< in the edit
   std::vector<Phrase> staying;    ///< those that it says to keep
+  bool moves = false;             ///< some part of it moves or resizes an object
 };
 
 /// By rules for English.
 Intent read_instruction(const std::string& instruction);
 
-}  // namespace editgauge::ground
+}  // namespace editgauge::english

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace editgauge::ground {
+namespace editgauge::english {
 
 std::vector<std::string> words_of(std::string_view text) {
   std::vector<std::string> words;
@@ -20,4 +20,4 @@ bool has_any(Words words, std::string_view list) {
   return std::ranges::any_of(words, [&](const std::string& word) { return is_among(word, list); });
 }
 
-}  // namespace editgauge::ground
+}  // namespace editgauge::english
