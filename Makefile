@@ -31,7 +31,7 @@ REFERENCE_PYTHON := PYTHONPATH=tools/dev $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
 .PHONY: build demo test install package packages docs lint format parity bench cuda-check gpu-bundle gpu-verify
-.PHONY: wheel cluster meaning scale grounding objects simulate sanitize fuzz verify test-data print-env
+.PHONY: wheel cluster meaning scale grounding judge-server judging objects simulate sanitize fuzz verify test-data print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge editgauge_python
@@ -90,6 +90,7 @@ bench: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 bench: build $(PEERS)/.complete
 	$(BIN)/cmake --build --preset default --target model_timer scripted_pipe
 	PYTHONPATH=build/python $(BIN)/python tools/dev/bench/python_call.py build/tests/fixtures/scripted_pipe
+	$(BIN)/python tools/dev/bench/judge_calls.py build/bin/editgauge
 	PYTHONPATH=tools/dev/reference $(PEERS)/bin/python tools/dev/bench/bench.py build --device $(DEVICE) \
 	  $(if $(FULL),--full) $(if $(SIZES),--sizes $(SIZES)) $(OPTIONS)
 
@@ -145,6 +146,15 @@ grounding: build
 	build/tests/editgauge_tests --no-skip --test-case='the real SigLIP*'
 	$(BIN)/python tools/dev/grounding.py build/bin/editgauge
 
+JUDGE ?= HuggingFaceTB/SmolVLM-256M-Instruct
+PORT ?= 8000
+
+judge-server: $(REFERENCE)/.complete
+	$(REFERENCE)/bin/transformers serve $(JUDGE) --host 127.0.0.1 --port $(PORT) --dtype float32
+
+judging: build $(REFERENCE)/.complete
+	$(BIN)/python tools/dev/judging.py build/bin/editgauge $(REFERENCE)/bin/transformers $(JUDGE)
+
 objects: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 objects: build $(REFERENCE)/.complete
 	$(BIN)/python tools/dev/count_coins.py build/bin/editgauge
@@ -161,7 +171,7 @@ simulate: build/build.ninja
 	build/tests/simulate_gate
 
 verify: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
-verify: parity scale grounding objects cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
+verify: parity scale grounding judging objects cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/dev/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/dev/reference/check_meta_checkpoint.py build/bin/editgauge
 	$(REFERENCE_PYTHON) tools/dev/reference/check_suite_models.py build/bin/editgauge
@@ -169,7 +179,7 @@ verify: parity scale grounding objects cluster simulate sanitize fuzz packages c
 	$(REFERENCE_PYTHON) tools/dev/reference/check_grading.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete
-	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display text_models; do \
+	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display text_models rankings; do \
 	  $(REFERENCE_PYTHON) tools/dev/reference/make_$$name.py || exit; \
 	done
 

@@ -46,6 +46,14 @@ def write_lines(file, rows):
     Path(file).write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
+def read_lines(file):
+    return [json.loads(line) for line in Path(file).read_text().splitlines()]
+
+
+def read_json(file):
+    return json.loads(Path(file).read_text())
+
+
 def wait_for(condition, seconds=600):
     deadline = time.monotonic() + seconds
     while not (found := condition()):

@@ -1,12 +1,12 @@
 #include "check/check.hpp"
 
-#include "commands.hpp"
 #include "support/text.hpp"
+#include "worker.hpp"
 
 namespace editgauge::cli {
 namespace {
 
-struct CheckArguments : PipelineArguments {
+struct CheckArguments : WorkerArguments {
   DatasetArguments dataset;
   bool deep = false;
   bool json = false;
@@ -18,7 +18,7 @@ ExitStatus execute(const CheckArguments& arguments, Terminal& terminal) {
   const Findings findings = check({.config = arguments.config,
                                    .overrides = arguments.overrides,
                                    .dataset = dataset,
-                                   .pipeline = arguments.settings,
+                                   .pipeline = arguments.settings_with_cache(),
                                    .deep = arguments.deep});
   terminal.print(arguments.json ? to_text(findings.to_json(), 2) + '\n' : findings.to_text());
   return findings.count(Severity::error) > 0 ? ExitStatus::answer_is_no : ExitStatus::done;
@@ -33,7 +33,7 @@ Command add_check(CLI::App& app) {
   add_dataset_options(*command, arguments->dataset);
   command->add_flag("--deep", arguments->deep, "Also decode every image, and load the models that are here");
   command->add_flag("--json", arguments->json, "Print JSON");
-  add_pipeline_options(*command, *arguments);
+  arguments->add_to(*command);
   command->footer("Example:\n  editgauge check sam-iou --pairs pairs.csv");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }

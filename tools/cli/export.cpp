@@ -10,13 +10,20 @@ struct ExportArguments {
   std::string format;
   std::filesystem::path out;
   std::string entry;
+  std::filesystem::path rules;
+  bool head_tail = false;
 };
 
 std::string text_of(const Roster& roster, const ExportArguments& arguments) {
+  if (arguments.format != "preferences" && (arguments.head_tail || !arguments.rules.empty()))
+    throw Error("--rules and --head-tail are for --format preferences; leave them out");
   if (arguments.format == "coco") return as_coco(roster, arguments.entry);
   if (!arguments.entry.empty()) throw Error("--entry chooses the masks for --format coco; leave it out");
   if (arguments.format == "pairs") return as_pairs(roster);
   if (arguments.format == "geditbench") return as_geditbench(roster);
+  if (arguments.format == "gedit-bench") return as_gedit_bench(roster);
+  if (arguments.format == "imgedit") return as_imgedit(roster);
+  if (arguments.format == "preferences") return as_preferences(roster, arguments.rules, arguments.head_tail);
   if (arguments.format == "pie-bench") return as_pie_bench(roster);
   return arguments.format == "latex" ? as_latex_leaderboard(roster) : as_markdown_leaderboard(roster);
 }
@@ -24,19 +31,7 @@ std::string text_of(const Roster& roster, const ExportArguments& arguments) {
 ExitStatus execute(const ExportArguments& arguments, Terminal& terminal) {
   require_apart_from_runs(arguments.out, arguments.runs);
   std::vector<StoredRun> runs = read_runs(arguments.runs);
-  for (StoredRun& run : runs) {
-    if (arguments.format == "pairs" && runs.size() == 1) break;
-    const std::string name = (std::filesystem::absolute(run.folder) / "").lexically_normal().parent_path().filename();
-    for (StoredPair& pair : run.pairs) pair.editor = pair.editor.empty() ? name : pair.editor;
-  }
-  const Roster roster(runs);
-  for (const StoredRun& run : runs) {
-    if (std::ranges::count(roster.listings, &run, &Listing::run) > 0) continue;
-    throw Error("{}: {}", run.folder.string(),
-                std::ranges::count(roster.left_out, &run) > 0
-                    ? "it was measured differently from the last run; `editgauge compare` says how"
-                    : "a later run has all its editors; leave it out, or score it with --edited NAME=WHERE");
-  }
+  const Roster roster = arguments.format == "pairs" && runs.size() == 1 ? Roster(runs) : roster_of_editors(runs);
   if (arguments.out == "-") {
     terminal.print(text_of(roster, arguments));
   } else {
@@ -58,13 +53,18 @@ Command add_export(CLI::App& app) {
   command->add_option("--format", arguments->format, "What to write")
       ->type_name("NAME")
       ->required()
-      ->check(CLI::IsMember({"pairs", "geditbench", "pie-bench", "coco", "markdown", "latex"}));
+      ->check(CLI::IsMember(
+          {"pairs", "preferences", "geditbench", "gedit-bench", "imgedit", "pie-bench", "coco", "markdown", "latex"}));
   command->add_option("--out", arguments->out, "The file to write, or - for standard output")
       ->type_name("PATH")
       ->required()
       ->check(refuse_empty);
   command->add_option("--entry", arguments->entry, "For coco: whose masks (default: the first entry that segments)")
       ->type_name("NAME");
+  command->add_option("--rules", arguments->rules, "For preferences: GEditBench v2's thresholds for each task")
+      ->type_name("FILE")
+      ->check(refuse_empty);
+  command->add_flag("--head-tail", arguments->head_tail, "For preferences: pair only the best edits with the worst");
   command->footer("Example:\n  editgauge export runs/tonight --format latex --out table.tex");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }

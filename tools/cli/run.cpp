@@ -76,6 +76,7 @@ Command add_run(CLI::App& app) {
   command->add_flag("--profile", arguments->profile, "Also print the time of each stage, and the peak memory");
   command->add_flag("--print-folder", arguments->print_folder, "Print the folder that it wrote, in place of the table");
   arguments->add_to(*command);
+  arguments->add_budget_to(*command);
   command->footer("Example:\n  editgauge run sam-iou --pairs pairs.jsonl --edited out/step_900 --out runs/tonight");
   return {command, [arguments, command](Terminal& terminal) {
             arguments->has_threads = command->count("--threads") > 0;

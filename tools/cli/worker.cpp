@@ -11,9 +11,22 @@ void WorkerArguments::add_to(CLI::App& command) {
   add_pipeline_options(command, *this);
 }
 
+void WorkerArguments::add_budget_to(CLI::App& command) {
+  const auto count = CLI::Range(std::int64_t{0}, INT64_MAX).description("");
+  command.add_option("--max-calls", budget.calls, "Stop after so many calls to chat servers")
+      ->type_name("N")
+      ->check(count)
+      ->excludes("--no-cache");
+  command.add_option("--max-total-tokens", budget.tokens, "Stop once chat servers have counted so many tokens")
+      ->type_name("N")
+      ->check(count)
+      ->excludes("--no-cache");
+}
+
 PipelineSettings WorkerArguments::settings_with_cache() const {
   PipelineSettings all = settings;
   if (!no_cache) all.cache = CacheSettings::from_environment(cache);
+  all.meter = std::make_shared<ChatMeter>(budget);
   return all;
 }
 
@@ -26,7 +39,7 @@ ExitStatus in_worker(const Config& config, const WorkerArguments& arguments, Wat
       return static_cast<int>(work(pipeline));
     } catch (...) {
       terminal.error(describe_current_exception());
-      return static_cast<int>(ExitStatus::could_not_run);
+      return static_cast<int>(settings.meter->has_refused() ? ExitStatus::incomplete : ExitStatus::could_not_run);
     }
   };
   const auto [status, signal] = supervise(watch, guarded, terminal);

@@ -39,6 +39,7 @@ Json ruler_of(const Json& fingerprint) {
   for (const char* field :
        {"pipe_name", "metric", "metric_version", "scope", "role", "against", "decoding", "background"})
     ruler[field] = fingerprint.value(field, Json());
+  ruler["served_model"] = fingerprint.value("served_model", Json());
   ruler["meta"] = fingerprint.value("meta", Json::array());
   for (const char* field : {"backend", "precision"}) ruler[field] = of_each_model(fingerprint, field);
   ruler["weights"] = fmt::format("{} (sha256 {})", of_each_model(fingerprint, "architecture"),
@@ -154,7 +155,8 @@ constexpr std::array<InputField, 7> input_fields{{
      [](const StoredPair& a, const StoredPair& b) {
        return !a.size.empty() && !b.size.empty() && a.edited_boxes.empty() != b.edited_boxes.empty();
      }},
-    {"target", "the target image", [](const Json& entry) { return entry.value("against", Json()) == "target"; },
+    {"target", "the target image",
+     [](const Json& entry) { return entry.value("against", Json()) == "target" || entry.value("sees_target", false); },
      [](const StoredPair& a, const StoredPair& b) { return differ(a.target, b.target); }},
 }};
 
@@ -206,6 +208,8 @@ std::vector<RulerChange> entry_changes(const StoredRun& baseline, const StoredRu
     either.erase("decoding");
     either.erase("background");
   }
+  // A run that got no reply does not know it.
+  if (before.at("served_model").is_null() || after.at("served_model").is_null()) either.erase("served_model");
   std::vector<RulerChange> changes;
   for (const auto& item : either.items()) {
     const Json old_value = before.value(item.key(), Json("unset"));

@@ -19,19 +19,17 @@ std::string as_coco(const Roster& roster, const std::string& entry);
 /// JSON Lines: a pairs file, with what the preparers found as the pairs' own boxes.
 std::string as_pairs(const Roster& roster);
 
+/// CSV: SC, PQ and O for each editor, language, subset and task, and their means over the tasks.
+std::string as_gedit_bench(const Roster& roster);
+
+/// CSV: the score for each editor and type of edit, and overall.
+std::string as_imgedit(const Roster& roster);
+
+/// JSON: pairs of a better and a worse edit, by GEditBench v2's rules. `rules_file` has its thresholds, or is empty.
+std::string as_preferences(const Roster& roster, const std::filesystem::path& rules_file, bool only_head_and_tail);
+
 std::string as_markdown_leaderboard(const Roster& roster);
 std::string as_latex_leaderboard(const Roster& roster);
-
-/// The listings of each key, in the order of the keys' first.
-inline std::vector<std::vector<Listing>> by_key(const Roster& roster) {
-  std::map<std::string_view, std::size_t> places;
-  std::vector<std::vector<Listing>> groups;
-  for (const Listing& listing : roster.listings) {
-    const auto [place, is_new] = places.try_emplace(listing.pair().key, groups.size());
-    (is_new ? groups.emplace_back() : groups[place->second]).push_back(listing);
-  }
-  return groups;
-}
 
 inline const Json& fingerprint_of(const Listing& listing, const Column& column) {
   return listing.run->summary.at("fingerprint").at(column.name);

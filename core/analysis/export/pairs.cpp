@@ -46,19 +46,14 @@ Json row_of(const StoredPair& pair, const PairLines& lines) {
 }  // namespace
 
 std::string as_pairs(const Roster& roster) {
-  std::map<const StoredRun*, std::set<std::size_t>> wanted;
-  for (const auto& [run, index] : roster.listings) wanted[run].insert(index);
   std::string text;
-  for (const auto& [run, indices] : wanted) {
-    std::size_t next = 0;
-    run->stream([&](std::size_t /*index*/, const PairLines& lines) {
-      const StoredPair& pair = run->pairs.at(next);
-      if (pair.mask.runs || pair.framing != Framing::reference)
-        throw Error("{}: a pairs file cannot hold this suite's masks or framing; use the suite's own file",
-                    run->folder.string());
-      if (indices.contains(next++)) text += to_text(row_of(pair, lines)) + '\n';
-    });
-  }
+  roster.stream([&](const Listing& listing, const PairLines& lines) {
+    const StoredPair& pair = listing.pair();
+    if (pair.mask.runs || pair.framing != Framing::reference)
+      throw Error("{}: a pairs file cannot hold this suite's masks or framing; use the suite's own file",
+                  listing.run->folder.string());
+    text += to_text(row_of(pair, lines)) + '\n';
+  });
   return text;
 }
 

@@ -25,9 +25,21 @@ struct Listing {
 struct Roster {
   explicit Roster(std::span<const StoredRun> runs);
 
+  /// Throws if there is none of this name.
+  [[nodiscard]] const Column& column(const std::string& entry) const;
+
+  /// Gives each listing's lines too.
+  void stream(const std::function<void(const Listing&, const PairLines&)>& consume) const;
+
   std::vector<Column> columns;
   std::vector<Listing> listings;
   std::vector<const StoredRun*> left_out;  ///< they have other editors, but were measured differently
 };
+
+/// The listings of each key, in the order of the keys' first.
+std::vector<std::vector<Listing>> by_key(const Roster& roster);
+
+/// Names each run's unnamed editor after its folder. Throws if the roster would leave out one of the runs.
+Roster roster_of_editors(std::span<StoredRun> runs);
 
 }  // namespace editgauge

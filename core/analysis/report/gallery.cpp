@@ -22,6 +22,7 @@ constexpr std::size_t text_bytes = 3'000'000;
 constexpr std::size_t bytes_for_a_pair = 70'000;
 constexpr std::size_t least_picture_bytes = 14'000'000;
 constexpr std::size_t longest_text = 300;
+constexpr std::size_t longest_reply = 4000;
 constexpr std::size_t most_facts = 6;
 constexpr std::size_t longest_fact = 60;
 
@@ -198,6 +199,15 @@ void add_pictures(const Exhibit& exhibit, const StoredPair& pair, std::span<cons
   }
 }
 
+void add_replies(std::span<const Score> evidence, Json& card) {
+  for (std::size_t entry = 0; entry < evidence.size(); ++entry) {
+    for (const char* field : {"reasoning", "reply"}) {
+      if (const Json text = member_or_null(evidence[entry].evidence.facts, field); text.is_string())
+        card["scores"][entry][field] = shortened(plain_text(text), longest_reply);
+    }
+  }
+}
+
 }  // namespace
 
 Json gallery(const Roster& roster, const Comparison* comparison, const ReportSettings& settings, Reporter& reporter) {
@@ -224,6 +234,7 @@ Json gallery(const Roster& roster, const Comparison* comparison, const ReportSet
       card["caveat"] = shortened(exhibits[i].caveat, longest_text);
       pictured += exhibits[i].views.empty() ? 0U : 1U;
     }
+    if (i < evidence.size()) add_replies(evidence[i], card);
     bytes += to_script_text(card).size();
     cards.push_back(std::move(card));
   }

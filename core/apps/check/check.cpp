@@ -110,6 +110,7 @@ Findings check(const CheckSettings& settings) {
   if (passes(bad_config, findings, [&] { config = load_config(settings.config, settings.overrides); })) {
     demands = check_entries(*config, settings, findings);
   }
+  const bool can_start = findings.count(error) == 0;
 
   passes(bad_pairs_file, findings, [&] {
     const DatasetSettings source =
@@ -123,6 +124,8 @@ Findings check(const CheckSettings& settings) {
     const Dataset dataset = read_dataset(source, listener, repeats);
     for (std::string& repeat : repeats) findings.add(repeated_key, std::move(repeat));
     check_pairs(dataset, demands, settings, findings);
+    if (config && can_start)
+      passes(bad_config, findings, [&] { check_calls(*config, dataset, settings.pipeline, findings); });
   });
   return findings;
 }

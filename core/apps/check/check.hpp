@@ -33,4 +33,7 @@ struct Demand {
 void check_pairs(const Dataset& dataset, const std::vector<Demand>& demands, const CheckSettings& settings,
                  Findings& findings);
 
+/// Counts the calls to servers that a run would make, and makes one of them.
+void check_calls(const Config& config, const Dataset& dataset, PipelineSettings settings, Findings& findings);
+
 }  // namespace editgauge

@@ -47,6 +47,7 @@ Json Findings::to_json() const {
           {"pairs", pairs},
           {"images", images},
           {"images_decoded", images_decoded},
+          {"calls_needed", calls ? Json(calls->needed) : Json()},
           {"errors", count(Severity::error)},
           {"warnings", count(Severity::warning)},
           {"findings", list}};
@@ -58,6 +59,10 @@ std::string Findings::to_text() const {
     text += fmt::format("{} {} ({}): {}\n", name_of(kind.severity), kind.name, found, kind.meaning);
     for (const std::string& example : examples) text += fmt::format("    {}\n", example);
     if (found > examples.size()) text += fmt::format("    and {} more\n", found - examples.size());
+  }
+  if (calls) {
+    text += fmt::format("{}A run needs at least {} that the cache has no reply to.\n",
+                        calls->tried_one ? "Tried one call. " : "", counted(calls->needed, "call"));
   }
   const std::string depth =
       images_decoded < images ? fmt::format(" ({} decoded; --deep decodes all)", images_decoded) : "";

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <editgauge/json.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,12 @@ class Findings {
   std::size_t pairs = 0;
   std::size_t images = 0;
   std::size_t images_decoded = 0;  ///< the others had only their structure checked
+
+  struct Calls {
+    std::size_t needed = 0;  ///< without those that depend on a reply
+    bool tried_one = false;
+  };
+  std::optional<Calls> calls;  ///< if the config names a server
 
  private:
   struct Group {

@@ -77,7 +77,7 @@ void inspect(const fs::path& path, bool decode, const Dataset& dataset, Inspecti
 /// Why an entry would give the pair no score, as far as its fields tell. Null if it would give one.
 const FindingKind* lack_of(const Demand& demand, const Pair& pair, const BoxConvention& convention, cv::Size size) {
   const auto& [view, metric, init_config, runtime_params, finds_boxes] = demand;
-  if (view.against == Against::target && pair.target.empty()) return &lacks_target;
+  if ((view.against == Against::target || metric.sees_target) && pair.target.empty()) return &lacks_target;
   if (!uses_boxes(view, metric, pair.has_mask())) return nullptr;
   if (pair.boxes.empty() && pair.has_mask()) return view.role == Role::keep ? &lacks_roles : nullptr;
 

@@ -59,7 +59,10 @@ void Merger::add(const StoredRun& part) {
   for (const auto& [name, sum] : {std::pair("images_encoded", &work_.images_encoded),
                                   {"images_embedded", &work_.images_embedded},
                                   {"pairs_computed", &work_.pairs_computed},
-                                  {"pairs_cached", &work_.pairs_cached}}) {
+                                  {"pairs_cached", &work_.pairs_cached},
+                                  {"calls", &work_.chat.calls},
+                                  {"prompt_tokens", &work_.chat.prompt_tokens},
+                                  {"completion_tokens", &work_.chat.completion_tokens}}) {
     *sum += work.value(name, std::size_t{0});
   }
 }

@@ -77,7 +77,8 @@ Json read_value(const Option& option, const Setting& setting) {
     case OptionType::path:
       return setting.path().string();
     case OptionType::path_or_name:
-      return read_path_or_name(setting);
+      return std::ranges::count(option.choices, setting.text("a path or a name")) > 0 ? setting.text()
+                                                                                      : read_path_or_name(setting);
     case OptionType::secret:
       keep_secret(std::string(trim(setting.text())), hidden_secret);
       return setting.text();

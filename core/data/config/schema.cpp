@@ -44,6 +44,8 @@ Json value_of(const Option& option) {
       return list_of(mapping_of(option.members));
     case OptionType::group:
       return option.members.empty() ? Json{{"type", "object"}} : mapping_of(option.members);
+    case OptionType::path_or_name:
+      return text_among({});
     default:
       return text_among(option.choices);
   }
@@ -77,7 +79,9 @@ Json rule_for(const PipeDeclaration& pipe) {
   }
   const Json options = or_reference({{"$ref", fmt::format("#/definitions/{}", pipe.key)}});
   const Json properties{
-      {"metric", or_reference({{"enum", all_names}})}, {"init_config", options}, {"default_config", options}};
+      {"metric", or_reference(pipe.metrics_for ? Json{{"type", "string"}} : Json{{"enum", all_names}})},
+      {"init_config", options},
+      {"default_config", options}};
   return when("pipe_name", {pipe.key}, {{"properties", properties}, {"allOf", by_metric}});
 }
 

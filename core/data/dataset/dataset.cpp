@@ -116,7 +116,8 @@ void read_pairs(const DatasetSettings& settings, Dataset& dataset, std::vector<E
           settings.root.empty() ? resolve_path({}, is_a_pipe ? "" : path.parent_path().string()) : settings.root;
       if (read_suite(settings, text, dataset, reporter)) return;
       dataset.pairs = pairs_of_rows(settings, reporter, [&](const RowSink& sink) {
-        (is_json(settings, text) ? read_json_rows : read_table_rows)(text, sink);
+        is_json(settings, text) ? read_json_rows(text, sink)
+                                : read_table_rows(text, {"ref", "key,ref,edited,coords"}, sink);
       });
     } catch (const NotText& fault) {
       if (is_text_format(path)) throw;

@@ -18,7 +18,12 @@ void read_json_rows(TextReader& text, const RowSink& sink);
 /// The text as JSON, if it is one object and no more. Anything else gives what is no object. Nothing is skipped.
 Json parse_lone_object(TextReader& text);
 
+struct TableHeader {
+  std::string_view column;   ///< one that it must have, and by which it is found
+  std::string_view example;  ///< for a message
+};
+
 /// CSV or TSV with a header, which may have a title above it. Cells are text, but for the corners of a box.
-void read_table_rows(TextReader& text, const RowSink& sink);
+void read_table_rows(TextReader& text, const TableHeader& header, const RowSink& sink);
 
 }  // namespace editgauge

@@ -18,22 +18,22 @@ struct Table {
   char separator;
 };
 
-/// The header is the first line with a `ref` column, and the separator is whichever makes it so.
-Table find_table(TextReader& text) {
+/// The header is the first line with the wanted column, and the separator is whichever makes it so.
+Table find_table(TextReader& text, const TableHeader& wanted) {
   for (; text.line() <= most_lines_above_header && !text.window().empty(); text.skip_line()) {
     for (const char separator : {'\t', ';', ',', '|'}) {
       const auto header = first_csv_record(text.window(), separator);
-      const auto is_ref = [](const std::string& name) { return own_field(name) == "ref"; };
-      if (!header || (header->cells.size() == 1 && separator != '|') || std::ranges::none_of(header->cells, is_ref))
+      const auto is_wanted = [&](const std::string& name) {
+        return own_field(name) == wanted.column || lower_case(trim(name)) == wanted.column;
+      };
+      if (!header || (header->cells.size() == 1 && separator != '|') || std::ranges::none_of(header->cells, is_wanted))
         continue;
       text.skip(header->length);
       return {header->cells, header->cells.size() == 1 ? ',' : separator};
     }
   }
-  throw Error(
-      "{}: it is not JSON, and as CSV it has no header with a 'ref' column; start it with a line such as "
-      "key,ref,edited,coords",
-      text.name());
+  throw Error("{}: it is not JSON, and as CSV it has no header with a '{}' column; start it with a line such as {}",
+              text.name(), wanted.column, wanted.example);
 }
 
 std::vector<std::string> take_cells(TextReader& text, char separator) {
@@ -109,8 +109,8 @@ void refuse_repeated_names(const Table& table, const std::string& file) {
 
 }  // namespace
 
-void read_table_rows(TextReader& text, const RowSink& sink) {
-  const Table table = find_table(text);
+void read_table_rows(TextReader& text, const TableHeader& header, const RowSink& sink) {
+  const Table table = find_table(text, header);
   refuse_repeated_names(table, text.name());
   DecimalMarks marks;
   while (!text.window().empty()) {

@@ -48,11 +48,13 @@ bool is_reply(const Json& answer) {
 /// Servers put their message in different places.
 std::string complaint_in(const HttpResponse& response, const std::string& key) {
   Json said = json_or_null(response.body);
+  const Json code = member_or_null(member_or_null(said, "error"), "code");
   for (const char* field : {"error", "detail", "message"}) {
     if (said.contains(field)) said = Json(said.at(field));
   }
   // The key goes first, so that no part of it is left where the text is cut.
   std::string text = said.is_null() ? as_utf8(response.body) : plain_text(said);
+  if (code.is_string()) text = plain_text(code) + ": " + text;
   if (!key.empty()) boost::replace_all(text, key, "(secret)");
   return fmt::format("the server answered {}{}{}", response.status, trim(text).empty() ? "" : ": ",
                      shortened(one_line(trim(text)), 300));
@@ -81,12 +83,14 @@ Json ChatServer::complete(const std::string& body) {
   const std::scoped_lock lock(mutex_);
   has_answered_ = true;
   failed_in_a_row_ = 0;
+  ++answers_;
   return answer;
 }
 
 Json ChatServer::try_until_answered(const std::string& body) {
   HttpResponse response;
-  for (int failures = 0;; ++failures) {
+  const std::size_t answers_before = answers_;
+  for (int failures = 0, turned_away = 0;; ++failures) {
     pause(failures, std::exchange(response, {}).asked_wait);
     const bool is_last_try = failures == retries_;
     try {
@@ -117,7 +121,8 @@ Json ChatServer::try_until_answered(const std::string& body) {
       give_up(cause, "Check model, and base_url, which usually ends in /v1");
     if (response.asked_wait > longest_asked_wait)
       give_up(cause, fmt::format("It asks to wait {} s", response.asked_wait / 1s));
-    if (is_last_try && (status == 429 || status == 502 || status == 503))
+    turned_away += status == 429 || status == 502 || status == 503 ? 1 : 0;
+    if (turned_away > retries_ && answers_ == answers_before)
       give_up(cause, "Wait until it is ready, lower concurrency, or raise retries");
     if (is_last_try) fail_request(complaint_in(response, endpoint_.token), false);
   }

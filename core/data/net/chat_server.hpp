@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <editgauge/options.hpp>
@@ -36,6 +37,7 @@ class ChatServer {
   std::mutex mutex_;
   std::condition_variable went_down_;
   std::string why_down_;
+  std::atomic<std::size_t> answers_ = 0;
   int failed_in_a_row_ = 0;
   bool has_answered_ = false;
 };

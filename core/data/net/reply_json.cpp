@@ -57,11 +57,14 @@ Json json_in_reply(std::string_view text) {
     if (const std::size_t place = text.find(mark); place != std::string_view::npos) text.remove_prefix(place);
   }
   if (const std::size_t fence = text.find("```"); fence < text.find('{')) text.remove_prefix(fence);
-  try {
-    return parse_json(as_strict_json(text.substr(text.find_first_of("[{"))));
-  } catch (const std::exception&) {
-    return {};
+  for (const char* openings : {"[{", "{"}) {
+    try {
+      return parse_json(as_strict_json(text.substr(text.find_first_of(openings))));
+    } catch (const std::exception&) {
+      continue;
+    }
   }
+  return {};
 }
 
 }  // namespace editgauge

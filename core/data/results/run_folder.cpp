@@ -37,6 +37,15 @@ void write_items(const fs::path& path, std::string start, const Items& items, Te
   file.flush();  // A full disk may show only now.
 }
 
+void add_served_models(const std::string& evidence, std::map<std::string, std::set<std::string>>& by_entry) {
+  if (evidence.find("served_model") == std::string::npos) return;
+  for (const std::string& line : split(trim(evidence), '\n')) {
+    const Json record = Json::parse(line);
+    if (const Json name = member_or_null(member_or_null(record, "facts"), "served_model"); name.is_string())
+      by_entry[plain_text(record.at("entry"))].insert(plain_text(name));
+  }
+}
+
 }  // namespace
 
 RunFolder::RunFolder(const fs::path& folder, const fs::path& input, std::size_t pairs)
@@ -83,12 +92,15 @@ std::string RunFolder::lines(const Spooled& pair, LineFile file) const {
 Summary RunFolder::summarise(std::span<const Column> columns) const {
   Tally tally(columns);
   Work work{.images_encoded = shared_->images_encoded, .images_embedded = shared_->images_embedded};
+  std::map<std::string, std::set<std::string>> served_models;
   for (const Spooled& pair : pairs_.items()) {
+    add_served_models(lines(pair, evidence), served_models);
     tally.add(Json::parse(lines(pair, results)), Json::parse(lines(pair, inputs)));
     ++(pair.is_cached ? work.pairs_cached : work.pairs_computed);
   }
   Summary summary = tally.summarise();
   summary.work = work;
+  summary.served_models = std::move(served_models);
   return summary;
 }
 

@@ -87,6 +87,9 @@ Json to_json(const Summary& summary) {
                   {"images_embedded", summary.work.images_embedded},
                   {"pairs_computed", summary.work.pairs_computed},
                   {"pairs_cached", summary.work.pairs_cached},
+                  {"calls", summary.work.chat.calls},
+                  {"prompt_tokens", summary.work.chat.prompt_tokens},
+                  {"completion_tokens", summary.work.chat.completion_tokens},
                   {"seconds", summary.work.seconds}};
   Json record{{"format_version", run_format_version},
               {"editgauge_version", EDITGAUGE_VERSION},
@@ -96,6 +99,7 @@ Json to_json(const Summary& summary) {
               {"flags", summary.flags},
               {"work", work},
               {"fingerprint", summary.fingerprint}};
+  for (const auto& [entry, names] : summary.served_models) record["fingerprint"][entry]["served_model"] = names;
   if (const auto& shard = summary.shard) {
     record["shard"] = {{"index", shard->index},
                        {"count", shard->count},
@@ -121,7 +125,14 @@ bool sum_up(const Summary& summary, const std::filesystem::path& folder, double 
   std::vector<std::string> flags;
   for (const auto& [flag, count] : summary.flags) flags.push_back(fmt::format("{} {}", count, flag));
   if (!flags.empty()) reporter.note(fmt::format("Flags: {}", fmt::join(flags, ", ")));
+  for (const auto& [entry, names] : summary.served_models) {
+    if (names.size() > 1)
+      reporter.warn(fmt::format("{} has replies from {}; set model to one of them", entry, fmt::join(names, " and ")));
+  }
   const Work& work = summary.work;
+  if (const auto& [calls, read, written] = work.chat; calls > 0 || !summary.served_models.empty())
+    reporter.note(fmt::format("{} to servers, with {} prompt tokens and {} completion tokens", counted(calls, "call"),
+                              read, written));
   reporter.note(fmt::format(
       "{} in {:.1f} s, {} from the cache, {} encoded{}. Results are in {}", counted(summary.pairs, "pair"),
       work.seconds, work.pairs_cached, counted(work.images_encoded, "image"),

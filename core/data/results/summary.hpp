@@ -2,10 +2,12 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "dataset/shards.hpp"
+#include "net/chat_meter.hpp"
 #include "results/pair_result.hpp"
 #include "statistics/estimate.hpp"
 
@@ -40,6 +42,7 @@ struct Work {
   std::size_t pairs_computed = 0;
   std::size_t pairs_cached = 0;
   double seconds = 0;
+  ChatUsage chat;
 };
 
 struct Summary {
@@ -49,6 +52,7 @@ struct Summary {
   std::vector<MetricSummary> metrics;
   std::map<std::string, std::size_t> flags;  ///< how many pairs have each
   Work work;
+  std::map<std::string, std::set<std::string>> served_models;  ///< by entry. They are written with the fingerprint
   Json fingerprint = Json::object();
 };
 

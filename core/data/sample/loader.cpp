@@ -119,6 +119,7 @@ Sample Loader::decode(const PairImages& images, PairResult& result) {
   sample.edited_boxes = facts.edited_boxes;
   sample.roles = pair.roles;
   sample.text = pair.text();
+  sample.own_target = target.content;
   sample.target = {target.content ? std::optional(target.content->resized(facts.ref_size)) : std::nullopt,
                    target.failure};
   if (is_given(images.mask) || result.mask.runs)

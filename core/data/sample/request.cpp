@@ -98,7 +98,7 @@ std::optional<std::string> size_refusal(const Metric& metric, const Options& ini
 
 std::variant<Request, Score> make_request(const Sample& sample, const View& view, const Metric& metric,
                                           const Options& options) {
-  if (view.against == Against::target && !sample.target.content) {
+  if ((view.against == Against::target || metric.sees_target) && !sample.target.content) {
     return sample.target.failure.empty() ? Score::not_applicable("the pair has no target")
                                          : Score::failed(sample.target.failure);
   }
@@ -117,7 +117,9 @@ std::variant<Request, Score> make_request(const Sample& sample, const View& view
                   .scope = view.scope,
                   .text = text,
                   .covered = sample.covered,
-                  .prepared = sample.prepared};
+                  .prepared = sample.prepared,
+                  .own_edit = sample.own_edit,
+                  .target = metric.sees_target ? sample.own_target : std::nullopt};
   // An editor that added nothing must not escape the score of what it should have left alone.
   const bool is_all_unedited = sample.has_found_boxes && view.scope == Scope::unedit_area && view.role != Role::keep &&
                                !metric.needs_boxes && !request.edit_mask && request.boxes.empty() &&

@@ -44,7 +44,7 @@ Image framed_edit(const Image& edit, Framing framing, cv::Size size) {
 }
 
 Sample::Sample(Image reference, const Image& edit)
-    : ref(std::move(reference)), edited(edit.resized(ref.size())), edited_size(edit.size()) {}
+    : ref(std::move(reference)), edited(edit.resized(ref.size())), own_edit(edit) {}
 
 void Sample::set_mask(const Mask& region) {
   if (boxes.empty()) {

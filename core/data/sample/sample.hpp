@@ -50,7 +50,8 @@ struct Sample {
   Attachment<Mask> mask;
   Attachment<Image> target;
   std::optional<Mask> covered;  ///< what the edit still covers, if a preparer moved it
-  cv::Size edited_size;         ///< the edit's own
+  Image own_edit;               ///< at its own size, and never moved
+  std::optional<Image> own_target;
   Json prepared;
   bool has_found_boxes = false;  ///< a preparer looked for them, and found all that there are
 };

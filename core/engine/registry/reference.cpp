@@ -38,6 +38,7 @@ void add_items(const std::vector<Option>& options, const std::string& prefix, st
     items.push_back(
         {prefix + option.name,
          joined({option.choices.empty() ? name_of(option.type) : fmt::format("{}", fmt::join(option.choices, ", ")),
+                 option.type == OptionType::path_or_name && !option.choices.empty() ? "or a path" : "",
                  describe(option.range), option.required ? "required" : "",
                  option.default_value.is_null() ? "" : "default " + to_text(option.default_value)}),
          option.help});

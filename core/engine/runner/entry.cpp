@@ -26,11 +26,22 @@ const RegisteredPipe& find_pipe(const Setting& pipe_name, const Registry& regist
   }
 }
 
-const Metric& find_metric(const EntryConfig& config, const PipeDeclaration& pipe) {
+std::vector<Metric> metrics_of(const EntryConfig& config, const PipeDeclaration& pipe) {
+  if (!pipe.metrics_for) return pipe.metrics;
+  const Options options = bind_options(pipe.options, config.pipe_options);
+  std::vector<Metric> metrics;
+  with_context(fmt::format("{}: {} ({})", config.origin.place, config.name, pipe.key),
+               [&] { metrics = pipe.metrics_for(options); });
+  return metrics;
+}
+
+Metric find_metric(const EntryConfig& config, const PipeDeclaration& pipe) {
+  const std::vector<Metric> metrics = metrics_of(config, pipe);
   const bool is_given = !config.metric.empty();
+  if (!is_given && pipe.metrics_for && metrics.size() == 1) return metrics.front();
   const std::string& name = is_given ? config.metric.text() : config.name;
   std::vector<std::string> names;
-  for (const Metric& metric : pipe.metrics) {
+  for (const Metric& metric : metrics) {
     names.push_back(metric.name);
     names.insert(names.end(), metric.aliases.begin(), metric.aliases.end());
     if (std::ranges::find(names, name) != names.end()) return metric;
@@ -52,7 +63,7 @@ Entry::Entry(const EntryConfig& config, const Registry& registry)
     : name(config.name),
       place(config.origin.place),
       registered(&find_pipe(config.pipe_name, registry)),
-      metric(&find_metric(config, registered->declaration)),
+      metric(std::make_shared<Metric>(find_metric(config, registered->declaration))),
       pipe_options(bind_options(registered->declaration.options, config.pipe_options)),
       metric_options(bind_options(metric->options, {&config.runtime_params, 1})),
       init_config(with_references(registered->declaration.options, config.pipe_options)),
@@ -125,6 +136,7 @@ Json Entry::fingerprint() const {
           {"written_scope", name_of(written_scope)},
           {"role", view.role ? Json(name_of(*view.role)) : Json()},
           {"against", name_of(view.against)},
+          {"sees_target", metric->sees_target},
           {"reads", view.reads},
           {"meta", std::vector(view.reads.begin() + std::ssize(metric->reads), view.reads.end())},
           {"decoding", name_of(decoding.rendering)},

@@ -42,7 +42,7 @@ struct Entry {
   std::string name;
   std::string place;
   const RegisteredPipe* registered;
-  const Metric* metric;
+  std::shared_ptr<const Metric> metric;
   Options pipe_options;
   Options metric_options;
   Json metric_options_by_content;

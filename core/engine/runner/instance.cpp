@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "net/chat_client.hpp"
 #include "registry/code_digest.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -64,11 +63,12 @@ void conceal_references(Json& options, const Json& stored, const Json& bound) {
 // The code is hashed now, while its files are still the ones that were loaded: a download may follow, and a rebuild
 // meanwhile.
 Instance::Instance(const std::string& key, const std::vector<Option>& declared, const ComponentFactory& make,
-                   const fs::path& library, Options options, ModelPool& pool, Cache& cache)
+                   const fs::path& library, Options options, ModelPool& pool, Cache& cache, ChatClients& chats)
     : make_(&make),
       options_(std::move(options)),
       pool_(pool),
       cache_(cache),
+      chats_(chats),
       code_key_(key + " " + code_digest(library)) {
   // Not in the list above: while the plugin makes it, it calls back and must find `component_` empty.
   std::unique_ptr<Component> made = make(options_, *this);
@@ -107,7 +107,7 @@ const std::string& Instance::content_key() {
 std::shared_ptr<const Chat> Instance::chat(const Options& options) {
   if (component_) throw Error("a plugin must ask for its servers in its constructor");
   concurrency_ = std::max(concurrency_, options.get<int>("concurrency"));
-  return std::make_shared<ChatClient>(options, cache_);
+  return chats_.client(options);
 }
 
 Json Instance::memo(const std::string& key, const std::function<Json()>& compute) {

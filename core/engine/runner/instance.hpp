@@ -8,6 +8,7 @@
 
 #include "cache/cache.hpp"
 #include "models/model_pool.hpp"
+#include "net/chat_client.hpp"
 #include "registry/registry.hpp"
 #include "support/system.hpp"
 
@@ -17,9 +18,10 @@ namespace editgauge {
 class Instance final : private Context {
  public:
   template <class Declaration>
-  Instance(const Registered<Declaration>& registered, Options options, ModelPool& pool, Cache& cache)
+  Instance(const Registered<Declaration>& registered, Options options, ModelPool& pool, Cache& cache,
+           ChatClients& chats)
       : Instance(registered.declaration.key, registered.declaration.options, registered.make, registered.library,
-                 std::move(options), pool, cache) {}
+                 std::move(options), pool, cache, chats) {}
 
   [[nodiscard]] bool is(const ComponentFactory& make, const Options& options) const {
     return &make == make_ && options.json() == options_.json();
@@ -46,7 +48,7 @@ class Instance final : private Context {
 
  private:
   Instance(const std::string& key, const std::vector<Option>& declared, const ComponentFactory& make,
-           const std::filesystem::path& library, Options options, ModelPool& pool, Cache& cache);
+           const std::filesystem::path& library, Options options, ModelPool& pool, Cache& cache, ChatClients& chats);
 
   std::shared_ptr<const Chat> chat(const Options& options) override;
   Json memo(const std::string& key, const std::function<Json()>& compute) override;
@@ -56,6 +58,7 @@ class Instance final : private Context {
   Options options_;
   ModelPool& pool_;
   Cache& cache_;
+  ChatClients& chats_;
   std::mutex mutex_;
   std::mutex loading_;
   bool is_loaded_ = false;

@@ -56,7 +56,7 @@ PairScorer::PairScorer(Pipeline& pipeline, const Dataset& dataset, ScorerSetting
   const Stage stage("hash code");
   if (settings_.entries.empty()) settings_.entries = pipeline.entries();
   if (!settings_.watch) settings_.watch = std::make_shared<Watch>();
-  decoding_timeout_ = std::ranges::max_element(settings_.entries, {}, &Entry::timeout)->timeout;
+  for (const Entry& entry : settings_.entries) decoding_timeout_ = std::max(decoding_timeout_, entry.timeout);
   const auto add_key = [&](const auto& user) {
     user.with_context([&] { keys_.push_back(sha256(user.content_key())); });
   };

@@ -59,7 +59,7 @@ class PairScorer {
   Pipeline& pipeline_;
   ScorerSettings settings_;
   Loader loader_;
-  double decoding_timeout_;
+  double decoding_timeout_ = 0;
   std::chrono::milliseconds allowance_;  ///< beyond a timeout, since a locked cache must not fail a pair
   std::vector<std::string> keys_;        ///< of the entries, and then of the preparers
   mutable std::counting_semaphore<> cores_;

@@ -11,7 +11,7 @@ std::shared_ptr<Instance> Pipeline::instance_for(const Plugin& registered, const
   const auto found =
       std::ranges::find_if(instances_, [&](const auto& instance) { return instance->is(registered.make, options); });
   if (found != instances_.end()) return *found;
-  return instances_.emplace_back(std::make_shared<Instance>(registered, options, models_, cache_));
+  return instances_.emplace_back(std::make_shared<Instance>(registered, options, models_, cache_, chats_));
 }
 
 template <class Work>
@@ -29,6 +29,7 @@ Pipeline::Pipeline(const Config& config, const PipelineSettings& settings, Repor
     : threads_(std::max(settings.threads, 1)),
       registry_(settings.plugin_folders),
       cache_(settings.cache, reporter),
+      chats_(cache_, settings.meter),
       models_(registry_, threads_, settings.local_rank, reporter) {
   for (const PreparerConfig& preparer : config.preparers) preparers_.emplace_back(preparer, registry_);
   for (const EntryConfig& entry : config.entries) entries_.emplace_back(entry, registry_);

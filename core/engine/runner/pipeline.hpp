@@ -22,6 +22,7 @@ struct PipelineSettings {
   int threads = available_cores();
   std::optional<CacheSettings> cache;
   int local_rank = 0;  ///< see ModelRequest
+  std::shared_ptr<ChatMeter> meter = std::make_shared<ChatMeter>();
 };
 
 /// A config made ready to score: its preparers, its entries and their pipes, and the models and the cache that those
@@ -62,6 +63,7 @@ class Pipeline {
   [[nodiscard]] const ModelPool& models() const { return models_; }
   [[nodiscard]] ModelPool& models() { return models_; }
   [[nodiscard]] Cache& cache() { return cache_; }
+  [[nodiscard]] ChatMeter& meter() const { return chats_.meter(); }
   [[nodiscard]] int threads() const { return threads_; }
   /// How many pairs to compute on at once, and how many more may wait for servers. Only after prepare_models().
   [[nodiscard]] int scorers() const;
@@ -76,6 +78,7 @@ class Pipeline {
   int threads_;
   Registry registry_;
   Cache cache_;
+  ChatClients chats_;
   ModelPool models_;
   std::vector<std::shared_ptr<Instance>> instances_;
   std::vector<PreparationStep> preparers_;

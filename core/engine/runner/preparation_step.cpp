@@ -77,7 +77,7 @@ PreparerRequest PreparationStep::request_for(const Sample& sample) const {
           .roles = sample.roles,
           .edit_mask = sample.mask.content,
           .text = sample.text.only(declaration().reads),
-          .edited_size = declaration().reads_edit ? sample.edited_size : cv::Size()};
+          .edited_size = declaration().reads_edit ? sample.own_edit.size() : cv::Size()};
 }
 
 Preparation PreparationStep::prepare(const PreparerRequest& request) const try {

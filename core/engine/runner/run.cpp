@@ -118,6 +118,7 @@ Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   summary.pairs_in_input = dataset_.pairs_in_input;
   summary.shard = shard_;
   summary.work.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  summary.work.chat = pipeline.meter().take();
   summary.fingerprint = pipeline.fingerprints();
   folder_.publish(summary);
   return summary;

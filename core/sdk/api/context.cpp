@@ -38,6 +38,10 @@ std::vector<Option> chat_options() {
       {"max_tokens", integer, "the longest reply", 1024, false, {.lowest = 1}},
       {"temperature", number, "0 takes the likeliest words", 0, false, {0, 2}},
       {"seed", integer, "for the server's sampling", 0, false, {0, 1e9}},
+      {.name = "omit",
+       .type = texts,
+       .help = "options to leave out of the request, so that the server's own hold",
+       .choices = {"max_tokens", "temperature", "seed"}},
       {"json_schema", boolean, "send the reply's schema; turn it off for a server that refuses response_format", true},
   };
 }

@@ -1,4 +1,4 @@
-# The Python stack that makes reference values. editgauge itself needs none of it.
+# The Python stack that makes reference values, and serves a small judge. editgauge itself needs none of it.
 name: editgauge-reference
 channels:
   - conda-forge
@@ -21,5 +21,12 @@ dependencies:
   - pot
   - torchmetrics
   - py-opencv=4.13.*=headless*
+  # For `transformers serve`
+  - accelerate
+  - fastapi
+  - openai
+  - python-multipart
+  - rich
+  - uvicorn
   - pip
   - pip: [lpips==0.1.4, diffusers, pillow-avif-plugin, pillow-heif]

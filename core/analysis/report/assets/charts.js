@@ -68,12 +68,12 @@ function dotChart(metric, kind, rows, ...captions) {
     return svg(
       "g",
       { class: "row" },
-      tip(`${editorName(row.name)}: ${counted(row.pairs, "pair")}${row.ci95 ? `, 95% interval ${formatInterval(row.ci95)}` : ""}`),
+      tip(`${editorName(row.name)}: ${row.extent ?? counted(row.pairs, "pair")}${row.ci95 ? `, 95% interval ${formatInterval(row.ci95)}` : ""}`),
       label(0, y + 4, names[i], { fill: INK }),
       rule(x(x.ticks[0]), y, x(x.ticks.at(-1)), y),
       row.ci95 && rule(x(row.ci95[0]), y, x(row.ci95[1]), y, { stroke: SERIES[0], "stroke-width": 2 }),
       svg("circle", { cx: x(row.mean), cy: y, r: 4.5, fill: SERIES[0] }),
-      label(WIDTH, y + 4, formatScore(row.mean), { fill: INK, "text-anchor": "end" }),
+      label(WIDTH, y + 4, (metric.format ?? formatScore)(row.mean), { fill: INK, "text-anchor": "end" }),
     );
   });
   return chart(metric, kind, bottom + 22, [xAxis(x, TOP, bottom), marks], ...captions);

@@ -70,6 +70,8 @@ function cardOf(card, shown, { metrics, gallery }) {
     ),
     score.kind && html("p", {}, html("span", { class: score.kind }, `${inWords(score.kind)}: `), score.reason),
     score.view && panelsOf(card, score.view, gallery.pictures),
+    score.reasoning && html("p", { class: "reply" }, score.reasoning),
+    score.reply && html("details", { open: score.reasoning ? undefined : "" }, html("summary", { class: "soft" }, "The judge's reply"), html("p", { class: "reply" }, score.reply)),
     card.caveat && soft(`Not shown: ${card.caveat}`),
     card.caveat === undefined && soft("Not pictured."),
     card.remarks?.length > 0 && html("p", { class: "soft facts" }, card.remarks.map((remark) => html("span", {}, remark))),

@@ -101,7 +101,7 @@ function methodSection({ metrics, version }) {
       entry.prepare && `after ${Object.keys(entry.prepare).join(" and ")}`,
       ...Object.entries(entry.options).map(([option, value]) => `${option} ${shortened(JSON.stringify(value), 60)}`),
     ].filter(Boolean).join(", "),
-    entry.models.map((model) => [model.architecture, model.precision, model.device, model.weights_sha256?.slice(0, 12)].filter(Boolean).join(", ")).join("; "),
+    entry.models.map((model) => [model.architecture, model.precision, model.device, model.weights_sha256?.slice(0, 12)].filter(Boolean).join(", ")).concat(entry.served_model ?? []).join("; "),
   ]);
   return section(
     "Method",

@@ -3,6 +3,7 @@
 #include <editgauge/image.hpp>
 #include <editgauge/options.hpp>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -13,13 +14,21 @@ std::vector<Option> chat_options();
 
 struct ChatMessage {
   std::string role = "user";
-  std::vector<std::variant<std::string, Image>> parts{};  ///< images are sent as they are, as PNG
+  std::vector<std::variant<std::string, Image>> parts{};  ///< images are sent at their own size
 };
 
 struct ChatRequest {
   std::vector<ChatMessage> messages{};
-  Json schema{};    ///< a JSON schema that the reply should follow, or null
-  int attempt = 0;  ///< raise it to get another reply to the same messages
+  Json schema{};              ///< a JSON schema that the reply should follow, or null
+  int attempt = 0;            ///< raise it to get another reply to the same messages
+  bool sends_jpeg = false;    ///< as Pillow saves it by default, in place of PNG
+  bool wants_tokens = false;  ///< ask for log-probabilities
+};
+
+struct ChatToken {
+  std::string text{};
+  /// The likeliest tokens in its place, with their probabilities. Only for a number, and for the token after one.
+  std::vector<std::pair<std::string, double>> alternatives{};
 };
 
 struct ChatReply {
@@ -35,6 +44,7 @@ struct ChatReply {
   std::string finish_reason{};  ///< "length" if it was cut off
   std::string model{};          ///< as the server calls it
   std::string refusal{};
+  std::vector<ChatToken> tokens{};  ///< if they were asked for, and the server gives them
 };
 
 /// A model on a server. Any number of threads may ask at once.

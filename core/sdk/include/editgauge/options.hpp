@@ -34,7 +34,7 @@ struct Option {
   Json default_value{};  ///< null: there is none, and the option may stay unset
   bool required = false;
   Range range{};                       ///< for numbers
-  std::vector<std::string> choices{};  ///< for text and texts; empty allows any
+  std::vector<std::string> choices{};  ///< for text and texts, if not any; for path_or_name, names that are no path
   std::vector<Option> members{};       ///< for a group or groups
   bool affects_results = true;         ///< if not, as for a timeout, it is left out of cache keys and comparisons
 };

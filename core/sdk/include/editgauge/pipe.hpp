@@ -45,6 +45,10 @@ struct Metric {
 
   /// The fields of the pair's text that it sees. Scores are cached, and runs compared, by exactly these.
   std::vector<std::string> reads{"instruction"};
+
+  /// It sees the pair's target too, and is not asked about a pair without one. `editgauge rank` plays editors against
+  /// each other with such a metric: the target is the rival's edit, and the value is 1 for a win, 0.5 for a tie, or 0.
+  bool sees_target = false;
 };
 
 /// One pair, and what is asked about it.
@@ -59,8 +63,10 @@ struct Request {
   Options options{};                ///< the metric's
   Scope scope = Scope::all;
   PairText text{};  ///< only the fields that the metric declares in `reads`, and those that the entry names in `meta`
-  std::optional<Mask> covered{};  ///< what the edit still covers, if a preparer moved it
-  Json prepared{};                ///< what each preparer found, as inputs.jsonl has it
+  std::optional<Mask> covered{};    ///< what the edit still covers, if a preparer moved it
+  Json prepared{};                  ///< what each preparer found, as inputs.jsonl has it
+  std::optional<Image> own_edit{};  ///< the edit at its own size, as it was before any preparer
+  std::optional<Image> target{};    ///< at its own size, if the metric declares `sees_target`
 };
 
 /// What a plugin makes for a run: once, from `(const Options&, Context&)`, `(const Options&)` or nothing.
@@ -84,6 +90,10 @@ struct PipeDeclaration {
   std::string help{};
   std::vector<Option> options{};  ///< the entry's `init_config`
   std::vector<Metric> metrics{};
+
+  /// For a pipe whose metrics depend on its options. `metrics` then has those of the defaults. If it gives only one,
+  /// an entry need not name that.
+  std::function<std::vector<Metric>(const Options& init_config)> metrics_for{};
 };
 
 }  // namespace editgauge

@@ -34,6 +34,8 @@ struct BoxEvidence {
 /// How a score came about, in terms that can be stored and drawn without knowing the pipe.
 struct Evidence {
   std::vector<BoxEvidence> boxes{};
+  /// The report shows the texts `reasoning` and `reply`. `served_model`, a server's name for it, enters the
+  /// fingerprint.
   Json facts{};
 };
 
