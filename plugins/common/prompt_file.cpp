@@ -54,17 +54,22 @@ PromptFile::PromptFile(const std::string& yaml, std::string name) : name_(std::m
       system_ = system.as<std::string>();
     for (const YAML::Node& block : root["user_prompt"]) {
       const bool is_image = block["image"].IsDefined();
+      if (is_image ? !block["image"].IsMap() : !block["text"].IsDefined() || !block["text"].IsScalar())
+        throw Error("{}:{}: write a block as `text: \"…\"` with its quotes, or as `image: {{source: …}}`", name_,
+                    block.Mark().line + 1);
       blocks_.push_back({is_image, is_image ? source_of(block["image"]) : block["text"].as<std::string>()});
     }
   } catch (const YAML::Exception& fault) {
     throw Error("{}: {}; each block of user_prompt needs a text, or an image with a source", name_, fault.what());
   }
-  if (blocks_.empty()) throw Error("{}: it has no user_prompt; give a list of text and image blocks", name_);
+  if (blocks_.empty()) throw Error("{}: its user_prompt must be a list of text and image blocks", name_);
 
   const auto note_slots = [&](const std::string& text) {
     for (std::sregex_iterator slot(text.begin(), text.end(), slot_pattern()), end; slot != end; ++slot)
       slots_.insert(slot->str(1));
     const std::string rest = std::regex_replace(text, slot_pattern(), "");
+    if (std::regex_search(rest, std::regex(R"(\{ ?(instruction|task|(source|target)_caption) ?\})")))
+      throw Error("{}: a slot has single braces; write it as {{{{ instruction }}}}", name_);
     if (rest.find("{{") != std::string::npos || rest.find("{%") != std::string::npos)
       throw Error("{}: it has Jinja that is more than a name; use only slots such as {{{{ instruction }}}}", name_);
   };

@@ -40,10 +40,8 @@ TEST_CASE_FIXTURE(Shell, "a plan warns of objects that cannot fit") {
   CHECK(warnings("ref.png --set search.gates.min_area=1201") == Has("1201 pixels", "min_area"));
 }
 
-TEST_CASE_FIXTURE(Shell, "text prompts and a plan over budget are refused before any weights are looked for") {
+TEST_CASE_FIXTURE(Shell, "a plan over budget is refused before any weights are looked for") {
   const std::string nowhere = " --set search.model_path=./absent.pt";
-  CHECK(refusal("objects find corn ref.png --out out" + nowhere) == Has("'corn kernel'", "takes text", "corn-points"));
-  CHECK(refusal("run corn --pairs pairs.jsonl --out run" + nowhere) == Has("corn.yaml:", "takes text"));
   const Outcome outcome =
       editgauge("objects find corn-points ref.png --out out --set search.budget.points=34" + nowhere);
   CHECK(outcome.status == 1);

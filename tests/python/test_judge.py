@@ -79,6 +79,9 @@ def test_a_prompt_of_geditbench_is_read_as_it_is_and_images_keep_their_own_shape
         ("user_prompt: [{text: a}]\nmetric: {}", "unknown key 'metric'"),
         ("user_prompt: [{text: a}]\nmetrics: {a: {range: [5, 1]}}", "empty"),
         ("user_prompt: [{text: a}]\nschema: &a [*a]", "mine.yaml"),
+        ("user_prompt: [{text: '{instruction}'}]", "single braces"),
+        ("user_prompt: [{text: {{ instruction }}}]", "with its quotes"),
+        ("user_prompt: [{image: {source: input_image}}]", "never shows the edit"),
         ("[", "mine.yaml"),
     ],
 )
@@ -181,7 +184,7 @@ def test_check_counts_the_calls_and_tries_one_and_a_budget_stops_a_run_that_then
     assert len(server.requests) == 1
     outcome = attempt(*RUN, "--max-calls", 7)
     assert (outcome.returncode, len(server.requests)) == (3, 8)
-    assert "budget is spent" in outcome.stderr
+    assert "budget of 7 calls is spent" in outcome.stderr
     assert not Path("run/results.jsonl").exists()
     assert attempt(*RUN, "--max-total-tokens", 0).returncode == 3
     program(*RUN, "--max-calls", 12)

@@ -61,7 +61,9 @@ def test_votes_are_read_from_a_spreadsheet_and_from_geditbenchs_files():
     [
         ("1,x,y,z", "votes.csv:2: the winner is 'z'"),
         ("1,x,x,a", "same editor"),
-        ("1,x,,a", "needs key, a, b"),
+        ("1,x,,a", "has no 'b'"),
+        ("1,B,A,A", "a side or an editor"),
+        ("1,x,X,a", "count as two editors"),
         ("", "no vote"),
         ("1,x,y,a\n1,v,w,a", "never met"),
     ],
@@ -104,7 +106,18 @@ def test_both_orders_cancel_a_bias_that_one_order_shows(server):
     arguments = server.config(), *write_edits(["m10", "m9", "M2"])
     assert elo(*arguments) == pytest.approx({"m10": 1000, "m9": 1000, "M2": 1000})
     assert len(read_lines("ranking/votes.jsonl")) == 16
+    assert "goes by position" in attempt("rank", *arguments, "--out", "ranking").stderr
     assert list(elo(*arguments, "--one-order")) == ["M2", "m9", "m10"]
+
+
+def test_a_dimension_without_verdicts_is_left_out_and_a_users_votes_are_not_overwritten(server):
+    server.reply = lambda body: completion({"winner": "tie"} if len(levels(body)) == 3 else "?")
+    command = "rank", server.config({"following": {}, "quality": {}}), *write_edits(["x", "y"]), "--out", "ranking"
+    assert attempt(*command).returncode == 3
+    assert read_json("ranking/ranking.json")["votes"] == 6
+    Path("ranking/votes.jsonl").write_text("mine")
+    assert "would overwrite" in attempt(*command).stderr
+    assert Path("ranking/votes.jsonl").read_text() == "mine"
 
 
 def test_a_metric_ranks_by_its_direction():

@@ -1,6 +1,8 @@
 #include "matches/matches.hpp"
 #include "report/ranking_files.hpp"
 #include "runner/run.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
 #include "worker.hpp"
 
 namespace editgauge::cli {
@@ -18,11 +20,21 @@ struct RankArguments : WorkerArguments {
   std::string weights = "balanced";
 };
 
-ExitStatus publish(std::span<const Vote> votes, const Json& source, const RankArguments& arguments,
-                   Terminal& terminal) {
-  const EloSettings settings{arguments.rounds, arguments.weights == "balanced"};
-  terminal.print(write_ranking(votes, settings, source, arguments.out, terminal));
-  if (arguments.votes.empty()) write_file(arguments.out / "votes.jsonl", as_json_lines(votes));
+/// People keep their own votes under that name too.
+void require_votes_replaceable(const std::filesystem::path& folder) {
+  const std::filesystem::path file = folder / "votes.jsonl";
+  const std::filesystem::path ranking = folder / "ranking.json";
+  if (is_present(file) &&
+      (!is_present(ranking) || read_file(ranking).find(sha256(InputFile(file))) == std::string::npos))
+    throw Error("{}: the ranking would overwrite these votes; move them, or choose another --out", file.string());
+}
+
+ExitStatus publish(std::span<const Vote> votes, Json source, const RankArguments& arguments, Terminal& terminal) {
+  const std::string lines = arguments.votes.empty() ? as_json_lines(votes) : "";
+  if (!lines.empty()) source["votes_sha256"] = sha256(lines);
+  terminal.print(
+      write_ranking(votes, {arguments.rounds, arguments.weights == "balanced"}, source, arguments.out, terminal));
+  if (!lines.empty()) write_file(arguments.out / "votes.jsonl", lines);
   terminal.note("The chart is in " + (arguments.out / "ranking.html").string());
   return ExitStatus::done;
 }
@@ -56,19 +68,31 @@ ExitStatus rank_by_judge(RankArguments arguments, Terminal& terminal) {
   arguments.dataset.readers = readers_in(arguments.settings.plugin_folders);
   const Matches matches(dataset_to_run(config, arguments.dataset, SIZE_MAX, terminal), !arguments.one_order, terminal);
 
+  terminal.note(fmt::format("The matches take {}, less those that are cached",
+                            counted(matches.dataset().pairs.size() * config.entries.size(), "call")));
+
   const std::filesystem::path folder = arguments.out / "matches";
   Run run(matches.dataset(), folder, std::nullopt);
   const ExitStatus status = in_worker(config, arguments, run.watch(), terminal, [&](Pipeline& pipeline) {
-    return sum_up(run.execute(pipeline, terminal), folder, 0, terminal) ? ExitStatus::done : ExitStatus::incomplete;
+    sum_up(run.execute(pipeline, terminal), folder, 0, terminal);
+    return ExitStatus::done;
   });
+  if (status > ExitStatus::interrupted) terminal.warn("interrupted; the same command resumes");
   if (status != ExitStatus::done) return status;
 
   const StoredRun played = read_run(folder);
-  const std::vector<Vote> votes = matches.votes(played);
-  if (votes.empty())
-    throw Error("no match has a verdict in both orders; {} gives each reason", (folder / "results.jsonl").string());
-  return publish(votes, {{"both_orders", !arguments.one_order}, {"fingerprint", played.summary.at("fingerprint")}},
-                 arguments, terminal);
+  const std::vector<Vote> votes = matches.votes(played, terminal);
+  if (votes.empty()) {
+    terminal.warn(
+        fmt::format("there is no vote, so no new ranking; {} gives each reason", (folder / "results.jsonl").string()));
+    return ExitStatus::incomplete;
+  }
+  publish(votes, {{"both_orders", !arguments.one_order}, {"fingerprint", played.summary.at("fingerprint")}}, arguments,
+          terminal);
+  const auto has_votes = [&](const Column& column) {
+    return std::ranges::count(votes, column.name, &Vote::dimension) > 0;
+  };
+  return std::ranges::all_of(played.columns, has_votes) ? ExitStatus::done : ExitStatus::incomplete;
 }
 
 ExitStatus execute(const RankArguments& arguments, Terminal& terminal) {
@@ -76,6 +100,7 @@ ExitStatus execute(const RankArguments& arguments, Terminal& terminal) {
   if (!arguments.votes.empty()) return rank_votes(arguments, terminal);
   if (arguments.inputs.empty())
     throw Error("give a config, runs with --metric, or --votes; see `editgauge rank --help`");
+  require_votes_replaceable(arguments.out);
   return arguments.metric.empty() ? rank_by_judge(arguments, terminal) : rank_runs(arguments, terminal);
 }
 

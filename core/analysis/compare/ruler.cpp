@@ -272,6 +272,7 @@ std::vector<RulerChange> require_same_ruler(const StoredRun& baseline, const Sto
   for (const RulerChange& change : changes) {
     if (std::ranges::any_of(allowed, [&](const std::string& name) { return covers(name, change.field); })) continue;
     refused += fmt::format("  {}: {}\n", change.field, change.description);
+    if (change.field == "served_model") refused += "    The cache has the old replies, so set model to the new name.\n";
     cures.insert("--allow-change " + change.field);
   }
   if (refused.empty()) return changes;

@@ -19,11 +19,11 @@ std::map<std::string, std::string> cells_of_vote(const Json& fields) {
   const std::string key = cells["key"];
   const std::size_t pair = key.find("_pair_");
   const std::size_t versus = key.find("_vs_", pair);
-  if (winner.is_null() || versus == std::string::npos) return cells;
+  if (cells.contains("a") || versus == std::string::npos) return cells;
   return {{"key", key.substr(0, pair)},
           {"a", key.substr(pair + 6, versus - pair - 6)},
           {"b", key.substr(versus + 4)},
-          {"winner", plain_text(winner)}};
+          {"winner", winner.is_null() ? "" : plain_text(winner)}};
 }
 
 /// Nothing if the judge failed, or the cell is empty.
@@ -32,10 +32,13 @@ std::optional<Winner> winner_of(const std::string& written, const Vote& vote) {
       {"a", Winner::a},     {"image a", Winner::a}, {"b", Winner::b},      {"image b", Winner::b},
       {"tie", Winner::tie}, {"draw", Winner::tie},  {"equal", Winner::tie}};
   const std::string word = lower_case(written);
+  if ((word == "a" && lower_case(vote.b) == word) || (word == "b" && lower_case(vote.a) == word) ||
+      (word == "tie" && (vote.a == written || vote.b == written)))
+    throw Error("the winner '{}' could be a side or an editor; give the editors longer names", written);
   if (words.contains(word)) return words.at(word);
   if (written == vote.a || written == vote.b) return written == vote.a ? Winner::a : Winner::b;
   if (word.empty() || word == "failed") return std::nullopt;
-  throw Error("the winner is '{}'; write a, b or tie", shortened(written, 60));
+  throw Error("the winner is '{}'; write a, b, tie, or one of the two names", shortened(written, 60));
 }
 
 }  // namespace
@@ -48,8 +51,9 @@ std::vector<Vote> read_votes(const std::filesystem::path& file, const std::strin
       if (!row.fault.empty()) throw Error(row.fault);
       std::map<std::string, std::string> cells = cells_of_vote(row.fields);
       Vote vote{cells["dimension"].empty() ? dimension : cells["dimension"], cells["key"], cells["a"], cells["b"]};
-      if (vote.key.empty() || vote.a.empty() || vote.b.empty())
-        throw Error("a vote needs key, a, b and winner; fill them in");
+      for (const char* field : {"key", "a", "b"}) {
+        if (cells[field].empty()) throw Error("it has no '{}'; a vote needs key, a, b and winner", field);
+      }
       if (vote.a == vote.b) throw Error("a and b are the same editor; remove the row");
       const std::optional<Winner> winner = winner_of(cells["winner"], vote);
       vote.winner = winner.value_or(Winner::tie);

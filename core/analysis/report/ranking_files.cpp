@@ -67,6 +67,11 @@ std::string write_ranking(std::span<const Vote> votes, const EloSettings& settin
   ranking.update(ranking_of(votes, settings));
   if (!are_connected(votes))
     reporter.warn("some editors never met the others, not even through a third, so their Elo cannot be compared");
+  std::map<std::string, std::string> by_plain_name;
+  for (const auto& editor : ranking.at("editors").items()) {
+    if (const auto [other, is_new] = by_plain_name.try_emplace(lower_case(editor.key()), editor.key()); !is_new)
+      reporter.warn(fmt::format("'{}' and '{}' count as two editors", other->second, editor.key()));
+  }
   std::map<std::string, std::vector<Vote>> by_dimension;
   for (const Vote& vote : votes) by_dimension[vote.dimension].push_back(vote);
   ranking["dimensions"] = Json::object();

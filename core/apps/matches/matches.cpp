@@ -96,7 +96,7 @@ void Matches::add(const Dataset& edits, const Pair& first, const Pair& second) {
                             .meta = first.meta});
 }
 
-std::vector<Vote> Matches::votes(const StoredRun& run) const {
+std::vector<Vote> Matches::votes(const StoredRun& run, Reporter& reporter) const {
   std::vector<Vote> votes;
   for (std::size_t column = 0; column < run.columns.size(); ++column) {
     for (std::size_t start = 0; start < editors_.size(); start += orders_) {
@@ -109,6 +109,11 @@ std::vector<Vote> Matches::votes(const StoredRun& run) const {
       }
     }
   }
+  const auto first = std::ranges::count(votes, Winner::a, &Vote::winner);
+  const auto second = std::ranges::count(votes, Winner::b, &Vote::winner);
+  if (orders_ == 2 && first + second >= 10 && std::max(first, second) > 3 * std::min(first, second))
+    reporter.warn(fmt::format(
+        "the judge chose the first edit {} times and the second {}, so it mostly goes by position", first, second));
   return votes;
 }
 

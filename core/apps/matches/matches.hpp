@@ -18,8 +18,9 @@ class Matches {
 
   [[nodiscard]] const Dataset& dataset() const { return dataset_; }
 
-  /// From the run of dataset(). A verdict counts only if its other order has one too.
-  [[nodiscard]] std::vector<Vote> votes(const StoredRun& run) const;
+  /// From the run of dataset(). A verdict counts only if its other order has one too. Warns of a judge that goes by
+  /// position.
+  [[nodiscard]] std::vector<Vote> votes(const StoredRun& run, Reporter& reporter) const;
 
  private:
   void add(const Dataset& edits, const Pair& first, const Pair& second);

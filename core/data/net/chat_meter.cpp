@@ -14,9 +14,8 @@ void ChatMeter::admit(const std::string& /*request_key*/, bool /*is_a_retry*/) {
     if (counts_->calls.compare_exchange_weak(calls, calls + 1)) return;
   }
   counts_->has_refused = true;
-  throw FatalError(
-      "the budget is spent, after {} and {}. The cache has every reply, so the same command goes on from here",
-      counted(calls, "call"), counted(tokens, "token"));
+  throw FatalError("the budget of {} is spent. The cache has every reply, so the same command goes on from here",
+                   calls < budget_.calls ? counted(budget_.tokens, "token") : counted(budget_.calls, "call"));
 }
 
 void ChatMeter::count_tokens(const Json& answer) {

@@ -22,8 +22,8 @@ void copy_string(std::string_view& text, std::string& json) {
   text.remove_prefix(std::min(i + 1, text.size()));
 }
 
-/// The list or object that starts the text, without Python's spellings or a last comma.
-std::string as_strict_json(std::string_view text) {
+/// Takes the list or object that starts the text, without Python's spellings or a last comma.
+std::string take_as_strict_json(std::string_view& text) {
   constexpr auto words = std::to_array<std::pair<std::string_view, std::string_view>>(
       {{"None", "null"}, {"True", "true"}, {"False", "false"}});
   std::string json;
@@ -49,6 +49,16 @@ std::string as_strict_json(std::string_view text) {
   return json;
 }
 
+/// Takes the text up to the end of the first value that starts with one of `openings`. Null if that is no JSON.
+Json take_value(std::string_view& text, const char* openings) {
+  text.remove_prefix(std::min(text.find_first_of(openings), text.size()));
+  try {
+    return parse_json(take_as_strict_json(text));
+  } catch (const std::exception&) {
+    return {};
+  }
+}
+
 }  // namespace
 
 Json json_in_reply(std::string_view text) {
@@ -58,11 +68,12 @@ Json json_in_reply(std::string_view text) {
   }
   if (const std::size_t fence = text.find("```"); fence < text.find('{')) text.remove_prefix(fence);
   for (const char* openings : {"[{", "{"}) {
-    try {
-      return parse_json(as_strict_json(text.substr(text.find_first_of(openings))));
-    } catch (const std::exception&) {
-      continue;
-    }
+    std::string_view rest = text;
+    const Json first = take_value(rest, openings);
+    if (first.is_null()) continue;
+    const Json second = take_value(rest, "{");
+    if (second.is_null() || second == first) return first;
+    return first.is_array() ? second : Json();
   }
   return {};
 }

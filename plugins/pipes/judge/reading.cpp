@@ -69,7 +69,7 @@ std::string in_lower_case(std::string text) {
 }
 
 double Reading::value_in(const Json& reply) const {
-  if (reply.is_null()) throw Error("it holds no JSON");
+  if (reply.is_null()) throw Error("it holds no JSON, or two answers");
   std::string path = "/" + field;
   std::ranges::replace(path, '.', '/');
   const Json::json_pointer place(path);

@@ -57,8 +57,8 @@ Reading reading_in(const YAML::Node& metric, const std::string& name) {
     const auto [lowest, highest] = std::ranges::minmax(reading.values | std::views::values);
     reading.range = {lowest, highest};
   } else if (metric["range"].IsDefined()) {
-    const auto [lowest, highest] = metric["range"].as<std::pair<double, double>>();
-    if (lowest >= highest) throw Error("the range of {} is empty; give the lowest value first", name);
+    const auto [lowest, highest] = metric["range"].as<std::pair<double, double>>(std::pair(0.0, 0.0));
+    if (lowest >= highest) throw Error("the range of {} is empty or unclear; write it as [0, 10]", name);
     reading.range = {lowest, highest};
   }
   return reading;
@@ -104,6 +104,8 @@ class Rubric final : public Protocol {
     // Now, so that an unknown slot stops the run.
     const Image speck = Image::from_rgb(cv::Mat3b(1, 1, cv::Vec3b()));
     std::ignore = messages({.ref = speck, .edited = speck, .target = speck});
+    if (!prompt_.uses("edited_image") && !prompt_.uses("edited_images.0"))
+      throw Error("{}: it never shows the edit; add the block `- image: {{source: edited_image}}`", name);
   }
 
   [[nodiscard]] std::vector<Metric> metrics() const override { return metrics_; }

@@ -244,9 +244,10 @@ TEST_CASE_FIXTURE(Served, "GEditBench v2's way to write it takes the suite's pro
 TEST_CASE("JSON is read from a reply whatever surrounds it, and a damaged reply never throws") {
   const Json wanted{{"a", {"it's \"x\" } None", nullptr, true}}};
   const std::string python = R"({'a': ['it\'s "x" } None', None, True,]})";
-  for (const std::string& reply :
-       {wanted.dump(), python + " {}", "<think>{draft</think>" + python, "See [1]:\n```\n" + python + "```"})
+  for (const std::string& reply : {wanted.dump(), python + " " + python, "As [1] says: " + python,
+                                   "<think>{draft</think>" + python, "See [1]:\n```\n" + python + "```"})
     CHECK_MESSAGE(json_in_reply(reply) == wanted, reply);
+  CHECK(json_in_reply(R"(Format: {"score": 0}. Mine: {"score": 8})").is_null());
   CHECK(json_in_reply(std::string(100'000, '[')).is_null());
   check_property([&] {
     const Json read = json_in_reply(mutated(python));

@@ -40,7 +40,7 @@ struct ChatReply {
   }
 
   std::string text{};
-  Json json{};  ///< the first list or object in the text, also if it is fenced or as Python prints it; else null
+  Json json{};  ///< the list or object in the text, also if it is fenced or as Python prints it; null for none or two
   std::string finish_reason{};  ///< "length" if it was cut off
   std::string model{};          ///< as the server calls it
   std::string refusal{};
