@@ -7,6 +7,7 @@ import json
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -66,7 +67,7 @@ class MockJudge(ThreadingHTTPServer):
         """Writes judge.yaml."""
         judge = {"pipe_name": "judge-pipe", "init_config": {"base_url": self.url, "model": "judge", **options}}
         entries = entries or {"following": {}}
-        with open("judge.yaml", "w") as file:
+        with Path("judge.yaml").open("w") as file:
             json.dump({"metric_configs": {name: judge | entry for name, entry in entries.items()}}, file)
         return "judge.yaml"
 

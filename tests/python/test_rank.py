@@ -96,7 +96,7 @@ def test_a_judge_ranks_in_both_orders_and_a_new_editor_asks_only_its_own_matches
     found = elo(server.config(rubric="following"), *write_edits(["m9", "m10", "M2"]))
     assert list(found) == ["M2", "m10", "m9"]
     assert len(server.requests) == 3 * 6
-    assert elo("--votes", "ranking/votes.jsonl") == found
+    assert elo("--votes", Path("ranking/votes.jsonl").rename("votes.jsonl")) == found
     assert next(iter(elo("judge.yaml", *write_edits(["m9", "m10", "M2", "new"])))) == "new"
     assert len(server.requests) == 3 * 12
 
@@ -141,12 +141,20 @@ def test_preference_pairs_follow_geditbenchs_rules(server):
     names = ("first", "second", "third")
     Path("colours.yaml").write_text(
         json.dumps(
-            {"user_prompt": [{"text": "a"}, {"image": {"source": "edited_image"}}], "metrics": dict.fromkeys(names, {})}
+            {
+                "user_prompt": [{"text": "a"}, {"image": {"source": "edited_image"}}],
+                "metrics": {name: {} for name in names},
+            }
         )
     )
     server.reply = lambda body: completion(dict(zip(names, images(body)[0].getpixel((0, 0)), strict=True)))
     program(
-        "run", server.config(dict.fromkeys(names, {}), rubric="colours.yaml"), "--pairs", "pairs.jsonl", "--out", "run"
+        "run",
+        server.config({name: {} for name in names}, rubric="colours.yaml"),
+        "--pairs",
+        "pairs.jsonl",
+        "--out",
+        "run",
     )
     Path("rules.json").write_text(json.dumps({"color_alter": expected["rules"]}))
 

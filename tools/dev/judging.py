@@ -1,4 +1,4 @@
-"""Runs judge-pipe and parser-grounder against a real server, which it starts. So small a model proves only the protocol."""
+"""Runs judge-pipe and parser-grounder against a real server, which it starts. This proves only the protocol."""
 
 import json
 import socket

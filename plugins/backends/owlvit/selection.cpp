@@ -6,8 +6,8 @@
 namespace editgauge::owlvit {
 namespace {
 
-/// OWL-ViT's own probabilities run low. At 0.023, it finds about one absent name in six.
-constexpr double logit_at_even_odds = -3.75;
+/// OWL-ViT's own probabilities run low. At 0.03, it misses as many objects as it finds absent ones.
+constexpr double logit_at_even_odds = -3.5;
 
 /// Beside a clear match, a much weaker one is mostly a part of it, or something else.
 constexpr double most_logits_below_best = 1.5;

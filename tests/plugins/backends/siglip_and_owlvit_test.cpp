@@ -59,7 +59,7 @@ void check_owlvit(const fs::path& model_path, const std::string& values) {
     const Box share = box.rescaled(owlvit.image.size(), {1, 1});
     CHECK(largest_difference(cv::Mat(cv::Matx14d(share.x1, share.y1, share.x2, share.y2)),
                              Json::array({owlvit.expected.at("boxes").at(i)})) < tolerance::scores);
-    CHECK(std::abs(score - 1 / (1 + std::exp(-3.75 - owlvit.expected.at("logits").at(i).get<double>()))) <
+    CHECK(std::abs(score - 1 / (1 + std::exp(-3.5 - owlvit.expected.at("logits").at(i).get<double>()))) <
           tolerance::scores);
   }
   CHECK(error_of([&] { std::ignore = owlvit.model->detect(*embedding, std::array<std::string, 1>{"狗"}, 0); }) ==
