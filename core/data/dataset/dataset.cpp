@@ -89,6 +89,22 @@ PairList pairs_of_rows(const DatasetSettings& settings, Reporter& reporter, Read
   return joined;
 }
 
+void read_text_pairs(const DatasetSettings& settings, Dataset& dataset, Reporter& reporter) try {
+  const fs::path& path = dataset.file;
+  TextReader text(path);
+  const bool is_a_pipe = !fs::is_regular_file(path) || path == "/dev/stdin";
+  dataset.folder =
+      settings.root.empty() ? resolve_path({}, is_a_pipe ? "" : path.parent_path().string()) : settings.root;
+  if (read_suite(settings, text, dataset, reporter)) return;
+  dataset.pairs = pairs_of_rows(settings, reporter, [&](const RowSink& sink) {
+    is_json(settings, text) ? read_json_rows(text, sink)
+                            : read_table_rows(text, {"ref", "key,ref,edited,coords"}, sink);
+  });
+} catch (const NotText& fault) {
+  if (is_text_format(dataset.file)) throw;
+  throw Error("{}. If a plugin reads it, give --plugin-dir", fault.what());
+}
+
 /// Also gives the editors that a folder has.
 void read_pairs(const DatasetSettings& settings, Dataset& dataset, std::vector<Editor>& editors, Reporter& reporter) {
   const fs::path& path = dataset.file;
@@ -108,21 +124,9 @@ void read_pairs(const DatasetSettings& settings, Dataset& dataset, std::vector<E
     dataset.folder = resolve_path({}, path.string());
     dataset.pairs = pairs_in_folder(dataset.folder, reporter);
     if (editors.empty()) editors = editors_in_folder(dataset.folder, reporter);
-  } else
-    try {
-      TextReader text(path);
-      const bool is_a_pipe = !fs::is_regular_file(path) || path == "/dev/stdin";
-      dataset.folder =
-          settings.root.empty() ? resolve_path({}, is_a_pipe ? "" : path.parent_path().string()) : settings.root;
-      if (read_suite(settings, text, dataset, reporter)) return;
-      dataset.pairs = pairs_of_rows(settings, reporter, [&](const RowSink& sink) {
-        is_json(settings, text) ? read_json_rows(text, sink)
-                                : read_table_rows(text, {"ref", "key,ref,edited,coords"}, sink);
-      });
-    } catch (const NotText& fault) {
-      if (is_text_format(path)) throw;
-      throw Error("{}. If a plugin reads it, give --plugin-dir", fault.what());
-    }
+  } else {
+    read_text_pairs(settings, dataset, reporter);
+  }
 }
 
 /// A reader may crash on a cell, or start threads, and this process has yet to fork the worker.

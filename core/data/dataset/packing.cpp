@@ -49,7 +49,8 @@ Value read_packed(ByteReader& bytes) {
   if constexpr (requires { value.has_value(); }) {
     if (read_packed<bool>(bytes)) value = read_packed<typename Value::value_type>(bytes);
   } else if constexpr (std::is_trivially_copyable_v<Value>) {
-    std::memcpy(&value, bytes.take(sizeof value).data(), sizeof value);
+    const std::string_view taken = bytes.take(sizeof value);
+    std::memcpy(&value, taken.data(), taken.size());
   } else if constexpr (Is<Value, std::string>) {
     value = bytes.take(read_packed<std::uint32_t>(bytes));
   } else if constexpr (std::ranges::range<Value>) {

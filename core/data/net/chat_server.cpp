@@ -91,41 +91,45 @@ Json ChatServer::try_until_answered(const std::string& body) {
   HttpResponse response;
   const std::size_t answers_before = answers_;
   for (int failures = 0, turned_away = 0;; ++failures) {
-    pause(failures, std::exchange(response, {}).asked_wait);
+    pause(failures, response.asked_wait);
     const bool is_last_try = failures == retries_;
-    try {
-      response = http_post(endpoint_, body, timeout_);
-    } catch (const Unreachable& fault) {
-      if (is_last_try) give_up(fault.what(), check_the_server);
-      continue;
-    } catch (const TransientError& fault) {
-      if (is_last_try)
-        fail_request(
-            std::string(fault.what()).substr(endpoint_.url.size() + 2) + "; check the server, or raise timeout", false);
-      continue;
-    } catch (const Error& fault) {
-      give_up(fault.what(), check_the_server);
-    }
-
+    response = post(body, is_last_try);
     const long status = response.status;
-    if (status == 200) {
-      Json answer = json_or_null(response.body);
-      if (is_reply(answer)) return answer;
-      if (is_last_try) fail_request(complaint_in(response, endpoint_.token) + ", which is no chat completion", false);
-      continue;
-    }
-    if (status == 400 || status == 413 || status == 422) fail_request(complaint_in(response, endpoint_.token), true);
-    const std::string cause = fmt::format("{}: {}", endpoint_.url, complaint_in(response, endpoint_.token));
-    if (status >= 401 && status <= 403) give_up(cause, "Check api_key");
-    if (status < 500 && status != 408 && status != 409 && status != 429)
-      give_up(cause, "Check model, and base_url, which usually ends in /v1");
-    if (response.asked_wait > longest_asked_wait)
-      give_up(cause, fmt::format("It asks to wait {} s", response.asked_wait / 1s));
+    if (status == 0) continue;
+    if (Json answer = json_or_null(response.body); status == 200 && is_reply(answer)) return answer;
+
+    const std::string complaint = complaint_in(response, endpoint_.token);
+    if (status != 200) throw_unless_passing(response, complaint);
     turned_away += status == 429 || status == 502 || status == 503 ? 1 : 0;
     if (turned_away > retries_ && answers_ == answers_before)
-      give_up(cause, "Wait until it is ready, lower concurrency, or raise retries");
-    if (is_last_try) fail_request(complaint_in(response, endpoint_.token), false);
+      give_up(endpoint_.url + ": " + complaint, "Wait until it is ready, lower concurrency, or raise retries");
+    if (is_last_try) fail_request(status == 200 ? complaint + ", which is no chat completion" : complaint, false);
   }
+}
+
+HttpResponse ChatServer::post(const std::string& body, bool is_last_try) {
+  try {
+    return http_post(endpoint_, body, timeout_);
+  } catch (const Unreachable& fault) {
+    if (is_last_try) give_up(fault.what(), check_the_server);
+  } catch (const TransientError& fault) {
+    const std::string cause = std::string(fault.what()).substr(endpoint_.url.size() + 2);
+    if (is_last_try) fail_request(cause + "; check the server, or raise timeout", false);
+  } catch (const Error& fault) {
+    give_up(fault.what(), check_the_server);
+  }
+  return {};
+}
+
+void ChatServer::throw_unless_passing(const HttpResponse& response, const std::string& complaint) {
+  const long status = response.status;
+  if (status == 400 || status == 413 || status == 422) fail_request(complaint, true);
+  const std::string cause = endpoint_.url + ": " + complaint;
+  if (status >= 401 && status <= 403) give_up(cause, "Check api_key");
+  if (status < 500 && status != 408 && status != 409 && status != 429)
+    give_up(cause, "Check model, and base_url, which usually ends in /v1");
+  if (response.asked_wait > longest_asked_wait)
+    give_up(cause, fmt::format("It asks to wait {} s", response.asked_wait / 1s));
 }
 
 void ChatServer::pause(int failures, std::chrono::milliseconds asked) {

@@ -26,6 +26,9 @@ class ChatServer {
 
  private:
   Json try_until_answered(const std::string& body);
+  /// The status is 0 if no answer came, and another try is left.
+  HttpResponse post(const std::string& body, bool is_last_try);
+  void throw_unless_passing(const HttpResponse& response, const std::string& complaint);
   void pause(int failures, std::chrono::milliseconds asked);
   [[noreturn]] void give_up(const std::string& cause, std::string_view cure);
   [[noreturn]] void fail_request(const std::string& cause, bool was_refused);

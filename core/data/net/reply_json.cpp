@@ -69,7 +69,7 @@ Json json_in_reply(std::string_view text) {
   if (const std::size_t fence = text.find("```"); fence < text.find('{')) text.remove_prefix(fence);
   for (const char* openings : {"[{", "{"}) {
     std::string_view rest = text;
-    const Json first = take_value(rest, openings);
+    Json first = take_value(rest, openings);
     if (first.is_null()) continue;
     const Json second = take_value(rest, "{");
     if (second.is_null() || second == first) return first;

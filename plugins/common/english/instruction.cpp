@@ -120,10 +120,64 @@ Intent removal(Words what) {
   return intent;
 }
 
+/// Without words such as "should look like".
+Words without_linking_words(Words words) {
+  const auto links = [](const std::string& word) {
+    return (is_among(word, auxiliaries) && !is_among(word, "have has had")) ||
+           is_among(word, "to into with become look like appear as");
+  };
+  return {std::ranges::find_if_not(words, links), words.end()};
+}
+
+Intent change_of_picture(Words subject, Words result) {
+  const std::vector<Phrase> old = things_in(subject);
+  const std::string head = old.empty() ? "" : old.front().head;
+  if (has_any(subject, "style")) return {"style"};
+  for (const std::string& kind : {global_kind(old), global_kind(result)}) {
+    if (!kind.empty()) return {kind};
+  }
+  if (head == "everything" && has_any(result, colours)) return {"tone"};
+  // "Make it a black sheep" is about the sheep that is there.
+  const std::vector<Phrase> named = things_in(result);
+  if (head != "it" || named.empty() || !is_among(result.front(), "a an"))
+    return {head == "scene" ? "background" : "unknown"};
+  return {"replace", {{named.front().head, named.front().head}}, named};
+}
+
+/// The owners should have, wear or hold what the words name.
+Intent possession(const std::vector<Phrase>& owners, Words what) {
+  const std::vector<Phrase> parts = things_in(what);
+  if (parts.empty() || is_among(what.front(), "no nothing")) return {"attribute", owners};
+  // With a colour or the like, it had such a thing already.
+  const Words phrase = what.first(phrase_length(what));
+  if (!has_any(phrase, colours) && !has_any(phrase, qualities)) return {"add", {}, parts};
+  const Phrase& part = parts.front();
+  return {"attribute", {{part.head, part.head, owners.front().text, "", part.is_plural}}, parts};
+}
+
+Intent change_of_things(Words subject, Words result, bool replaces) {
+  const std::vector<Phrase> old = things_in(subject);
+  const bool is_a_place = is_among(old.front().head, places);
+  if (is_a_place && !global_kind(result).empty()) return {global_kind(result)};
+  const std::string first = result.empty() ? "" : result.front();
+  if (is_among(first, "disappear vanish gone removed")) return {"remove", old};
+  if (is_among(first,
+               "have has had wear wearing wears hold holding holds carry carrying contain eat eating ride riding"))
+    return possession(old, result.subspan(1));
+  const std::vector<Phrase> named = things_in(result);
+  if (has_any(subject, "color colour colors colours") || (!named.empty() && is_among(named.front().head, colours)))
+    return {"color", old};
+  const bool is_quality = has_any(subject, aspects) || is_among(first, qualities) || is_among(first, verbs);
+  if (!named.empty() && !is_quality && (replaces || is_among(first, "a an"))) return {"replace", old, named};
+  if (is_a_place && !has_any(result, motions)) return {"style"};
+  // It may take up other room than it did.
+  return {has_any(subject, motions) || has_any(result, motions) ? "move" : "attribute", old, old};
+}
+
 /// The subject should become what the other words say. `replaces` if the verb says that they name another thing.
 Intent change(Words subject, Words result, bool replaces = false) {
-  std::vector<Phrase> old = things_in(subject);
-  if ((old.empty() && has_any(subject, "quoted")) || (!old.empty() && old.front().text.starts_with("word ")))
+  const std::vector<Phrase> old = things_in(subject);
+  if (old.empty() ? has_any(subject, "quoted") : old.front().text.starts_with("word "))
     return {"text", {{"text", "text"}}};
   const std::string head = old.empty() ? "" : old.front().head;
   if (is_among(head, backgrounds)) return {"background"};
@@ -131,47 +185,9 @@ Intent change(Words subject, Words result, bool replaces = false) {
   if (is_among(head, "time")) return {"weather"};
   if (has_any(result, "quoted") || is_among(head, "text word words lettering writing caption title"))
     return {"text", old};
-
-  while (
-      !result.empty() &&
-      (is_among(result.front(), auxiliaries) || is_among(result.front(), "to into with become look like appear as")) &&
-      !is_among(result.front(), "have has had"))
-    result = result.subspan(1);
-  if (is_whole_picture(old) || !global_kind(old).empty()) {
-    const std::string kind = has_any(subject, "style")   ? "style"
-                             : !global_kind(old).empty() ? global_kind(old)
-                                                         : global_kind(result);
-    if (!kind.empty()) return {kind};
-    if (head == "everything" && has_any(result, colours)) return {"tone"};
-    // "Make it a black sheep" is about the sheep that is there.
-    const std::vector<Phrase> named = things_in(result);
-    if (head != "it" || named.empty() || !is_among(result.front(), "a an"))
-      return {head == "scene" ? "background" : "unknown"};
-    return {"replace", {{named.front().head, named.front().head}}, named};
-  }
-  if (is_among(head, places) && !global_kind(result).empty()) return {global_kind(result)};
-  const Words rest = result.subspan(std::min<std::size_t>(1, result.size()));
-  const std::string first = result.empty() ? "" : result.front();
-  if (is_among(first, "disappear vanish gone removed")) return {"remove", old};
-  if (is_among(first,
-               "have has had wear wearing wears hold holding holds carry carrying contain eat eating ride riding")) {
-    // With a colour or the like, it had such a thing already.
-    std::vector<Phrase> parts = things_in(rest);
-    if (parts.empty() || is_among(rest.front(), "no nothing")) return {"attribute", old};
-    if (!has_any(rest.first(phrase_length(rest)), colours) && !has_any(rest.first(phrase_length(rest)), qualities))
-      return {"add", {}, parts};
-    return {
-        "attribute", {{parts.front().head, parts.front().head, old.front().text, "", parts.front().is_plural}}, parts};
-  }
-  const std::vector<Phrase> named = things_in(result);
-  const bool is_colour =
-      has_any(subject, "color colour colors colours") || (!named.empty() && is_among(named.front().head, colours));
-  if (is_colour) return {"color", old};
-  const bool is_quality = has_any(subject, aspects) || is_among(first, qualities) || is_among(first, verbs);
-  if (!named.empty() && !is_quality && (replaces || is_among(first, "a an"))) return {"replace", old, named};
-  if (is_among(head, places) && !has_any(result, motions)) return {"style"};
-  // It may take up other room than it did.
-  return {has_any(subject, motions) || has_any(result, motions) ? "move" : "attribute", old, old};
+  if (is_whole_picture(old) || !global_kind(old).empty())
+    return change_of_picture(subject, without_linking_words(result));
+  return change_of_things(subject, without_linking_words(result), replaces);
 }
 
 /// For words that follow "make" or "let".

@@ -62,6 +62,14 @@ Phrase phrase_of(Words words) {
   return {.text = fmt::format("{}", fmt::join(words, " ")), .head = of[-1]};
 }
 
+/// As in "on the far left".
+std::string side_at_start_of(Words words) {
+  if (words.size() <= 2 || !is_among(words[0], "on at in") || words[1] != "the") return "";
+  const std::string& place = words[words.size() > 3 && words[2] == "far" ? 3 : 2];
+  if (is_among(place, "center centre")) return "middle";
+  return is_among(place, sides) ? place : "";
+}
+
 }  // namespace
 
 std::size_t phrase_length(Words words) {
@@ -104,11 +112,7 @@ std::vector<Phrase> phrases_in(Words words) {
                        is_among(phrase.head, irregular_plurals) ||
                        has_any(words.first(length), "all both every each some two three");
     words = words.subspan(length);
-    if (words.size() > 2 && is_among(words[0], "on at in") && words[1] == "the") {
-      const std::string& place = words[words.size() > 3 && words[2] == "far" ? 3 : 2];
-      if (is_among(place, sides) || is_among(place, "center centre"))
-        phrase.side = place.starts_with("cent") ? "middle" : place;
-    }
+    if (std::string side = side_at_start_of(words); !side.empty()) phrase.side = std::move(side);
     if (phrase.text.empty() || is_among(phrase.text, "a an the")) phrases.pop_back();
     if (words.empty() || !is_among(words.front(), "and ,")) break;
     while (!words.empty() && is_among(words.front(), "and ,")) words = words.subspan(1);

@@ -44,7 +44,8 @@ std::size_t place_of_value(const std::vector<ChatToken>& tokens, const std::stri
   const std::size_t digit =
       name == std::string::npos ? name : text.find_first_of("0123456789", name + field.size() + 2);
   for (std::size_t place = 0, end = 0; place < tokens.size(); ++place) {
-    if ((end += tokens[place].text.size()) > digit) return place;
+    end += tokens[place].text.size();
+    if (end > digit) return place;
   }
   throw Error("its tokens do not hold its {}", field);
 }

@@ -89,8 +89,14 @@ def preferences(scores: Any) -> list[tuple[int, int, str]]:
 def main() -> None:
     random = np.random.default_rng(0)
     # The usual case, several dimensions, no ties, an editor that always wins, and nothing but ties.
-    cases = [(1, [0.2], 30), (1, [0.4, 0.05, 0], 18), (1, [0], 6), (30, [0], 12), (1, [1], 2)]
-    tournaments = [tournament(random, spread, list(ties), keys) for spread, ties, keys in cases]
+    cases: list[tuple[float, list[float], int]] = [
+        (1, [0.2], 30),
+        (1, [0.4, 0.05, 0], 18),
+        (1, [0], 6),
+        (30, [0], 12),
+        (1, [1], 2),
+    ]
+    tournaments = [tournament(random, *case) for case in cases]
     tournaments[0]["ci95"] = intervals(random, tournaments[0]["votes"])
     scores = random.integers(0, 256, (12, 6, 3))
     found = {"rules": RULES, "scores": scores.tolist(), "pairs": [preferences(key) for key in scores]}
