@@ -76,25 +76,25 @@ PreferenceRules rules_for_task(const Json& file, const std::string& task, const 
 
 enum class Tier : std::uint8_t { elite, normal, failure };
 
-struct Contender {
+struct TieredEdit {
   Listing listing;
   Tier tier = Tier::elite;
   double mean_z = 0;  ///< over the primaries that vary
 };
 
 /// None, if no primary varies.
-std::vector<Contender> contenders_of(std::span<const Listing> group, const PreferenceRules& rules) {
-  std::vector<Contender> contenders;
+std::vector<TieredEdit> tiers_of(std::span<const Listing> group, const PreferenceRules& rules) {
+  std::vector<TieredEdit> edits;
   for (const Listing& listing : group) {
     if (std::ranges::all_of(rules.primaries,
                             [&](const Primary& primary) { return primary.merit.of(listing).has_value(); }))
-      contenders.push_back({listing});
+      edits.push_back({listing});
   }
-  const auto count = static_cast<double>(contenders.size());
+  const auto count = static_cast<double>(edits.size());
   int varying = 0;
   for (const auto& [merit, elite, failure] : rules.primaries) {
     std::vector<double> values;
-    for (const Contender& one : contenders) values.push_back(merit.of(one.listing).value_or(0));
+    for (const TieredEdit& one : edits) values.push_back(merit.of(one.listing).value_or(0));
     const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
     for (double& value : values) value -= mean;
     const double deviation = std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0) / count);
@@ -102,15 +102,13 @@ std::vector<Contender> contenders_of(std::span<const Listing> group, const Prefe
     varying += varies ? 1 : 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
       const double z = varies ? values[i] / deviation : 0;
-      contenders[i].mean_z += z;
-      contenders[i].tier = std::max(contenders[i].tier, z <= failure ? Tier::failure
-                                                        : z <= elite ? Tier::normal
-                                                                     : Tier::elite);
+      edits[i].mean_z += z;
+      edits[i].tier = std::max(edits[i].tier, z <= failure ? Tier::failure : z <= elite ? Tier::normal : Tier::elite);
     }
   }
   if (varying == 0) return {};
-  for (Contender& one : contenders) one.mean_z /= varying;
-  return contenders;
+  for (TieredEdit& one : edits) one.mean_z /= varying;
+  return edits;
 }
 
 bool is_clearly_better(const Listing& winner, const Listing& loser, const PreferenceRules& rules) {
@@ -131,11 +129,11 @@ std::vector<std::pair<Listing, Listing>> preferences_in(std::span<const Listing>
   };
   constexpr std::array pairings{Pairing{Tier::elite, Tier::failure, 0}, Pairing{Tier::normal, Tier::failure, 0},
                                 Pairing{Tier::elite, Tier::normal, 0.3}};
-  const std::vector<Contender> contenders = contenders_of(group, rules);
+  const std::vector<TieredEdit> edits = tiers_of(group, rules);
   std::vector<std::pair<Listing, Listing>> found;
   for (const auto& [better, worse, least_lead] : std::span(pairings).first(only_head_and_tail ? 1 : pairings.size())) {
-    for (const Contender& winner : contenders) {
-      for (const Contender& loser : contenders) {
+    for (const TieredEdit& winner : edits) {
+      for (const TieredEdit& loser : edits) {
         if (winner.tier == better && loser.tier == worse && winner.mean_z - loser.mean_z >= least_lead &&
             is_clearly_better(winner.listing, loser.listing, rules))
           found.emplace_back(winner.listing, loser.listing);
