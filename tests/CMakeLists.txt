@@ -53,7 +53,7 @@ if(EDITGAUGE_BUILD_BACKENDS)
 
   # A program of their own, since they link LibTorch.
   set(aten plugins/backends/aten)
-  add_executable(backend_tests ${aten}/operators_test.cpp ${aten}/sam2_batches_test.cpp ${aten}/scheduling_test.cpp)
+  add_executable(backend_tests ${aten}/neighbours_test.cpp ${aten}/operators_test.cpp ${aten}/sam2_batches_test.cpp ${aten}/scheduling_test.cpp)
   set_target_properties(backend_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(backend_tests PRIVATE test_support sam2_model)
   set_target_properties(backend_tests PROPERTIES UNITY_BUILD ${EDITGAUGE_UNITY_BUILD})

@@ -4,11 +4,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <editgauge/error.hpp>
 #include <optional>
+
+#include "process/worker.hpp"
 
 namespace editgauge {
 namespace {
@@ -43,16 +46,24 @@ class HeldSignals {
   sigset_t before_{};
 };
 
+/// What a worker leaves behind.
+struct Legacy {
+  std::atomic<int> returned;
+  std::array<char, 256> last_words;
+};
+
 class Worker {
  public:
-  Worker(const std::function<int()>& work, std::atomic<int>& returned) {
+  Worker(const std::function<int()>& work, Legacy& legacy) : legacy_(legacy) {
+    legacy.last_words = {};
     const pid_t supervisor = ::getpid();
     std::fflush(nullptr);
     id_ = ::fork();
     if (id_ < 0) throw Error("cannot start a worker process: {}", std::generic_category().message(errno));
     if (id_ > 0) return;
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (::getppid() == supervisor) returned = work();
+    become_worker(legacy.last_words);
+    if (::getppid() == supervisor) legacy.returned = work();
     std::fflush(nullptr);
     ::_exit(0);
   }
@@ -71,12 +82,14 @@ class Worker {
     int status = 0;
     if (::waitpid(id_, &status, WNOHANG) == 0) return std::nullopt;
     id_ = 0;
+    if (legacy_.last_words.front() != 0) return legacy_.last_words.data();
     if (!WIFSIGNALED(status)) return fmt::format("ended the process with status {}", WEXITSTATUS(status));
     return WTERMSIG(status) == SIGKILL ? "was killed, perhaps for lack of memory"
                                        : fmt::format("crashed ({})", ::strsignal(WTERMSIG(status)));
   }
 
  private:
+  const Legacy& legacy_;
   pid_t id_;
 };
 
@@ -106,15 +119,16 @@ Death await(Worker& worker, const Watch& watch, const HeldSignals& signals) {
 
 Ending supervise(Watch& watch, const std::function<int()>& work, Reporter& reporter) {
   const HeldSignals signals;
-  const SharedMemory<std::atomic<int>> returned;
-  returned.items().front() = unfinished;
+  const SharedMemory<Legacy> shared;
+  Legacy& legacy = shared.items().front();
+  legacy.returned = unfinished;
   // A timeout can strike just as its step ends, and a stray thread can crash between two steps.
   for (int blameless_deaths = 0;;) {
     const Death death = [&] {
-      Worker worker(work, returned.items().front());
+      Worker worker(work, legacy);
       return await(worker, watch, signals);
     }();
-    if (const int status = returned.items().front(); status != unfinished) return {.status = status};
+    if (const int status = legacy.returned; status != unfinished) return {.status = status};
     if (death.signal != 0) return {.signal = death.signal};
 
     blameless_deaths = watch.learn(death.cause) ? 0 : blameless_deaths + 1;

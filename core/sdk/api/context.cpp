@@ -16,7 +16,7 @@ std::vector<Option> model_options() {
       {.name = "backend_options", .type = OptionType::group, .help = "the options that the back end declares"},
       {.name = "device", .help = "auto, cpu, cuda or cuda:N", .default_value = "auto"},
       {.name = "precision",
-       .help = "auto is fp32 on a CPU and fp16 on a GPU",
+       .help = "auto is fp16 for SAM on a GPU, and otherwise fp32",
        .default_value = "auto",
        .choices = {"auto", "fp32", "fp16", "bf16"}},
   };

@@ -4,10 +4,12 @@
 #include <bit>
 #include <editgauge/error.hpp>
 
+#include "aten/replayer.hpp"
+
 namespace editgauge::aten {
 
-BatchLimit::BatchLimit(std::size_t largest, std::string items, Warn warn, std::function<void()> make_room)
-    : largest_(largest), items_(std::move(items)), warn_(std::move(warn)), make_room_(std::move(make_room)) {}
+BatchLimit::BatchLimit(std::size_t largest, std::string items, Warn warn)
+    : largest_(largest), items_(std::move(items)), warn_(std::move(warn)) {}
 
 void BatchLimit::in_batches(std::size_t total, const std::function<void(std::size_t, std::size_t)>& work) {
   bool has_made_room = false;
@@ -23,7 +25,7 @@ void BatchLimit::in_batches(std::size_t total, const std::function<void(std::siz
             "smaller model or another device",
             items_);
       }
-      make_room_();
+      Replayer::forget_all();
       has_made_room = true;
       if (count == 1) continue;
       largest_ = std::bit_floor(count - 1);

@@ -2,16 +2,11 @@
 
 namespace editgauge::aten {
 
-BatchedEncoder::BatchedEncoder(DeviceThread& thread, const Placement& placement, SquarePixels pixels, Network network,
-                               std::function<void()> make_room)
+BatchedEncoder::BatchedEncoder(DeviceThread& thread, const Placement& placement, SquarePixels pixels, Network network)
     : placement_(placement),
       pixels_(std::move(pixels)),
       network_(placement, [forward = std::move(network)](const Tensors& inputs) { return forward(inputs[0]); }),
-      limit_(placement.images_a_batch, "images", placement.warn,
-             [this, free_the_rest = std::move(make_room)] {
-               forget_recordings();
-               free_the_rest();
-             }),
+      limit_(placement.images_a_batch, "images", placement.warn),
       gatherer_(thread, limit_, std::bind_front(&BatchedEncoder::encode, this)) {}
 
 std::vector<Tensors> BatchedEncoder::encode(std::span<const Image> images) {

@@ -17,16 +17,10 @@ class BatchedEncoder {
   /// From [images, side, side, 3] to tensors whose first axis has each image's rows together.
   using Network = std::function<Tensors(const at::Tensor&)>;
 
-  /// `make_room` frees what the rest of the model keeps on the device.
-  BatchedEncoder(
-      DeviceThread& thread, const Placement& placement, SquarePixels pixels, Network network,
-      std::function<void()> make_room = [] {});
+  BatchedEncoder(DeviceThread& thread, const Placement& placement, SquarePixels pixels, Network network);
 
   /// The image's rows of each of the network's tensors. Any thread but the device's may call it.
   Tensors operator()(const Image& image) { return gatherer_(image); }
-
-  /// On the device's thread.
-  void forget_recordings() { network_.forget(); }
 
  private:
   std::vector<Tensors> encode(std::span<const Image> images);

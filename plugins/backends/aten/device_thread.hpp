@@ -24,7 +24,8 @@ class DeviceThread {
   /// Models on one device share it.
   static std::shared_ptr<DeviceThread> of(const Placement& placement);
 
-  DeviceThread(int threads, int teams);
+  /// `probe` runs after each job, and throws LibTorch's error if the device is lost.
+  DeviceThread(int threads, int teams, std::function<void()> probe = [] {});
 
   /// Waits for `work()`, which runs in inference mode. LibTorch's errors arrive as Error, without their backtraces.
   template <class Work>
@@ -40,8 +41,10 @@ class DeviceThread {
 
  private:
   void execute(const std::function<void()>& work);
+  void require_device() const;
   void serve(const std::stop_token& stop, int threads);
 
+  std::function<void()> probe_;
   std::mutex mutex_;
   std::condition_variable_any has_job_;
   std::deque<std::packaged_task<void()>> jobs_;

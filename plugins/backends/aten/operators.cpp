@@ -20,7 +20,10 @@ at::Tensor Operators::empty(at::IntArrayRef sizes, const at::Tensor& like) const
 
 at::Tensor Operators::product(const at::Tensor& tokens, const at::Tensor& packed, const at::Tensor& bias,
                               const Epilogue& epilogue) const {
-  const at::Tensor result = at::linear(tokens, packed, bias);
+  // With a bias, LibTorch calls cuBLASLt, and there it lets the process's TF32 setting override this thread's.
+  const at::Tensor result = tokens.is_cuda() && tokens.scalar_type() == at::kFloat
+                                ? at::linear(tokens, packed).add_(bias)
+                                : at::linear(tokens, packed, bias);
   if (epilogue.residual.defined()) result.add_(epilogue.residual);
   return activated(result, epilogue.activation);
 }

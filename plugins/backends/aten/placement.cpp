@@ -52,13 +52,14 @@ void Placement::settle_for_profile() const {
   if (Stage::is_timed() && device.is_cuda()) torch::cuda::synchronize(device.index());
 }
 
-Placement choose_placement(const ModelRequest& request) {
+Placement choose_placement(const ModelRequest& request, at::ScalarType usual_on_gpu) {
   const auto name = request.options.get_or<std::string>("device", "auto");
   const int gpus = name == "cpu" ? 0 : static_cast<unsigned char>(torch::cuda::device_count());
   Placement placement{
       .device = choose_device(name, gpus, request.local_rank), .threads = request.threads, .warn = request.warn};
   const auto precision = request.options.get_or<std::string>("precision", "auto");
-  if (precision == "fp16" || (precision == "auto" && placement.device.is_cuda())) placement.type = at::kHalf;
+  if (precision == "auto" && placement.device.is_cuda()) placement.type = usual_on_gpu;
+  if (precision == "fp16") placement.type = at::kHalf;
   if (precision == "bf16") placement.type = at::kBFloat16;
   if (placement.device.is_cuda()) {
     placement.images_a_batch = 8;

@@ -37,7 +37,8 @@ struct Placement {
 at::Device choose_device(const std::string& name, int gpus, int local_rank);
 
 /// From the options `device` and `precision`, with the plain operators. Throws for a GPU that is not there.
-Placement choose_placement(const ModelRequest& request);
+/// `auto` is fp32, or on a GPU `usual_on_gpu`.
+Placement choose_placement(const ModelRequest& request, at::ScalarType usual_on_gpu = at::kFloat);
 
 /// With the device's own operators, apart from those that EDITGAUGE_PLAIN names. Call it on the device's thread.
 Placement with_fast_paths(Placement placement);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <utility>
 
 #include "aten/self_check.hpp"
 
@@ -19,6 +20,17 @@ Tensors Replayer::Recording::play(const Tensors& given) const {
   return replay();
 }
 
+std::vector<std::weak_ptr<Replayer::Recordings>>& Replayer::made_on_this_thread() {
+  thread_local std::vector<std::weak_ptr<Recordings>> all;
+  return all;
+}
+
+void Replayer::forget_all() {
+  for (const auto& one : std::exchange(made_on_this_thread(), {})) {
+    if (const auto recordings = one.lock()) recordings->clear();
+  }
+}
+
 std::size_t Replayer::bucket_for(std::size_t count) const {
   return placement_.operators->can_record() ? std::bit_ceil(count) : count;
 }
@@ -26,12 +38,13 @@ std::size_t Replayer::bucket_for(std::size_t count) const {
 Tensors Replayer::operator()(const Tensors& inputs) {
   if (!placement_.operators->can_record() || has_failed_) return function_(inputs);
   const std::string shapes = shapes_of(inputs);
-  const auto known = recordings_.find(shapes);
-  if (known != recordings_.end() && known->second.replay) return known->second.play(inputs);
+  const auto known = recordings_->find(shapes);
+  if (known != recordings_->end() && known->second.replay) return known->second.play(inputs);
 
   Tensors results = function_(inputs);
-  if (known == recordings_.end()) {
-    if (recordings_.size() < most_shapes) recordings_[shapes];
+  if (known == recordings_->end()) {
+    if (recordings_->empty()) made_on_this_thread().push_back(recordings_);
+    if (recordings_->size() < most_shapes) recordings_->try_emplace(shapes);
   } else if (are_finite(results)) {
     record(known->second, inputs, results);
   }
@@ -51,7 +64,7 @@ void Replayer::record(Recording& recording, const Tensors& inputs, const Tensors
     return;
   }
   has_failed_ = true;
-  forget();
+  recordings_->clear();
   placement_.warn(
       fmt::format("a CUDA graph failed its check against the plain path, which takes its place: {}", cause));
 }

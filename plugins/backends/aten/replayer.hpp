@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "aten/placement.hpp"
 
@@ -24,8 +26,8 @@ class Replayer {
   /// How many to pad a batch of `count` to, so that there are few shapes to record.
   [[nodiscard]] std::size_t bucket_for(std::size_t count) const;
 
-  /// Frees the recordings' memory.
-  void forget() { recordings_.clear(); }
+  /// Frees the memory of every recording that was made on this thread, for whichever model.
+  static void forget_all();
 
  private:
   struct Recording {
@@ -35,11 +37,14 @@ class Replayer {
     [[nodiscard]] Tensors play(const Tensors& given) const;
   };
 
+  using Recordings = std::map<std::string, Recording>;
+
+  static std::vector<std::weak_ptr<Recordings>>& made_on_this_thread();
   void record(Recording& recording, const Tensors& inputs, const Tensors& expected);
 
   Placement placement_;
   Function function_;
-  std::map<std::string, Recording> recordings_;
+  std::shared_ptr<Recordings> recordings_ = std::make_shared<Recordings>();
   bool has_failed_ = false;
 };
 

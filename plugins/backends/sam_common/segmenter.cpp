@@ -36,17 +36,12 @@ SamSegmenter::SamSegmenter(const aten::Weights& weights, const Design& design, a
       encoder_(*thread_, placement_,
                {placement_, design.image_size, aten::imagenet_colours,
                 design.is_first() ? aten::Fit::pad : aten::Fit::stretch},
-               std::move(network), [this] { make_room(); }),
+               std::move(network)),
       decoder_(placement_, std::bind_front(&SamSegmenter::run_decoder, this)),
-      prompt_limit_(placement_.prompts_a_batch, "prompts", placement_.warn, [this] { make_room(); }) {}
+      prompt_limit_(placement_.prompts_a_batch, "prompts", placement_.warn) {}
 
 SegmenterAbilities SamSegmenter::abilities() const {
   return {.boxes = true, .clicks = true, .earlier_logits = true, .features = true};
-}
-
-void SamSegmenter::make_room() const {
-  encoder_.forget_recordings();
-  decoder_.forget();
 }
 
 std::shared_ptr<const Embedding> SamSegmenter::encode(const Image& image) const {

@@ -27,7 +27,6 @@ class SamSegmenter : public Segmenter {
   [[nodiscard]] std::vector<Segmentation> decode_batch(const ImageFeatures& features, cv::Size image,
                                                        PromptBatch prompts) const;
   [[nodiscard]] aten::Tensors run_decoder(const aten::Tensors& inputs) const;
-  void make_room() const;
 
   std::shared_ptr<aten::DeviceThread> thread_;
   aten::Placement placement_;

@@ -6,6 +6,7 @@
 #include <iostream>
 #include <opencv2/core.hpp>
 
+#include "process/worker.hpp"
 #include "runner/pipeline.hpp"
 #include "support/stages.hpp"
 
@@ -73,6 +74,7 @@ void serve_entry(const Json& entry, const Image& image, int threads) {
 }  // namespace editgauge
 
 int main(int count, char** words) try {
+  editgauge::become_worker();
   const std::vector<std::string> arguments(words, words + count);
   const auto options = editgauge::Json::parse(arguments.at(2));
   const editgauge::Image image = editgauge::read_image(arguments.at(3));

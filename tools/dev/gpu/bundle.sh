@@ -4,8 +4,8 @@
 # usage: bundle.sh ARCHIVE.tar.xz
 set -euo pipefail
 
-packages=(libopencv nlohmann_json cli11 icu lcms2 libjpeg-turbo libsqlite sqlitecpp openssl pugixml xxhash zlib doctest rapidcheck cpp-httplib)
-linked=(opencv_core opencv_features2d opencv_imgproc opencv_imgcodecs icuuc lcms2 turbojpeg SQLiteCpp sqlite3 crypto pugixml z stdc++)
+packages=(libopencv nlohmann_json cli11 icu lcms2 libjpeg-turbo libsentencepiece libsqlite sqlitecpp openssl pugixml xxhash zlib doctest rapidcheck cpp-httplib)
+linked=(opencv_core opencv_features2d opencv_imgproc opencv_imgcodecs icuuc lcms2 turbojpeg sentencepiece SQLiteCpp sqlite3 crypto pugixml z stdc++)
 scratch=$(mktemp --directory)
 trap 'rm -rf "$scratch"' EXIT
 source=$scratch/environment

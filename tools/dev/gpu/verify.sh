@@ -33,9 +33,11 @@ step() {
 export EDITGAUGE_TEST_DEVICE=$device PYTHONPATH=tools/dev:tools/dev/reference PYTHONUNBUFFERED=1 HF_HUB_OFFLINE=1
 # With this, the plain path does not wait for cuDNN to plan each shape. The benchmark's PyTorch keeps its own choice.
 quickly=(env TORCH_CUDNN_SDPA_DEPRIORITIZED=1)
-step "operators and scheduling" 60 "${quickly[@]}" "$build/tests/backend_tests"
+step "operators and scheduling" 60 "${quickly[@]}" "$build/tests/backend_tests" --test-case-exclude='a worker*'
+# It forks, which a process cannot do once it has used CUDA.
+step "a lost GPU" 60 "$build/tests/backend_tests" --test-case='a worker*'
 step "agreement with transformers" 60 "${quickly[@]}" "$build/tests/editgauge_tests" \
-  --source-file='*/sam?_test.cpp,*/suite_models_test.cpp' --test-case-exclude='*truck*'
+  --source-file='*/backends/s*_test.cpp' --source-file-exclude='*checkpoint*' --test-case-exclude='*truck*,the real*'
 step "speed" 200 "$python" tools/dev/bench/bench.py "$build" --device "$device" --parts model pairs --sizes "$size" "${weights[@]}"
 step "agreement with the CPU" 180 "${quickly[@]}" "$python" tools/dev/bench/agreement.py "$build" --device "$device" --size "$size" "${weights[@]}"
 

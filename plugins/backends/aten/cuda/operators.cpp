@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <editgauge/process.hpp>
 
 #include "aten/cuda/add_norm.hpp"
 #include "aten/cuda/graph.hpp"
@@ -110,7 +111,8 @@ class CudaOperators final : public Operators {
     return ways.at(race_.winner(shapes_of(parts), [&] { return ways; })).run().front();
   }
 
-  [[nodiscard]] bool can_record() const override { return paths_.graphs && graphs_are_safe; }
+  /// While a graph is captured, the process's other threads can neither draw random numbers on the GPU nor wait for it.
+  [[nodiscard]] bool can_record() const override { return paths_.graphs && graphs_are_safe && is_worker(); }
   [[nodiscard]] Replay record(const std::function<Tensors()>& work) const override { return record_graph(work); }
 
  private:

@@ -1,5 +1,6 @@
 #include <editgauge/evaluator.hpp>
 
+#include "process/worker.hpp"
 #include "sam2/model_config.hpp"
 #include "sam2/segmenter.hpp"
 #include "sam2/tensor_names.hpp"
@@ -105,6 +106,7 @@ TEST_CASE("gathered and padded and replayed batches give what single plain calls
 }
 
 TEST_CASE("the device's fast paths give what the CPU's plain path gives") {
+  become_worker();
   Log log;
   const Miniature fast([&] { return aten::with_fast_paths(test_placement(log)); });
   CHECK(worst_difference(fast, Miniature([] { return Placement(); })) < tolerance::logits);

@@ -46,10 +46,8 @@ struct Batches {
   }
 
   Log log;
-  int times_room_was_made = 0;
   aten::DeviceThread thread{1, 1};
-  aten::BatchLimit limit{8, "images", [this](std::string_view text) { log.warn(text); },
-                         [this] { ++times_room_was_made; }};
+  aten::BatchLimit limit{8, "images", [this](std::string_view text) { log.warn(text); }};
   std::function<void(std::size_t)> before_batch = [](std::size_t) {};
   std::vector<std::size_t> sizes;
 };
@@ -71,7 +69,6 @@ TEST_CASE_FIXTURE(Batches, "a batch that runs out of memory is done again in sma
   };
   check_each_got_its_own(gather(12));
   CHECK(sizes == std::vector<std::size_t>(6, 2));
-  CHECK(times_room_was_made == 2);
   CHECK(log.warnings == Has("on 8 images, and now takes 4", "on 4 images, and now takes 2"));
 }
 
@@ -102,11 +99,11 @@ TEST_CASE("many threads form teams of at most eight that work at once") {
   CHECK(sizes == std::vector{5, 6, 6});
 }
 
-struct Recorder final : aten::Operators {
+struct Recorder final : aten::Operators, std::enable_shared_from_this<Recorder> {
   [[nodiscard]] bool can_record() const override { return true; }
   [[nodiscard]] aten::Replay record(const std::function<Tensors()>& work) const override {
     ++recordings;
-    return [this, replay = spoil(work)] { return ++replays, replay(); };
+    return [self = shared_from_this(), replay = spoil(work)] { return ++self->replays, replay(); };
   }
 
   std::function<aten::Replay(const aten::Replay&)> spoil = [](const aten::Replay& work) { return work; };
@@ -152,6 +149,17 @@ TEST_CASE_FIXTURE(Doubling, "inputs that overflow neither pass a recording nor f
   CHECK(doubled(1) == 2);
   CHECK(device->recordings == 1);
   CHECK(log.warnings.empty());
+}
+
+TEST_CASE_FIXTURE(Doubling, "a model that runs out of memory frees the recordings of the others") {
+  for (const float value : {1.0F, 2.0F, 3.0F}) doubled(value);
+  const long holders = device.use_count();
+  aten::BatchLimit(2, "images", [](std::string_view) {}).in_batches(2, [](std::size_t, std::size_t count) {
+    if (count > 1) run_out_of_memory();
+  });
+  CHECK(device.use_count() == holders - 1);
+  for (const float value : {4.0F, 5.0F}) CHECK(doubled(value) == 2 * value);
+  CHECK(device->recordings == 2);
 }
 
 TEST_CASE("a race goes to a way that agrees with the plain one and is clearly faster") {
