@@ -31,14 +31,15 @@ REFERENCE_PYTHON := PYTHONPATH=tools/dev $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
 .PHONY: build demo test install package packages docs lint format parity bench cuda-check gpu-bundle gpu-verify
-.PHONY: wheel cluster meaning scale grounding judge-server judging objects simulate sanitize fuzz verify test-data print-env
+.PHONY: wheel cluster meaning scale grounding agreement judge-server judging objects simulate sanitize fuzz verify test-data print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge editgauge_python
 
 demo: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge \
-	  pixel_pipe sam_pipe ssim_pipe drift_pipe align_preparer ground_preparer sam2_backend owlvit_backend
+	  follows_pipe keeps_pipe pixel_pipe sam_pipe ssim_pipe drift_pipe align_preparer ground_preparer \
+	  sam2_backend owlvit_backend siglip_backend
 	build/bin/editgauge run auto --pairs configs/demo/no_boxes.jsonl --out build/demo
 	build/bin/editgauge report build/demo --out build/demo/report.html
 
@@ -146,6 +147,10 @@ grounding: build
 	build/tests/editgauge_tests --no-skip --test-case='the real SigLIP*'
 	$(BIN)/python tools/dev/grounding.py build/bin/editgauge
 
+agreement: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
+agreement: build $(REFERENCE)/.complete
+	$(REFERENCE_PYTHON) tools/dev/agreement/$(if $(FIT),fit,hold_out).py build/bin/editgauge build/agreement
+
 JUDGE ?= HuggingFaceTB/SmolVLM-256M-Instruct
 PORT ?= 8000
 
@@ -171,7 +176,7 @@ simulate: build/build.ninja
 	build/tests/simulate_gate
 
 verify: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
-verify: parity scale grounding judging objects cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
+verify: parity scale grounding agreement judging objects cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/dev/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/dev/reference/check_meta_checkpoint.py build/bin/editgauge
 	$(REFERENCE_PYTHON) tools/dev/reference/check_suite_models.py build/bin/editgauge
@@ -179,7 +184,7 @@ verify: parity scale grounding judging objects cluster simulate sanitize fuzz pa
 	$(REFERENCE_PYTHON) tools/dev/reference/check_grading.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete
-	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display text_models rankings; do \
+	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display text_models rankings agreement; do \
 	  $(REFERENCE_PYTHON) tools/dev/reference/make_$$name.py || exit; \
 	done
 

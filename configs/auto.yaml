@@ -1,10 +1,20 @@
-# For pairs that have only an instruction. It undoes any drift, finds the boxes, and asks whether the rest was left alone.
+# For pairs that have only an instruction. It asks whether the edit did what was asked, and left the rest alone.
 # It needs no server. See docs/guide/no-boxes.md.
 prepare:
   align: {}
   ground: {}
 
 metric_configs:
+  follows:
+    pipe_name: follows-pipe
+  keeps:
+    pipe_name: keeps-pipe
+  overall:
+    formula: follows * sqrt(keeps) * clean
+    direction: higher
+    range: [0, 1]
+  clean:
+    pipe_name: follows-pipe
   kept_presence:
     pipe_name: sam-pipe
     metric: presence

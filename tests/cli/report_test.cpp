@@ -28,6 +28,31 @@ TEST_CASE_FIXTURE(ReportShell, "the report calls a box by its label also where a
   CHECK(Browser(folder / "report.html").texts(".card").at(0) == Has("<b>dog</b> (1) 0.5000"));
 }
 
+TEST_CASE_FIXTURE(ReportShell, "the page of agree plots each metric and shows its worst disagreements") {
+  if (!Browser::is_here_or_skip()) return;
+  write_edits("a", {30, 20, 36});
+  write_edits("b", {32, 24, 28});
+  score("monday", {"a", "b"});
+  // In the order of the overlaps, but for the best edit, which people like least.
+  Json rows;
+  for (std::size_t i = 0; const int rating : {5, 2, 1, 6, 3, 4}) {
+    rows.push_back({{"key", key_of(i % 3)}, {"editor", i < 3 ? "a" : "b"}, {"<b>q</b>", rating}});
+    ++i;
+  }
+  folder.write("people.json", to_text(rows));
+  const Outcome outcome = editgauge("agree runs/monday --ratings people.json --out report.html");
+  REQUIRE_MESSAGE(outcome.status == 0, outcome.errors);
+
+  Browser browser(folder / "report.html");
+  // 1 - 6 * (25 + 5) / (6 * 35)
+  CHECK(browser.texts("#agreement-with-people .row").at(0) == Has("iou", "0.14"));
+  CHECK(browser.texts("#disagreements .card").at(0) == Has("pair2", "0.9000", "People's <b>q</b>: 1."));
+  CHECK(browser.evaluate("document.querySelectorAll('#disagreements circle').length") == 6);
+  browser.enter("judged-metric", "l1");
+  CHECK(browser.texts("#disagreements .chart").at(0) == Has("l1"));
+  CHECK(browser.complaints().empty());
+}
+
 TEST_CASE_FIXTURE(ReportShell, "in Chromium the report sorts and filters with no error and no request") {
   if (!Browser::is_here_or_skip()) return;
   write_edits("a", {30, 20, 36});

@@ -4,15 +4,12 @@ import base64
 import contextlib
 import io
 import json
-import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
-
-from support import PROGRAM
 
 
 def completion(content, finish_reason="stop", model="judge-2026", **choice):
@@ -45,10 +42,6 @@ def plain(level, size=(16, 12)):
     name = f"{level}.png"
     Image.new("RGB", size, (level,) * 3).save(name)
     return name
-
-
-def attempt(*words):
-    return subprocess.run([PROGRAM, *map(str, words)], capture_output=True, text=True)
 
 
 class MockJudge(ThreadingHTTPServer):

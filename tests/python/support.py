@@ -30,8 +30,12 @@ def told(**runtime_params):
     return {"metric_configs": {"told": {"pipe_name": "scripted-pipe", "runtime_params": runtime_params}}}
 
 
+def attempt(*words):
+    return subprocess.run([PROGRAM, *map(str, words)], capture_output=True, text=True)
+
+
 def program(*words):
-    outcome = subprocess.run([PROGRAM, *map(str, words)], capture_output=True, text=True)
+    outcome = attempt(*words)
     assert outcome.returncode == 0, outcome.stderr
     return outcome.stdout
 

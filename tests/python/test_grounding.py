@@ -127,3 +127,11 @@ def test_auto_finds_the_cat_and_the_dog_from_the_instruction(aligned, tmp_path):
     # The demo's own box for the cat.
     assert np.abs(np.array(objects[0]["box"]) - [38, 0, 468, 512]).max() < 60
     assert result["scores"]["edit_change"] > 0.05
+    assert list(result["scores"])[:3] == ["follows", "keeps", "overall"]
+    assert result["scores"]["follows"] > 0.7
+
+
+def test_the_real_models_give_little_to_the_edit_of_another_instruction(aligned):
+    config = {"metric_configs": {"follows": {"pipe_name": "follows-pipe"}}}
+    result, _ = aligned(photo("ref/dog.jpg"), photo("edited/dog_red.jpg"), "Give the dog a top hat", config=config)
+    assert result["scores"]["follows"] < 0.4

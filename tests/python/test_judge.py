@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from mock_judge import attempt, completion, images, levels, plain, text
-from support import PROGRAM, ROOT, program, read_json, read_lines, wait_for, write_lines
+from mock_judge import completion, images, levels, plain, text
+from support import PROGRAM, ROOT, attempt, program, read_json, read_lines, wait_for, write_lines
 
 RUN = ["run", "judge.yaml", "--pairs", "pairs.jsonl", "--out", "run"]
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
-from mock_judge import attempt, completion, images, text
-from support import DOG, program, write_lines
+from mock_judge import completion, images, text
+from support import DOG, attempt, program, write_lines
 
 VIE_PROMPTS = r"""raise SystemExit(open("was run", "w"))
 _context_no_delimit = `Context {\n}`

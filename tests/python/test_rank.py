@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from mock_judge import attempt, completion, images, levels, plain
-from support import ROOT, program, read_json, read_lines, write_lines
+from mock_judge import completion, images, levels, plain
+from support import ROOT, attempt, program, read_json, read_lines, write_lines
 
 EXPECTED = read_json(ROOT / "tests/data/rankings.json")
 FIELDS = ("dimension", "key", "a", "b", "winner")

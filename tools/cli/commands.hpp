@@ -31,6 +31,7 @@ Command add_locate(CLI::App& app);
 Command add_check(CLI::App& app);
 Command add_compare(CLI::App& app);
 Command add_report(CLI::App& app);
+Command add_agree(CLI::App& app);
 Command add_rank(CLI::App& app);
 Command add_merge(CLI::App& app);
 Command add_batches(CLI::App& app);

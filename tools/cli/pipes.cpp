@@ -72,7 +72,7 @@ Config entries_to_verify(const PipesArguments& arguments, const PipeDeclaration&
 
 std::optional<ImagePair> pair_to_verify_on(const std::vector<std::string>& words) {
   if (words.empty()) return std::nullopt;
-  ImagePair pair{.ref = read_image(words.at(0)), .edited = read_image(words.at(1))};
+  ImagePair pair{.ref = read_image(words.at(0)), .edited = read_image(words.at(1)), .instruction = "Change it."};
   const auto boxes = parse_boxes(words.at(2));
   if (!boxes) throw Error("--pair {}: a box is four numbers, X1,Y1,X2,Y2, such as 10,20,110,220", words.at(2));
   pair.boxes = BoxConvention().read(*boxes, pair.ref.size());

@@ -106,7 +106,7 @@ ExitStatus execute(const ScoreArguments& arguments, Terminal& terminal) {
   scorer.score(loaded);
   const PairResult& result = loaded.result;
 
-  const std::vector<Column> columns = pipeline.columns();
+  const std::vector<Column>& columns = pipeline.columns();
   Json record = result_record(result, columns);
   if (arguments.json) {
     record["evidence"] = evidence_records(result, columns);

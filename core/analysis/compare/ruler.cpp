@@ -39,6 +39,7 @@ Json ruler_of(const Json& fingerprint) {
   for (const char* field :
        {"pipe_name", "metric", "metric_version", "scope", "role", "against", "decoding", "background"})
     ruler[field] = fingerprint.value(field, Json());
+  ruler["formula"] = fingerprint.value("formula", Json());
   ruler["served_model"] = fingerprint.value("served_model", Json());
   ruler["meta"] = fingerprint.value("meta", Json::array());
   for (const char* field : {"backend", "precision"}) ruler[field] = of_each_model(fingerprint, field);
@@ -101,7 +102,11 @@ struct InputField {
 
 constexpr auto always = [](const Json& /*fingerprint*/) { return true; };
 
-bool has_scope(const Json& fingerprint) { return fingerprint.value("scope", Json()) != "all"; }
+bool sees_regions(const Json& fingerprint) { return fingerprint.value("sees_regions", false); }
+
+bool has_scope(const Json& fingerprint) {
+  return fingerprint.value("scope", Json()) != "all" || sees_regions(fingerprint);
+}
 
 /// editgauge 0.1.0 did not say, and took what is transparent, or else what is not zero.
 bool were_read_alike(MaskRegion first, MaskRegion second) {
@@ -140,7 +145,8 @@ constexpr std::array<InputField, 7> input_fields{{
      [](const StoredPair& a, const StoredPair& b) { return differ(a.ref, b.ref); }},
     {"coords", "the list of boxes", always,
      [](const StoredPair& a, const StoredPair& b) { return boxes_differ(a, b); }},
-    {"roles", "the role of a box", [](const Json& entry) { return !entry.value("role", Json()).is_null(); },
+    {"roles", "the role of a box",
+     [](const Json& entry) { return !entry.value("role", Json()).is_null() || sees_regions(entry); },
      [](const StoredPair& a, const StoredPair& b) {
        return !boxes_differ(a, b) && (boxes_differ(a, b, Role::edit) || boxes_differ(a, b, Role::keep));
      }},
@@ -197,9 +203,7 @@ void require_known(std::span<const std::string> allowed, const StoredRun& baseli
   }
 }
 
-}  // namespace
-
-std::vector<RulerChange> entry_changes(const StoredRun& baseline, const StoredRun& run, const std::string& entry) {
+std::vector<RulerChange> own_changes(const StoredRun& baseline, const StoredRun& run, const std::string& entry) {
   const Json before = ruler_of(fingerprint_of(baseline, entry));
   const Json after = ruler_of(fingerprint_of(run, entry));
   Json either = before;
@@ -217,6 +221,20 @@ std::vector<RulerChange> entry_changes(const StoredRun& baseline, const StoredRu
     if (old_value != new_value && old_value != concealed(new_value) && new_value != concealed(old_value)) {
       changes.push_back(
           {item.key(), fmt::format("for {} it was {} and is {}", entry, plain_text(old_value), plain_text(new_value))});
+    }
+  }
+  return changes;
+}
+
+}  // namespace
+
+std::vector<RulerChange> entry_changes(const StoredRun& baseline, const StoredRun& run, const std::string& entry) {
+  std::vector<RulerChange> changes;
+  std::vector<std::string> names{entry};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::ranges::move(own_changes(baseline, run, names[i]), std::back_inserter(changes));
+    for (const std::string& term : fingerprint_of(run, names[i]).value("terms", std::vector<std::string>())) {
+      if (baseline.column(term) && std::ranges::count(names, term) == 0) names.push_back(term);
     }
   }
   return changes;
@@ -264,7 +282,7 @@ std::vector<RulerChange> require_same_ruler(const StoredRun& baseline, const Sto
   std::vector<RulerChange> changes = input_changes(baseline, run, matches);
   for (const Column& column : run.columns) {
     if (baseline.column(column.name))
-      std::ranges::move(entry_changes(baseline, run, column.name), std::back_inserter(changes));
+      std::ranges::move(own_changes(baseline, run, column.name), std::back_inserter(changes));
   }
 
   std::string refused;

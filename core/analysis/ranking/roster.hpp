@@ -15,6 +15,7 @@ struct Listing {
     return pair().value(run->column(column.name).value());
   }
   [[nodiscard]] const Null* null(const Column& column) const { return pair().null(run->column(column.name).value()); }
+  bool operator==(const Listing&) const = default;
 
   const StoredRun* run;
   std::size_t index;

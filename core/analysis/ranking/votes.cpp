@@ -63,13 +63,7 @@ std::vector<Vote> read_votes(const std::filesystem::path& file, const std::strin
       throw Error("{}:{}: {}", file.string(), row.line, fault.what());
     }
   };
-  TextReader text(file);
-  const std::vector<std::string> start = first_lines(text, 1);
-  if (!start.empty() && (start[0].starts_with('{') || start[0].starts_with('['))) {
-    read_json_rows(text, add);
-  } else {
-    read_table_rows(text, {"winner", "key,a,b,winner"}, add);
-  }
+  read_rows(file, {"winner", "key,a,b,winner"}, add);
   if (votes.empty())
     throw Error("{}: it holds no vote with a winner; write rows of key, a, b and winner", file.string());
   if (undecided > 0)

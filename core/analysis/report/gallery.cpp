@@ -210,9 +210,13 @@ void add_replies(std::span<const Score> evidence, Json& card) {
 
 }  // namespace
 
-Json gallery(const Roster& roster, const Comparison* comparison, const ReportSettings& settings, Reporter& reporter) {
+Json gallery(const Roster& roster, std::span<const Listing> first, const Comparison* comparison,
+             const ReportSettings& settings, Reporter& reporter) {
   const std::size_t most_pictured = settings.pictures;
-  const std::vector<Listing> listings = most_worth_a_look(roster, comparison, std::max(most_listed, most_pictured));
+  std::vector listings(first.begin(), first.end());
+  for (const Listing& listing : most_worth_a_look(roster, comparison, std::max(most_listed, most_pictured))) {
+    if (std::ranges::count(first, listing) == 0) listings.push_back(listing);
+  }
   const std::span to_picture = std::span(listings).first(std::min(most_pictured, listings.size()));
   const std::vector<std::vector<Score>> evidence = evidence_of(to_picture, roster.columns);
   const std::vector<Exhibit> exhibits = draw_all(to_picture, evidence, roster.columns, settings.readers);
@@ -225,7 +229,8 @@ Json gallery(const Roster& roster, const Comparison* comparison, const ReportSet
   Album album(std::max(least_picture_bytes, most_pictured * bytes_for_a_pair));
   Json cards = Json::array();
   std::size_t pictured = 0;
-  for (std::size_t i = 0, bytes = 0; i < listings.size() && (i < exhibits.size() || bytes < text_bytes); ++i) {
+  for (std::size_t i = 0, bytes = 0;
+       i < listings.size() && (i < std::max(exhibits.size(), first.size()) || bytes < text_bytes); ++i) {
     Json card = card_of(listings[i], roster.columns);
     if (const auto known = in_baseline.find(&listings[i].pair()); known != in_baseline.end())
       add_baseline(*known->second, *comparison->baseline, roster.columns, card);
@@ -240,10 +245,10 @@ Json gallery(const Roster& roster, const Comparison* comparison, const ReportSet
   }
 
   const auto has_caveat = [](const Exhibit& drawn) { return !drawn.caveat.empty(); };
-  if (const auto first = std::ranges::find_if(exhibits, has_caveat); first != exhibits.end()) {
+  if (const auto one = std::ranges::find_if(exhibits, has_caveat); one != exhibits.end()) {
     reporter.warn(fmt::format("the report lacks an image for {}. The first is {}",
                               counted(static_cast<std::size_t>(std::ranges::count_if(exhibits, has_caveat)), "pair"),
-                              first->caveat));
+                              one->caveat));
   }
   return {{"pairs", roster.listings.size()},
           {"pictured", pictured},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compare/account.hpp"
+#include "report/agreement_data.hpp"
 #include "report/figures.hpp"
 #include "report/gallery.hpp"
 #include "report/page.hpp"
@@ -55,6 +56,8 @@ std::string make_report(std::span<const StoredRun> runs, const Comparison* compa
   std::vector<std::filesystem::path> folders;
   for (const StoredRun& run : runs) folders.push_back(run.folder);
   const std::vector<std::string> names = short_names(folders);
+  std::vector<Listing> disputed;
+  const Json agreement = settings.study != nullptr ? agreement_data(*settings.study, disputed) : Json();
   Json data{{"title", settings.title.empty() ? names.back() : settings.title},
             {"version", EDITGAUGE_VERSION},
             {"runs", names},
@@ -64,7 +67,8 @@ std::string make_report(std::span<const StoredRun> runs, const Comparison* compa
             {"flags", runs.back().summary.value("flags", Json::object())},
             {"comparison", comparison != nullptr ? comparison_json(*comparison) : Json()},
             {"metrics", Json::array()},
-            {"gallery", gallery(roster, comparison, settings, reporter)}};
+            {"agreement", agreement},
+            {"gallery", gallery(roster, disputed, comparison, settings, reporter)}};
   for (const StoredRun* run : roster.left_out) {
     data["left_out"].push_back(names[static_cast<std::size_t>(run - runs.data())]);
     reporter.warn(

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "agreement/agreement.hpp"
 #include "compare/comparison.hpp"
 #include "dataset/readers.hpp"
 
@@ -13,6 +14,7 @@ struct ReportSettings {
   std::string title;  ///< the last run's name, if empty
   std::size_t pictures = 200;
   Readers readers;
+  const Study* study = nullptr;  ///< of the same runs
 };
 
 /// One HTML page that needs nothing else. `runs` are oldest first; `comparison`, if there is one, is of the last.

@@ -32,6 +32,7 @@ auto natural_place(const std::string& name) {
 Config config_for_matches(Config config, const Registry& registry, Reporter& reporter) {
   config.preparers.clear();
   std::vector<std::string> left_out;
+  for (const DerivedEntry& entry : std::exchange(config.derived, {})) left_out.push_back(entry.column.name);
   for (EntryConfig& entry : std::exchange(config.entries, {})) {
     const Entry as_written(entry, registry);
     if (as_written.pipe_options.json().contains("pairwise"))

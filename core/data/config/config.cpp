@@ -46,13 +46,6 @@ void check_top_level(const NodePointer& root, const Node& with_bases) {
   config.allow_only(allowed);
 }
 
-template <class Enumeration>
-std::optional<Enumeration> read_choice(const Setting& setting) {
-  if (setting.empty()) return std::nullopt;
-  const auto names = spellings(Enumeration{});
-  return static_cast<Enumeration>(setting.choice(Keys(names.begin(), names.end())));
-}
-
 Scope read_scope(const Setting& setting) {
   const std::size_t index = setting.empty() ? 0 : setting.choice(Keys{"all", "edit_area", "unedit_area", "none"});
   return index == 3 ? Scope::all : static_cast<Scope>(index);
@@ -131,11 +124,12 @@ void read_suite_grounder(const Setting& top, double timeout, Config& config) {
 }
 
 EntryConfig read_entry(const Member& member, const Setting& entry, double timeout, const Decoding& decoding) {
-  entry.allow_only(names_of(entry_keys()));
   if (entry["pipe_name"].empty()) {
     throw Error("{}: the entry '{}' has no pipe_name; `editgauge pipes` lists the pipes", member.origin.place,
                 member.key);
   }
+  if (!entry["range"].empty())
+    throw Error("{}: only an entry with a formula takes a range; remove it", entry["range"].origin().place);
   return {.name = member.key,
           .origin = member.origin,
           .pipe_name = entry["pipe_name"],
@@ -149,6 +143,29 @@ EntryConfig read_entry(const Member& member, const Setting& entry, double timeou
           .direction = read_choice<Direction>(entry["direction"]),
           .timeout = read_timeout(entry["timeout"], timeout),
           .decoding = decoding};
+}
+
+void read_entries(const Setting& entries, double timeout, Config& config) {
+  for (const Member& member : entries.members()) {
+    const Setting entry = entries[member.key];
+    if (entry.empty()) continue;  // This lets --set switch one off.
+    entry.allow_only(names_of(entry_keys()));
+    config.entry_names.push_back(member.key);
+    if (entry["formula"].empty()) {
+      config.entries.push_back(read_entry(member, entry, timeout, config.decoding));
+      continue;
+    }
+    config.derived.push_back(read_derived_entry(member, entry));
+    if (entry["direction"].empty()) {
+      config.warnings.push_back(fmt::format("{}: no gate watches '{}', as it has no direction; give higher or lower",
+                                            member.origin.place, member.key));
+    }
+  }
+  config.derived = in_order_of_use(std::move(config.derived), config.entry_names);
+  if (config.entries.empty()) {
+    throw Error("{}: every entry of metric_configs is empty; indent pipe_name below the entry's name",
+                entries.origin().place);
+  }
 }
 
 Config read_config(const NodePointer& root, const std::filesystem::path& file, std::span<const std::string> overrides,
@@ -173,15 +190,7 @@ Config read_config(const NodePointer& root, const std::filesystem::path& file, s
   const double timeout = read_timeout(top["timeout"], default_timeout);
   read_preparers(top["prepare"], timeout, config);
   read_suite_grounder(top, timeout, config);
-  for (const Member& member : entries.members()) {
-    // An entry left empty is left out, which lets --set switch one off.
-    if (const Setting entry = entries[member.key]; !entry.empty())
-      config.entries.push_back(read_entry(member, entry, timeout, config.decoding));
-  }
-  if (config.entries.empty()) {
-    throw Error("{}: every entry of metric_configs is empty; indent pipe_name below the entry's name",
-                entries.origin().place);
-  }
+  read_entries(entries, timeout, config);
   return config;
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "config/derived.hpp"
 #include "config/setting.hpp"
 #include "dataset/dataset.hpp"
 #include "sample/request.hpp"
@@ -39,6 +40,8 @@ struct PreparerConfig {
 struct Config {
   std::string name;  ///< for messages
   std::vector<EntryConfig> entries;
+  std::vector<DerivedEntry> derived;     ///< each after those that it uses
+  std::vector<std::string> entry_names;  ///< of both kinds, as written
   Setting dataset;                  ///< its keys are checked, but its references are left for a command that uses it
   std::set<std::string> variables;  ///< of the environment, which its references name
   Decoding decoding;

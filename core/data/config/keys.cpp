@@ -56,17 +56,20 @@ std::vector<Option> dataset_keys() {
 std::vector<Option> entry_keys() {
   Option scope = choice<Scope>("scope", "the part of the picture to score; none is the same as all");
   scope.choices.emplace_back("none");
-  return {{"pipe_name", OptionType::text, "the pipe's key"},
-          {"init_config", OptionType::group, "the pipe's options"},
-          {"default_config", OptionType::group, "values for what init_config leaves out"},
-          {"metric", OptionType::text, "one of the pipe's metrics; by default, the entry's name"},
-          {"runtime_params", OptionType::group, "the metric's options"},
-          scope,
-          choice<Role>("role", "see only the boxes with this role"),
-          choice<Against>("against", "the image to compare the edit with"),
-          {"meta", OptionType::texts, "further fields of the pairs that the pipe may read"},
-          choice<Direction>("direction", "which way is better, in place of the metric's own"),
-          timeout()};
+  return {
+      {"pipe_name", OptionType::text, "the pipe's key"},
+      {"init_config", OptionType::group, "the pipe's options"},
+      {"default_config", OptionType::group, "values for what init_config leaves out"},
+      {"metric", OptionType::text, "one of the pipe's metrics; by default, the entry's name"},
+      {"runtime_params", OptionType::group, "the metric's options"},
+      scope,
+      choice<Role>("role", "see only the boxes with this role"),
+      choice<Against>("against", "the image to compare the edit with"),
+      {"meta", OptionType::texts, "further fields of the pairs that the pipe may read"},
+      choice<Direction>("direction", "which way is better, in place of the metric's own"),
+      {"formula", OptionType::text, "in place of a pipe: arithmetic on other entries, such as sqrt(follows * keeps)"},
+      {"range", OptionType::numbers, "the lowest and the highest value that a formula can give"},
+      timeout()};
 }
 
 std::vector<std::string> names_of(std::span<const Option> options) {

@@ -3,10 +3,12 @@
 #include <editgauge/error.hpp>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "api/names.hpp"
 #include "config/node.hpp"
 #include "config/substitution.hpp"
 
@@ -47,5 +49,12 @@ class Setting {
   NodePointer node_;
   std::string name_;  ///< such as metric_configs.iou.scope
 };
+
+template <class Enumeration>
+std::optional<Enumeration> read_choice(const Setting& setting) {
+  if (setting.empty()) return std::nullopt;
+  const auto names = spellings(Enumeration{});
+  return static_cast<Enumeration>(setting.choice(std::vector<std::string>(names.begin(), names.end())));
+}
 
 }  // namespace editgauge

@@ -26,4 +26,7 @@ struct TableHeader {
 /// CSV or TSV with a header, which may have a title above it. Cells are text, but for the corners of a box.
 void read_table_rows(TextReader& text, const TableHeader& header, const RowSink& sink);
 
+/// Of JSON, or else of a table.
+void read_rows(const std::filesystem::path& file, const TableHeader& header, const RowSink& sink);
+
 }  // namespace editgauge

@@ -34,6 +34,7 @@ bool keep_covered_objects(Request& request) {
     if (request.edited_boxes.size() == request.boxes.size())
       request.edited_boxes.erase(request.edited_boxes.begin() + place);
     request.boxes.erase(request.boxes.begin() + place);
+    if (!request.roles.empty()) request.roles.erase(request.roles.begin() + place);
   }
   return !request.boxes.empty();
 }
@@ -102,7 +103,8 @@ std::variant<Request, Score> make_request(const Sample& sample, const View& view
     return sample.target.failure.empty() ? Score::not_applicable("the pair has no target")
                                          : Score::failed(sample.target.failure);
   }
-  const bool needs_mask = view.scope != Scope::all || (metric.needs_boxes && sample.boxes.empty());
+  const bool needs_mask =
+      view.scope != Scope::all || metric.sees_regions || (metric.needs_boxes && sample.boxes.empty());
   if (sees_mask(view) && needs_mask && !sample.mask.failure.empty()) return Score::failed(sample.mask.failure);
 
   const PairText text = sample.text.only(view.reads);
@@ -120,6 +122,7 @@ std::variant<Request, Score> make_request(const Sample& sample, const View& view
                   .prepared = sample.prepared,
                   .own_edit = sample.own_edit,
                   .target = metric.sees_target ? sample.own_target : std::nullopt};
+  request.roles = view.role ? std::vector(request.boxes.size(), *view.role) : sample.roles;
   // An editor that added nothing must not escape the score of what it should have left alone.
   const bool is_all_unedited = sample.has_found_boxes && view.scope == Scope::unedit_area && view.role != Role::keep &&
                                !metric.needs_boxes && !request.edit_mask && request.boxes.empty() &&

@@ -70,7 +70,7 @@ PairScores Evaluator::score(const ImagePair& pair) const {
   const PairResult result = (*state_->scorer)(row, images_of(pair));
   PairScores found{
       .scores = result.scores, .flags = result.flags(), .shift = result.facts.shift, .prepared = result.facts.prepared};
-  for (const Entry& entry : state_->pipeline.entries()) found.names.push_back(entry.name);
+  for (const Column& column : state_->pipeline.columns()) found.names.push_back(column.name);
   return found;
 }
 

@@ -51,13 +51,12 @@ Metric find_metric(const EntryConfig& config, const PipeDeclaration& pipe) {
               is_given ? "" : "; without it, the entry's name is the metric");
 }
 
-/// With room for the rounding of fp32, by which a cosine can pass 1.
+}  // namespace
+
 bool is_within(const Range& range, double value) {
   const double slack = 1e-6 * std::max(1.0, std::abs(value));
   return value >= range.lowest - slack && value <= range.highest + slack;
 }
-
-}  // namespace
 
 Entry::Entry(const EntryConfig& config, const Registry& registry)
     : name(config.name),
@@ -137,6 +136,7 @@ Json Entry::fingerprint() const {
           {"role", view.role ? Json(name_of(*view.role)) : Json()},
           {"against", name_of(view.against)},
           {"sees_target", metric->sees_target},
+          {"sees_regions", metric->sees_regions},
           {"reads", view.reads},
           {"meta", std::vector(view.reads.begin() + std::ssize(metric->reads), view.reads.end())},
           {"decoding", name_of(decoding.rendering)},

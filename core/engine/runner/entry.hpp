@@ -13,6 +13,9 @@
 
 namespace editgauge {
 
+/// With room for the rounding of fp32, by which a cosine can pass 1.
+bool is_within(const Range& range, double value);
+
 /// An entry of the config, checked against its pipe's declaration: one column of the results.
 struct Entry {
   Entry(const EntryConfig& config, const Registry& registry);

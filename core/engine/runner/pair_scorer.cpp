@@ -52,9 +52,10 @@ PairScorer::PairScorer(Pipeline& pipeline, const Dataset& dataset, ScorerSetting
       settings_(std::move(settings)),
       loader_(dataset),
       allowance_(pipeline.cache().longest_wait()),
+      gives_columns_(settings_.entries.empty()),
       cores_(pipeline.scorers()) {
   const Stage stage("hash code");
-  if (settings_.entries.empty()) settings_.entries = pipeline.entries();
+  if (gives_columns_) settings_.entries = pipeline.entries();
   if (!settings_.watch) settings_.watch = std::make_shared<Watch>();
   for (const Entry& entry : settings_.entries) decoding_timeout_ = std::max(decoding_timeout_, entry.timeout);
   const auto add_key = [&](const auto& user) {
@@ -116,8 +117,13 @@ bool PairScorer::recall(LoadedPair& loaded) const {
 }
 
 void PairScorer::score(LoadedPair& loaded) {
+  std::vector<Score>& scores = loaded.result.scores;
+  if (scores.empty()) ask_pipes(loaded);
+  if (gives_columns_) scores = pipeline_.plan().complete(std::move(scores));
+}
+
+void PairScorer::ask_pipes(LoadedPair& loaded) {
   PairResult& result = loaded.result;
-  if (!result.scores.empty()) return;
   const auto embeddings = pipeline_.lease();
   Sample& sample = loaded.sample.value();
   const PairText text = sample.text;
@@ -164,7 +170,7 @@ std::vector<std::optional<Null>> PairScorer::prepare(Sample& sample, PairResult&
   std::vector<std::optional<Null>> nulls(settings_.entries.size());
   for (const auto& [preparer, null] : without_findings) {
     for (std::size_t i = 0; i < nulls.size(); ++i) {
-      if (!nulls[i] && preparer->is_needed_by(settings_.entries[i], sample))
+      if (!nulls[i] && preparer->is_needed_by(settings_.entries[i], sample, null.kind))
         nulls[i] = Null{null.kind, fmt::format("{}: {}", preparer->declaration().key, null.reason)};
     }
   }

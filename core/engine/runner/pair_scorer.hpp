@@ -40,7 +40,8 @@ class PairScorer {
   /// `pair`.
   LoadedPair load(const Pair& pair, PairImages held = {});
 
-  /// Leaves the sample as the pipes saw it. Throws only if a model cannot be loaded, or for a FatalError.
+  /// Once for a pair. Leaves the sample as the pipes saw it. Throws only if a model cannot be loaded, or for a
+  /// FatalError.
   void score(LoadedPair& loaded);
 
   /// Both steps.
@@ -50,6 +51,7 @@ class PairScorer {
   [[nodiscard]] std::string facts_key(const PairText& text) const;
   [[nodiscard]] std::string score_key(std::size_t entry, const PairText& text, const Json& prepared) const;
   [[nodiscard]] bool recall(LoadedPair& loaded) const;
+  void ask_pipes(LoadedPair& loaded);
   [[nodiscard]] std::vector<std::optional<Null>> prepare(Sample& sample, PairResult& result) const;
   [[nodiscard]] Json findings_of(const PreparationStep& preparer, const Sample& sample, Step step) const;
   /// Threads beyond the pipeline's scorers are there to wait for servers. This keeps them from the cores.
@@ -62,6 +64,7 @@ class PairScorer {
   double decoding_timeout_ = 0;
   std::chrono::milliseconds allowance_;  ///< beyond a timeout, since a locked cache must not fail a pair
   std::vector<std::string> keys_;        ///< of the entries, and then of the preparers
+  bool gives_columns_;                   ///< and so the pipeline's formulas too
   mutable std::counting_semaphore<> cores_;
 };
 

@@ -33,6 +33,7 @@ Pipeline::Pipeline(const Config& config, const PipelineSettings& settings, Repor
       models_(registry_, threads_, settings.local_rank, reporter) {
   for (const PreparerConfig& preparer : config.preparers) preparers_.emplace_back(preparer, registry_);
   for (const EntryConfig& entry : config.entries) entries_.emplace_back(entry, registry_);
+  plan_ = ColumnPlan(config, entries_);
   // Only now: had one of them mattered, the error above would have told of it.
   for (const std::string& problem : registry_.problems()) reporter.warn(problem);
   for (const std::string& warning : config.warnings) reporter.warn(warning);
@@ -90,12 +91,6 @@ int Pipeline::concurrency() const {
   return waiting;
 }
 
-std::vector<Column> Pipeline::columns() const {
-  std::vector<Column> columns;
-  for (const Entry& entry : entries_) columns.push_back({entry.name, entry.direction, entry.metric->range});
-  return columns;
-}
-
 std::optional<EmbeddingLease> Pipeline::lease() const {
   const auto has_model = [](const auto& user) { return !user.instance->models().empty(); };
   if (std::ranges::count_if(entries_, has_model) + std::ranges::count_if(preparers_, has_model) < 2)
@@ -114,7 +109,7 @@ Json Pipeline::fingerprints() const {
       }
     }
   }
-  return by_name;
+  return plan_.complete(by_name);
 }
 
 }  // namespace editgauge

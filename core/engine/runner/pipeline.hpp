@@ -10,6 +10,7 @@
 #include "models/model_pool.hpp"
 #include "registry/registry.hpp"
 #include "results/pair_result.hpp"
+#include "runner/column_plan.hpp"
 #include "runner/entry.hpp"
 #include "runner/preparation_step.hpp"
 #include "sample/sample.hpp"
@@ -52,8 +53,9 @@ class Pipeline {
   /// To hold while a pair is scored. Nothing, if no two entries could share an embedding.
   [[nodiscard]] std::optional<EmbeddingLease> lease() const;
 
-  [[nodiscard]] std::vector<Column> columns() const;
-  /// By entry. Only after prepare_models().
+  [[nodiscard]] const std::vector<Column>& columns() const { return plan_.columns(); }
+  [[nodiscard]] const ColumnPlan& plan() const { return plan_; }
+  /// By column. Only after prepare_models().
   [[nodiscard]] Json fingerprints() const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] const std::vector<PreparationStep>& preparers() const { return preparers_; }
@@ -83,6 +85,7 @@ class Pipeline {
   std::vector<std::shared_ptr<Instance>> instances_;
   std::vector<PreparationStep> preparers_;
   std::vector<Entry> entries_;
+  ColumnPlan plan_;
 };
 
 }  // namespace editgauge

@@ -61,9 +61,10 @@ bool PreparationStep::applies_to(const Sample& sample) const {
          (preparer.gives_mask && lacks_mask(sample)) || !missing_text(preparer, sample).empty();
 }
 
-bool PreparationStep::is_needed_by(const Entry& entry, const Sample& sample) const {
+bool PreparationStep::is_needed_by(const Entry& entry, const Sample& sample, NullKind setback) const {
   const PreparerDeclaration& preparer = declaration();
-  const bool needs_boxes = uses_boxes(entry.view, *entry.metric, false) && lacks_boxes(sample);
+  const bool would_use_them = entry.metric->sees_regions && setback == NullKind::failed;
+  const bool needs_boxes = (would_use_them || uses_boxes(entry.view, *entry.metric, false)) && lacks_boxes(sample);
   const std::vector<std::string> missing = missing_text(preparer, sample);
   return preparer.gives_matrix || (preparer.gives_boxes && needs_boxes) ||
          (preparer.gives_mask && (needs_boxes || (lacks_mask(sample) && uses_mask(entry.view)))) ||

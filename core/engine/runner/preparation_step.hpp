@@ -22,8 +22,8 @@ class PreparationStep {
   /// Whether it could give the sample anything that it lacks.
   [[nodiscard]] bool applies_to(const Sample& sample) const;
 
-  /// Whether the entry would see something else of the sample, had the preparer found it.
-  [[nodiscard]] bool is_needed_by(const Entry& entry, const Sample& sample) const;
+  /// Whether the entry gets the null of a preparer that found nothing.
+  [[nodiscard]] bool is_needed_by(const Entry& entry, const Sample& sample, NullKind setback) const;
 
   [[nodiscard]] PreparerRequest request_for(const Sample& sample) const;
 

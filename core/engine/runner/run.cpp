@@ -8,6 +8,7 @@
 #include "runner/pair_scorer.hpp"
 #include "support/files.hpp"
 #include "support/first_places.hpp"
+#include "support/hash.hpp"
 #include "support/stages.hpp"
 
 namespace editgauge {
@@ -74,9 +75,9 @@ void Run::hold_to(const std::string& identity) {
 Summary Run::execute(Pipeline& pipeline, Reporter& reporter) {
   pipeline.fetch_models();  // A download may take any time, and notices by itself when it stalls.
   watch_->while_loading([&] { pipeline.prepare_models(); });
-  const std::vector<Column> columns = pipeline.columns();
+  const std::vector<Column>& columns = pipeline.columns();
   PairScorer scorer(pipeline, dataset_, {.watch = watch_});
-  hold_to(scorer.identity());
+  hold_to(sha256(scorer.identity() + pipeline.plan().identity()));
 
   std::mutex reporting;
   std::size_t encodes_counted = pipeline.models().images_encoded();

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "common/grounding.hpp"
+#include "common/text.hpp"
 
 namespace editgauge::english {
 namespace {
@@ -26,7 +27,7 @@ std::string plain_form(std::string text) {
       {std::regex(" without (changing|altering|moving|touching) "), " , keeping "},
       {std::regex(R"(\b(inste?a?d of|in place of)\b)"), "instead of"},
   });
-  for (char& letter : text) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  text = in_lower_case(std::move(text));
   for (const auto& [pattern, replacement] : steps) text = std::regex_replace(text, pattern, replacement);
   return text;
 }

@@ -7,6 +7,8 @@
 #include <optional>
 #include <span>
 
+#include "common/text.hpp"
+
 namespace editgauge::judge {
 namespace {
 
@@ -63,11 +65,6 @@ double share_of_ten_in_one(std::span<const ChatToken> from_value, double sampled
 }
 
 }  // namespace
-
-std::string in_lower_case(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
 
 double Reading::value_in(const Json& reply) const {
   if (reply.is_null()) throw Error("it holds no JSON, or two answers");

@@ -21,6 +21,4 @@ struct Reading {
   Range range;
 };
 
-std::string in_lower_case(std::string text);
-
 }  // namespace editgauge::judge

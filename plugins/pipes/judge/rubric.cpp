@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "common/prompt_file.hpp"
+#include "common/text.hpp"
 #include "protocol.hpp"
 #include "reading.hpp"
 

@@ -6,6 +6,7 @@
 #include "boxes.hpp"
 #include "common/grounding.hpp"
 #include "common/prompt_file.hpp"
+#include "common/text.hpp"
 #include "targets.hpp"
 
 namespace editgauge::parser_grounder {
@@ -38,8 +39,7 @@ std::string python_list(std::span<const std::string> texts) {
 }
 
 const Convention& convention_for(const Options& options) {
-  std::string name = options.get_or("box_convention", options.get<std::string>("model"));
-  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string name = in_lower_case(options.get_or("box_convention", options.get<std::string>("model")));
   const auto* found = std::ranges::find_if(
       conventions, [&](const Convention& one) { return name.find(one.name) != std::string::npos; });
   if (found != conventions.end()) return *found;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/text.hpp"
+
 namespace editgauge::parser_grounder {
 namespace {
 
@@ -62,8 +64,8 @@ std::vector<std::string> task_names() {
 }
 
 std::string known_task(std::string task) {
-  for (char& letter : task)
-    letter = letter == '-' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  task = in_lower_case(std::move(task));
+  std::ranges::replace(task, '-', '_');
   return std::ranges::count(rules, task, &Rule::task) > 0 ? task : "";
 }
 

@@ -1,5 +1,5 @@
 const data = JSON.parse(document.getElementById("data").textContent);
-const sections = [comparisonSection, leaderboardSection, trendSection, tasksSection, distributionsSection, coverageSection, gallerySection, methodSection]
+const sections = [agreementSection, disagreementSection, comparisonSection, leaderboardSection, trendSection, tasksSection, distributionsSection, coverageSection, gallerySection, methodSection]
   .map((make) => make(data))
   .filter(Boolean);
 const extent = [

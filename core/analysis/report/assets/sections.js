@@ -92,7 +92,7 @@ function coverageSection(data) {
 function methodSection({ metrics, version }) {
   const rows = metrics.map(({ name, fingerprint: entry }) => [
     name,
-    `${entry.pipe_name} ${entry.metric}, version ${entry.metric_version}`,
+    entry.formula ?? `${entry.pipe_name} ${entry.metric}, version ${entry.metric_version}`,
     [
       entry.scope !== "all" && `scope ${entry.scope}`,
       entry.role && `role ${entry.role}`,

@@ -49,6 +49,10 @@ struct Metric {
   /// It sees the pair's target too, and is not asked about a pair without one. `editgauge rank` plays editors against
   /// each other with such a metric: the target is the rival's edit, and the value is 1 for a win, 0.5 for a tie, or 0.
   bool sees_target = false;
+
+  /// It does without boxes and a mask, but looks at them where a pair has them. So it gets a `failed` null if the mask
+  /// cannot be read, or a preparer failed to find them.
+  bool sees_regions = false;
 };
 
 /// One pair, and what is asked about it.
@@ -67,6 +71,7 @@ struct Request {
   Json prepared{};                  ///< what each preparer found, as inputs.jsonl has it
   std::optional<Image> own_edit{};  ///< the edit at its own size, as it was before any preparer
   std::optional<Image> target{};    ///< at its own size, if the metric declares `sees_target`
+  std::vector<Role> roles{};        ///< one for each of `boxes`, or none if the pair does not say
 };
 
 /// What a plugin makes for a run: once, from `(const Options&, Context&)`, `(const Options&)` or nothing.
