@@ -31,7 +31,7 @@ REFERENCE_PYTHON := PYTHONPATH=tools/dev $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
 .PHONY: build demo test install package packages docs lint format parity bench cuda-check gpu-bundle gpu-verify
-.PHONY: wheel cluster meaning scale grounding agreement judge-server judging objects simulate sanitize fuzz verify test-data print-env
+.PHONY: wheel cluster meaning scale grounding agreement judge-server judging objects simulate sanitize fuzz verify test-data check-model print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge editgauge_python
@@ -139,6 +139,7 @@ fuzz: $(ENVIRONMENT)/.complete
 scale: build
 	$(BIN)/cmake --build --preset default --target scripted_pipe blobs
 	$(BIN)/python tools/dev/scale.py build/bin/editgauge build/tests/fixtures/scripted_pipe
+	$(BIN)/python tools/dev/scale_parquet.py build/bin/editgauge
 	$(BIN)/python tools/dev/scale_objects.py build/bin/editgauge build/tests/fixtures/blobs
 
 grounding: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
@@ -184,9 +185,12 @@ verify: parity scale grounding agreement judging objects cluster simulate saniti
 	$(REFERENCE_PYTHON) tools/dev/reference/check_grading.py build/bin/editgauge
 
 test-data: $(REFERENCE)/.complete
-	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display text_models rankings agreement; do \
+	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display text_models rankings agreement tables networks; do \
 	  $(REFERENCE_PYTHON) tools/dev/reference/make_$$name.py || exit; \
 	done
+
+check-model: build $(REFERENCE)/.complete
+	$(REFERENCE_PYTHON) tools/dev/reference/check_model.py build/bin/editgauge "$(MODEL)"
 
 print-env: $(ENVIRONMENT)/.complete
 	@echo $(ENVIRONMENT)

@@ -24,6 +24,9 @@ dependencies:
   - pugixml=1.15.*
   - xxhash=0.8.*
   - zlib=1.3.*
+  # Optional: the reader for Parquet, and the back end for ONNX files
+  - libparquet=23.*
+  - onnxruntime-cpp=1.24.*=*cpu
   # CUDA's headers and its run-time compiler, 50 MB: with them, the code for GPUs compiles on every machine
   - cuda-cudart-dev
   - cuda-crt-dev_linux-64
@@ -44,6 +47,7 @@ dependencies:
   - py-opencv=4.13.*=headless*
   - pillow
   - pandas
+  - pyarrow-core
   - ray-core=2.*
   - openmpi=5.*
   # Build

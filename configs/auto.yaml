@@ -10,7 +10,7 @@ metric_configs:
   keeps:
     pipe_name: keeps-pipe
   overall:
-    formula: follows * sqrt(keeps) * clean
+    formula: follows * keeps^0.25 * clean
     direction: higher
     range: [0, 1]
   clean:

@@ -5,6 +5,9 @@ dataset:
   format: magicbrush
   decoding: stored
 
+clip:
+  model_path: timm/vit_base_patch32_clip_224.openai
+
 metric_configs:
   l1:
     pipe_name: pixel-pipe
@@ -14,12 +17,18 @@ metric_configs:
     metric: mse
     against: target
   clip_i:
-    pipe_name: clip-pipe
-    metric: clip_cls_sim
-    init_config: {model_path: openai/clip-vit-base-patch32}
-    runtime_params: {projected: true}
+    pipe_name: caption-pipe
+    init_config: ${clip}
     against: target
-  dinov2:  # Not the suite's DINO column, which is the first DINO's.
+  dino:
+    pipe_name: dino-v3-pipe
+    metric: dino_i
+    init_config: {model_path: timm/vit_small_patch16_224.dino}
+    against: target
+  clip_t:
+    pipe_name: caption-pipe
+    init_config: ${clip}
+  dinov2:  # Not one of the suite's columns.
     pipe_name: dino-v3-pipe
     metric: dino_cls_sim
     init_config: {model_path: facebook/dinov2-small}

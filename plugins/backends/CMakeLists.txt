@@ -20,6 +20,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 file(GLOB vit_sources CONFIGURE_DEPENDS vit/*.cpp)
 list(FILTER vit_sources EXCLUDE REGEX /backend.cpp$)
 add_library(vit_common STATIC ${vit_sources})
+target_include_directories(vit_common PRIVATE ..)
 target_link_libraries(vit_common PUBLIC editgauge_aten ICU::uc)
 set_target_properties(vit_common PROPERTIES
   CXX_VISIBILITY_PRESET hidden UNITY_BUILD ${EDITGAUGE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)

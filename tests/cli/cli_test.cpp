@@ -109,7 +109,7 @@ TEST_CASE_FIXTURE(Shell, "pipes shows what the pipes declare and every library t
   const Outcome broken = editgauge("pipes --json" + plugins("no_entry_point"));
   CHECK(broken.status == 2);
   CHECK(broken.errors == Has("no_entry_point.so"));
-  CHECK(Json::parse(broken.out)["pipes"].size() == 11);
+  CHECK(Json::parse(broken.out)["pipes"].size() == Json::parse(editgauge("pipes --json").out)["pipes"].size());
 }
 
 TEST_CASE_FIXTURE(Shell, "help has an example for every command and the version is printed") {

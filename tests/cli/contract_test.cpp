@@ -14,9 +14,14 @@ metric_configs:
   object_precision: {<<: *entry, scope: unedit_area}
   matched_iou: *entry
 )");
+  // They need a preparer, a server, or an ONNX file. test_networks.py has the last kind.
+  const std::set<std::string> without_fakes{"drift-pipe",          "judge-pipe",
+                                            "onnx-pipe",           "depth-anything-v2-pipe",
+                                            "face-identity-pipe",  "hair-consistency-pipe",
+                                            "body-appearance-pipe"};
   for (const Json& pipe : pipes) {
     const std::string key = pipe["key"];
-    if (key == "drift-pipe" || key == "judge-pipe") continue;  // One needs a preparer, and the other a server.
+    if (without_fakes.contains(key)) continue;
     const Outcome outcome = editgauge("pipes --verify " + key + (key == "objects-pipe" ? " --config coarse.yaml" : ""));
     CHECK_MESSAGE(outcome.status == 0, outcome.out, outcome.errors);
   }

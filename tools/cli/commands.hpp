@@ -36,6 +36,7 @@ Command add_rank(CLI::App& app);
 Command add_merge(CLI::App& app);
 Command add_batches(CLI::App& app);
 Command add_export(CLI::App& app);
+Command add_extract(CLI::App& app);
 Command add_segmenter_eval(CLI::App& app);
 Command add_objects(CLI::App& app);
 Command add_pipes(CLI::App& app);

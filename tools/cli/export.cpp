@@ -1,6 +1,7 @@
 #include "commands.hpp"
 #include "export/formats.hpp"
 #include "results/run_folder.hpp"
+#include "worker.hpp"
 
 namespace editgauge::cli {
 namespace {
@@ -22,6 +23,11 @@ std::string text_of(const Roster& roster, const ExportArguments& arguments) {
   if (arguments.format == "pairs") return as_pairs(roster);
   if (arguments.format == "geditbench") return as_geditbench(roster);
   if (arguments.format == "gedit-bench") return as_gedit_bench(roster);
+  if (arguments.format == "emu-edit") return as_emu_edit(roster);
+  if (arguments.format == "parquet") {
+    const Readers readers = readers_in({});
+    return readers.find("--format parquet", "arrow")->reader->write(as_columns(roster));
+  }
   if (arguments.format == "imgedit") return as_imgedit(roster);
   if (arguments.format == "preferences") return as_preferences(roster, arguments.rules, arguments.head_tail);
   if (arguments.format == "pie-bench") return as_pie_bench(roster);
@@ -31,7 +37,9 @@ std::string text_of(const Roster& roster, const ExportArguments& arguments) {
 ExitStatus execute(const ExportArguments& arguments, Terminal& terminal) {
   require_apart_from_runs(arguments.out, arguments.runs);
   std::vector<StoredRun> runs = read_runs(arguments.runs);
-  const Roster roster = arguments.format == "pairs" && runs.size() == 1 ? Roster(runs) : roster_of_editors(runs);
+  const Roster roster = (arguments.format == "pairs" || arguments.format == "parquet") && runs.size() == 1
+                            ? Roster(runs)
+                            : roster_of_editors(runs);
   if (arguments.out == "-") {
     terminal.print(text_of(roster, arguments));
   } else {
@@ -44,8 +52,8 @@ ExitStatus execute(const ExportArguments& arguments, Terminal& terminal) {
 
 Command add_export(CLI::App& app) {
   const auto arguments = std::make_shared<ExportArguments>();
-  CLI::App* command =
-      app.add_subcommand("export", "Write a run as pairs, in a suite's format, as COCO, or as a leaderboard");
+  CLI::App* command = app.add_subcommand(
+      "export", "Write a run as pairs, as Parquet, in a suite's format, as COCO, or as a leaderboard");
   command->add_option("RUN_DIR", arguments->runs, "A run folder, or several with an editor each")
       ->type_name("")
       ->required()
@@ -53,8 +61,8 @@ Command add_export(CLI::App& app) {
   command->add_option("--format", arguments->format, "What to write")
       ->type_name("NAME")
       ->required()
-      ->check(CLI::IsMember(
-          {"pairs", "preferences", "geditbench", "gedit-bench", "imgedit", "pie-bench", "coco", "markdown", "latex"}));
+      ->check(CLI::IsMember({"pairs", "parquet", "preferences", "geditbench", "gedit-bench", "imgedit", "emu-edit",
+                             "pie-bench", "coco", "markdown", "latex"}));
   command->add_option("--out", arguments->out, "The file to write, or - for standard output")
       ->type_name("PATH")
       ->required()

@@ -17,11 +17,11 @@ ExitStatus parse_and_execute(int count, char** words, Terminal& terminal) {
 #if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206
   app.get_formatter()->enable_footer_formatting(false);  // It would reflow the examples.
 #endif
-  const std::vector commands{add_run(app),     add_score(app),      add_locate(app),         add_check(app),
-                             add_compare(app), add_report(app),     add_agree(app),          add_rank(app),
-                             add_merge(app),   add_export(app),     add_segmenter_eval(app), add_objects(app),
-                             add_pipes(app),   add_fetch(app),      add_cache(app),          add_new_plugin(app),
-                             add_schema(app),  add_completion(app), add_batches(app)};
+  const std::vector commands{add_run(app),        add_score(app),  add_locate(app),     add_check(app),
+                             add_compare(app),    add_report(app), add_agree(app),      add_rank(app),
+                             add_merge(app),      add_export(app), add_extract(app),    add_segmenter_eval(app),
+                             add_objects(app),    add_pipes(app),  add_fetch(app),      add_cache(app),
+                             add_new_plugin(app), add_schema(app), add_completion(app), add_batches(app)};
   app.footer("Example:\n  editgauge run sam-iou --pairs pairs.jsonl --out runs/tonight");
 
   try {

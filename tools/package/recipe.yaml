@@ -33,9 +33,11 @@ requirements:
     - libheif 1.* lgpl*
     - libiconv
     - libjpeg-turbo 3.*
+    - libparquet 23.*
     - libsentencepiece 0.2.*
     - libsqlite 3.*
     - sqlitecpp 3.*
+    - onnxruntime-cpp 1.24.* *cpu
     - openssl 3.*
     - pugixml 1.15.*
     - xxhash 0.8.*

@@ -25,6 +25,12 @@ std::string as_gedit_bench(const Roster& roster);
 /// CSV: the score for each editor and type of edit, and overall.
 std::string as_imgedit(const Roster& roster);
 
+/// CSV: each entry's mean for each editor and task, and overall. Only pairs with all scores count.
+std::string as_emu_edit(const Roster& roster);
+
+/// The columns of results.csv, for Reader::write.
+Json as_columns(const Roster& roster);
+
 /// JSON: pairs of a better and a worse edit, by GEditBench v2's rules. `rules_file` has its thresholds, or is empty.
 std::string as_preferences(const Roster& roster, const std::filesystem::path& rules_file, bool only_head_and_tail);
 

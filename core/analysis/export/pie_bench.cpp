@@ -13,8 +13,10 @@ std::vector<std::string> names_of_columns(const Roster& roster) {
   for (const Column& column : roster.columns) {
     const Json& fingerprint = fingerprint_of(roster.listings.front(), column);
     const std::string scope = plain_text(fingerprint.at("scope"));
-    usual.push_back(plain_text(fingerprint.at("metric")) +
-                    (scope == "all" ? "" : "_" + split(scope, '_').front() + "_part"));
+    const std::string metric = plain_text(fingerprint.at("metric"));
+    usual.push_back(metric == "clip_score"
+                        ? column.name
+                        : metric + (scope == "all" ? "" : "_" + split(scope, '_').front() + "_part"));
   }
   std::vector<std::string> names;
   for (const std::string& name : usual)

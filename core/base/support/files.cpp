@@ -216,6 +216,12 @@ std::string change_stamp(const fs::path& path) {
   return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
+bool stays_inside(const std::string& relative) {
+  const std::filesystem::path path(relative);
+  return path.has_filename() && path.is_relative() && relative.find('\0') == std::string::npos &&
+         std::ranges::none_of(path, [](const auto& part) { return part == ".." || part == "."; });
+}
+
 bool is_present(const fs::path& path) {
   std::error_code ignored;
   return fs::exists(path, ignored);

@@ -112,6 +112,9 @@ std::vector<std::string> short_names(std::span<const std::filesystem::path> path
 /// Differs once the file has been written or replaced. Never throws.
 std::string change_stamp(const std::filesystem::path& path);
 
+/// Whether this relative path names something below the folder that it starts at.
+bool stays_inside(const std::string& relative);
+
 /// Whether anything is there that can be reached. Never throws.
 bool is_present(const std::filesystem::path& path);
 

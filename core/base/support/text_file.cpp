@@ -1,6 +1,7 @@
 #include "support/text_file.hpp"
 
 #include <iconv.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -17,16 +18,30 @@ void refuse_other_files(std::string_view bytes, const std::string& name) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
     throw Error("{}: this is a workbook or an archive, not text; export it as CSV", name);
   }
-  if (bytes.starts_with("\x1f\x8b")) throw Error("{}: this is compressed; unpack it, or pass <(gunzip -c FILE)", name);
-  if (bytes.starts_with("PAR1")) throw Error("{}: this is Parquet, not text; export it as JSON Lines or CSV", name);
+  if (bytes.starts_with("\x1f\x8b")) throw Error("{}: this is compressed; unpack it, or end its name with .gz", name);
+  if (bytes.starts_with("PAR1"))
+    throw Error(
+        "{}: this is Parquet, not text; to be read as pairs, it needs the suffix .parquet and a build with Apache "
+        "Arrow",
+        name);
+}
+
+std::function<std::string()> pieces_of(const std::filesystem::path& path) {
+  const auto stream = std::make_shared<InputStream>(path);
+  if (path.extension() != ".gz") return [stream] { return stream->next_piece(); };
+  return [path, file = std::shared_ptr<gzFile_s>(::gzopen(path.c_str(), "rbe"), &::gzclose)] {
+    std::string piece(std::size_t{1} << 16, '\0');
+    piece.resize(::gzfread(piece.data(), 1, piece.size(), file.get()));
+    int status = Z_OK;
+    ::gzerror(file.get(), &status);
+    if (status != Z_OK) throw Error("{}: it is damaged or cut short; copy or download it again", path.string());
+    return piece;
+  };
 }
 
 }  // namespace
 
-TextReader::TextReader(const std::filesystem::path& path)
-    : name_(path), next_piece_([stream = std::make_shared<InputStream>(path)] { return stream->next_piece(); }) {
-  start();
-}
+TextReader::TextReader(const std::filesystem::path& path) : name_(path), next_piece_(pieces_of(path)) { start(); }
 
 TextReader::TextReader(std::string bytes, std::string name)
     : name_(std::move(name)), next_piece_([all = std::move(bytes)]() mutable { return std::exchange(all, {}); }) {

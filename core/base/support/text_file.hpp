@@ -13,8 +13,9 @@ struct NotText : Error {
   using Error::Error;
 };
 
-/// A window that moves over a text file or a pipe. The bytes are UTF-8, or UTF-16 with its byte order mark, with any
-/// line ends. The window has valid UTF-8, with '\n' after each line. Other bytes, or a line past the limit, are errors.
+/// A window that moves over a text file, a .gz of one, or a pipe. The bytes are UTF-8, or UTF-16 with its byte order
+/// mark, with any line ends. The window has valid UTF-8, with '\n' after each line. Other bytes, or a line past the
+/// limit, are errors.
 class TextReader {
  public:
   explicit TextReader(const std::filesystem::path& path);

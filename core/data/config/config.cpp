@@ -14,6 +14,7 @@
 #include "config/shipped.hpp"
 #include "config/suite_grounder.hpp"
 #include "config/yaml.hpp"
+#include "dataset/hub_dataset.hpp"
 #include "support/text.hpp"
 #include "support/text_file.hpp"
 
@@ -44,6 +45,14 @@ void check_top_level(const NodePointer& root, const Node& with_bases) {
     if (holds_anchor(*member.value) || refers_to(with_bases, member.key)) allowed.push_back(member.key);
   }
   config.allow_only(allowed);
+}
+
+std::map<std::string, std::string> read_texts_by_key(const Setting& mapping) {
+  std::map<std::string, std::string> texts;
+  for (const Member& member : mapping.members()) {
+    if (!mapping[member.key].empty()) texts[member.key] = mapping[member.key].text();
+  }
+  return texts;
 }
 
 Scope read_scope(const Setting& setting) {
@@ -82,7 +91,7 @@ std::vector<std::string> keys_without_effect(const Node& names, const Config& co
   for (const Member& member : names.members) {
     if (std::ranges::count(foreign_keys, member.key) == 0 || member.value->kind == Node::Kind::empty) continue;
     if (holds_anchor(*member.value) || refers_to(names, member.key)) continue;
-    if (member.key != "expert_configs" && names.find("parser_grounder_config") != nullptr) continue;
+    if (names.find("parser_grounder_config") != nullptr) continue;
     if (unused.empty()) place = member.origin.place;
     unused.push_back(member.key);
   }
@@ -145,7 +154,8 @@ EntryConfig read_entry(const Member& member, const Setting& entry, double timeou
           .decoding = decoding};
 }
 
-void read_entries(const Setting& entries, double timeout, Config& config) {
+void read_entries(const Setting& top, double timeout, Config& config) {
+  const Setting entries = top["metric_configs"];
   for (const Member& member : entries.members()) {
     const Setting entry = entries[member.key];
     if (entry.empty()) continue;  // This lets --set switch one off.
@@ -153,6 +163,8 @@ void read_entries(const Setting& entries, double timeout, Config& config) {
     config.entry_names.push_back(member.key);
     if (entry["formula"].empty()) {
       config.entries.push_back(read_entry(member, entry, timeout, config.decoding));
+      if (!top["parser_grounder_config"].empty())
+        config.entries.back().pipe_options.push_back(options_of_suite_experts(top, entry["pipe_name"].text()));
       continue;
     }
     config.derived.push_back(read_derived_entry(member, entry));
@@ -190,7 +202,7 @@ Config read_config(const NodePointer& root, const std::filesystem::path& file, s
   const double timeout = read_timeout(top["timeout"], default_timeout);
   read_preparers(top["prepare"], timeout, config);
   read_suite_grounder(top, timeout, config);
-  read_entries(entries, timeout, config);
+  read_entries(top, timeout, config);
   return config;
 }
 
@@ -207,10 +219,14 @@ DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments&
                            .decoding = read_decoding(dataset),
                            .reader = dataset["reader"].empty() ? "" : dataset["reader"].text(),
                            .reader_options = dataset["reader_options"],
-                           .readers = arguments.readers};
+                           .readers = arguments.readers,
+                           .split = dataset["split"].empty() ? "" : dataset["split"].text(),
+                           .rows = {read_texts_by_key(dataset["where"]), read_texts_by_key(dataset["columns"])}};
   if (!dataset["root"].empty()) settings.root = dataset["root"].path();
   if (settings.boxes.empty() && !dataset["boxes"].empty()) settings.boxes = dataset["boxes"].path();
-  if (settings.path.empty() && !dataset["path"].empty()) settings.path = dataset["path"].path();
+  if (const Setting path = dataset["path"]; settings.path.empty() && !path.empty())
+    settings.path = is_hub_dataset(path.text("a path")) ? path.text() : path.path().string();
+  if (!dataset["captions"].empty()) settings.captions = dataset["captions"].path();
   if (!settings.editors.empty()) return settings;
   const Setting editors = dataset["editors"];
   for (const Member& editor : editors.members()) {

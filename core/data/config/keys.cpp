@@ -35,9 +35,14 @@ std::vector<Option> top_level_keys() {
 }
 
 std::vector<Option> dataset_keys() {
-  return {{"path", OptionType::path, "a pairs file, a suite's file, or a folder; --pairs replaces it"},
+  return {{"path", OptionType::path,
+           "a pairs file, a suite's file, a folder, or hf://datasets/OWNER/NAME; --pairs replaces it"},
           {"root", OptionType::path, "the folder that the pairs' paths are relative to"},
           {"boxes", OptionType::path, "JSON Lines of key and coords, or a COCO file; --boxes replaces it"},
+          {"split", OptionType::text, "which split of a folder of tables to read"},
+          {"columns", OptionType::group, "for a field such as ref, the column that holds it"},
+          {"where", OptionType::group, "for a column, the value that a row must have to be read"},
+          {"captions", OptionType::path, "MagicBrush's captions; by default, local_captions.json in its folder"},
           choice<Turns>("turns", "which of MagicBrush's results to score"),
           choice<PairsFormat>("format", "the kind of pairs file"),
           {"reader", OptionType::text, "the key of the plugin that reads the pairs, if their suffix does not tell"},

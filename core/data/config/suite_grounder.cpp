@@ -48,6 +48,23 @@ class SuiteClient {
 
 }  // namespace
 
+Setting options_of_suite_experts(const Setting& top, const std::string& pipe) {
+  const Setting experts = top["expert_configs"];
+  const auto path_in = [](const Setting& path) { return path.empty() ? Json() : Json(path.path()); };
+  Json options = Json::object();
+  if (!experts.empty() && pipe == "hair-consistency-pipe")
+    options["model_path"] = path_in(experts["hair-segmenter"]["model_path"]);
+  if (!experts.empty() && pipe == "body-appearance-pipe") {
+    const Setting body = experts["human-segmenter"];
+    options = {{"hair", {{"model_path", path_in(experts["hair-segmenter"]["model_path"])}}},
+               {"body", {{"model_path", path_in(body["model_path"])}}},
+               {"threshold", body["threshold"].empty() ? Json() : Json(body["threshold"].text())},
+               {"model_root", path_in(top["pipes_default"]["face-identity-pipe"]["model_root"])}};
+  }
+  return Setting(
+      parse_yaml_value(to_text(Json{{"expert_configs", options}}), experts.origin(), false))["expert_configs"];
+}
+
 Setting options_of_suite_grounder(const Setting& top, std::vector<std::string>& warnings) {
   const Setting written = top["parser_grounder_config"];
   written.allow_only(std::vector<std::string>{"instruction_parser", "general_grounder"});

@@ -5,9 +5,12 @@
 #include <map>
 
 #include "dataset/folder_layout.hpp"
+#include "dataset/hub_dataset.hpp"
 #include "dataset/row.hpp"
 #include "dataset/side_boxes.hpp"
+#include "dataset/suites/suite_table.hpp"
 #include "dataset/suites/suites.hpp"
+#include "dataset/table_files.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"
 #include "support/first_places.hpp"
@@ -59,12 +62,11 @@ void join_box(Pair& pair, const Pair& row, const std::string& file) {
   }
 }
 
-/// `read` takes a sink, and gives it the rows.
-template <class Read>
-PairList pairs_of_rows(const DatasetSettings& settings, Reporter& reporter, Read read) {
+PairList pairs_of_rows(const DatasetSettings& settings, Reporter& reporter, const RowSource& read) {
   // Reasons name the file alone, so that results do not depend on the working directory.
   const std::string name = settings.path.filename().string();
-  RowReader reader(name, {.needs_edited = settings.editors.empty(), .declared_format = settings.box_format}, reporter);
+  RowReader reader(name, {.needs_edited = settings.rows_need_edits(), .declared_format = settings.box_format},
+                   reporter);
   PairList pairs;
   PairList further_boxes;
   std::multimap<std::size_t, std::size_t> further_places;
@@ -96,34 +98,72 @@ void read_text_pairs(const DatasetSettings& settings, Dataset& dataset, Reporter
   dataset.folder =
       settings.root.empty() ? resolve_path({}, is_a_pipe ? "" : path.parent_path().string()) : settings.root;
   if (read_suite(settings, text, dataset, reporter)) return;
-  dataset.pairs = pairs_of_rows(settings, reporter, [&](const RowSink& sink) {
+  const auto named = settings.rows.columns.find("ref");
+  const std::string column = named == settings.rows.columns.end() ? "ref" : lower_case(named->second);
+  const RowSource rows = [&](const RowSink& sink) {
     is_json(settings, text) ? read_json_rows(text, sink)
-                            : read_table_rows(text, {"ref", "key,ref,edited,coords"}, sink);
-  });
+                            : read_table_rows(text, {column, "key,ref,edited,coords"}, sink);
+  };
+  dataset.pairs = pairs_of_rows(settings, reporter,
+                                [&](const RowSink& sink) { read_chosen_rows(rows, settings.rows, path, sink); });
 } catch (const NotText& fault) {
   if (is_text_format(dataset.file)) throw;
   throw Error("{}. If a plugin reads it, give --plugin-dir", fault.what());
 }
 
+/// `files` are relative to `folder`. Their rows are numbered through.
+void read_plugin_pairs(const DatasetSettings& settings, const RegisteredReader& plugin, const fs::path& folder,
+                       const std::vector<std::string>& files, Dataset& dataset, Reporter& reporter) {
+  dataset.folder = settings.root.empty() ? folder : settings.root;
+  const RowSource rows = [&](const RowSink& sink) {
+    for (std::size_t last = 0; const std::string& file : files) {
+      read_plugin_rows(plugin, folder / file, settings.root.empty() ? file : (folder / file).string(),
+                       settings.reader_options, [&, before = last](Row row) {
+                         last = row.line += before;
+                         if (row.fields.is_object())
+                           row.fields.emplace("key", row.line);  // A cell has no name to give.
+                         sink(std::move(row));
+                       });
+    }
+  };
+  SuiteTable table(settings);
+  dataset.pairs = pairs_of_rows(settings, reporter, [&](const RowSink& sink) {
+    read_chosen_rows(rows, settings.rows, dataset.file, [&](Row row) {
+      if (!table.takes(row)) sink(std::move(row));
+    });
+  });
+  table.add_pairs(dataset, reporter);
+}
+
+/// False if no plugin reads it.
+bool read_by_plugin(const DatasetSettings& settings, Dataset& dataset, Reporter& reporter) {
+  const fs::path path = resolve_path({}, dataset.file.string());
+  const bool is_text = settings.format != PairsFormat::automatic && settings.format <= PairsFormat::tsv;
+  if (is_text && settings.reader.empty()) return false;
+  if (is_present(path) && fs::is_directory(path) && !is_present(path / "ref")) {
+    if (const auto [plugin, files] = settings.readers.find_in(path, settings.reader); plugin != nullptr) {
+      read_plugin_pairs(settings, *plugin, path, of_split(files, settings.split, dataset.file), dataset, reporter);
+      return true;
+    }
+  }
+  if (!settings.split.empty())
+    throw Error("{}: only a folder of tables has splits; remove dataset.split", dataset.file.string());
+  const RegisteredReader* plugin = settings.readers.find(dataset.file, settings.reader);
+  if (plugin != nullptr) read_plugin_pairs(settings, *plugin, path.parent_path(), {path.filename()}, dataset, reporter);
+  return plugin != nullptr;
+}
+
 /// Also gives the editors that a folder has.
 void read_pairs(const DatasetSettings& settings, Dataset& dataset, std::vector<Editor>& editors, Reporter& reporter) {
   const fs::path& path = dataset.file;
-  const RegisteredReader* plugin = settings.format == PairsFormat::automatic || !settings.reader.empty()
-                                       ? settings.readers.find(path, settings.reader)
-                                       : nullptr;
-  if (plugin == nullptr && !settings.reader_options.empty())
+  if (read_by_plugin(settings, dataset, reporter)) return;
+  if (!settings.reader_options.empty())
     throw Error("{}: no plugin reads this file; set dataset.reader, or remove dataset.reader_options", path.string());
-  if (plugin != nullptr) {
-    const fs::path whole = resolve_path({}, path.string());
-    dataset.folder = settings.root.empty() ? whole.parent_path() : settings.root;
-    dataset.pairs = pairs_of_rows(settings, reporter, [&](const RowSink& sink) {
-      read_plugin_rows(*plugin, whole, settings.root.empty() ? whole.filename() : whole, settings.reader_options, sink);
-    });
-  } else if (is_present(path) && fs::is_directory(path)) {
+  if (is_present(path) && fs::is_directory(path)) {
     if (!settings.root.empty()) reporter.warn(fmt::format("{}: dataset.root has no effect on a folder", path.string()));
     dataset.folder = resolve_path({}, path.string());
     dataset.pairs = pairs_in_folder(dataset.folder, reporter);
-    if (editors.empty()) editors = editors_in_folder(dataset.folder, reporter);
+    if (editors.empty() && settings.needs_edits) editors = editors_in_folder(dataset.folder, reporter);
   } else {
     read_text_pairs(settings, dataset, reporter);
   }
@@ -154,7 +194,9 @@ void Dataset::keep(std::span<const std::size_t> places) {
 }
 
 Dataset read_dataset(const DatasetSettings& settings, Reporter& reporter, std::vector<std::string>& repeats) {
-  const fs::path path = suite_file_in(settings.path, settings.format).value_or(settings.path);
+  const fs::path local =
+      is_hub_dataset(settings.path) ? fetch_hub_dataset(settings.path, settings.split, reporter) : settings.path;
+  const fs::path path = suite_file_in(local, settings.format).value_or(local);
   Dataset dataset{
       .file = path, .convention = settings.convention(), .decoding = settings.decoding, .readers = settings.readers};
   std::vector<Editor> editors = settings.editors;

@@ -9,6 +9,7 @@
 #include "dataset/editors.hpp"
 #include "dataset/pair_list.hpp"
 #include "dataset/readers.hpp"
+#include "dataset/row_choice.hpp"
 #include "image/decoding.hpp"
 
 namespace editgauge {
@@ -27,7 +28,7 @@ constexpr std::array<std::string_view, 2> spellings(Turns /*tag*/) { return {"in
 
 /// The config's `dataset`, with the command line's changes.
 struct DatasetSettings {
-  std::filesystem::path path;  ///< a pairs file or a suite's, or a folder that has ref/ or a suite's file
+  std::filesystem::path path;  ///< a pairs file or a suite's, a folder, or an address on the Hub
   PairsFormat format = PairsFormat::automatic;
   std::optional<BoxFormat> box_format;
   std::optional<BoxUnits> box_units;
@@ -39,6 +40,12 @@ struct DatasetSettings {
   std::string reader;  ///< a plugin's key
   Setting reader_options{std::make_shared<Node>()};
   Readers readers;
+  std::string split;
+  RowChoice rows;
+  std::filesystem::path captions;  ///< MagicBrush's
+  bool needs_edits = true;
+
+  [[nodiscard]] bool rows_need_edits() const { return needs_edits && editors.empty(); }
 
   [[nodiscard]] BoxConvention convention() const {
     return {box_format.value_or(BoxFormat::xyxy), box_units.value_or(BoxUnits::pixels), box_format || box_units};

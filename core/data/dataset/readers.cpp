@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/bind.hpp"
+#include "dataset/table_files.hpp"
 #include "support/files.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
@@ -58,6 +59,15 @@ const RegisteredReader* Readers::find(const fs::path& dataset, const std::string
               key, keys.empty() ? "None is installed." : suggest(key, keys));
 }
 
+std::pair<const RegisteredReader*, std::vector<std::string>> Readers::find_in(const fs::path& folder,
+                                                                              const std::string& key) const {
+  for (const RegisteredReader& plugin : load_ ? std::span(load_()) : std::span<const RegisteredReader>()) {
+    if (!key.empty() && plugin.declaration.key != key) continue;
+    if (auto files = files_ending_in(folder, plugin.declaration.suffixes); !files.empty()) return {&plugin, files};
+  }
+  return {};
+}
+
 ImageFile Readers::open(const fs::path& image, const std::string& called) const {
   const std::optional<Cell> cell = cell_at(image);
   if (!cell || cell->reader.empty()) return {image, called};
@@ -80,7 +90,6 @@ fs::path file_holding(const fs::path& image) { return cell_at(image).value_or(Ce
 void read_plugin_rows(const RegisteredReader& plugin, const fs::path& dataset, const std::string& dataset_as_written,
                       const Setting& options, const RowSink& sink) {
   const auto name_cells = [&](Row row) {
-    if (row.fields.is_object()) row.fields.emplace("key", row.line);  // A cell has no name to take it from.
     for (Json& value : row.fields) {
       if (!value.is_object() || value.size() != 1 || !value.contains("cell")) continue;
       const std::string address = plain_text(value.at("cell"));

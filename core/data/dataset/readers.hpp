@@ -31,6 +31,10 @@ class Readers {
   /// The reader of this key; or with no key, the one that claims the file's suffix. Null if the file is ours to read.
   [[nodiscard]] const RegisteredReader* find(const std::filesystem::path& dataset, const std::string& key) const;
 
+  /// The reader whose files a folder holds, and those files. Null if there is none.
+  [[nodiscard]] std::pair<const RegisteredReader*, std::vector<std::string>> find_in(
+      const std::filesystem::path& folder, const std::string& key) const;
+
   // For a file or a cell. These throw if it cannot be read.
   [[nodiscard]] ImageFile open(const std::filesystem::path& image, const std::string& called) const;
   [[nodiscard]] ImageHeader header(const std::filesystem::path& image, Rendering rendering) const;

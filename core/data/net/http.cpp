@@ -139,6 +139,11 @@ HttpResponse http_head(const HttpRequest& request) {
   return transfer.unless_transient(transfer.perform([](std::string_view /*nothing*/) {}));
 }
 
+std::string url_escaped(const std::string& text) {
+  const std::unique_ptr<char, decltype(&curl_free)> escaped(curl_easy_escape(nullptr, text.c_str(), 0), &curl_free);
+  return escaped.get();
+}
+
 HttpResponse http_post(const HttpRequest& request, const std::string& body, std::chrono::milliseconds timeout) {
   const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
       curl_slist_append(curl_slist_append(nullptr, "Content-Type: application/json"), "Expect:"), &curl_slist_free_all);

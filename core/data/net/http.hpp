@@ -45,6 +45,9 @@ struct HttpResponse {
   [[nodiscard]] std::string header(const std::string& name) const;
 };
 
+/// For one part of a path.
+std::string url_escaped(const std::string& text);
+
 /// Sends JSON, and follows no redirect. Unlike the others, it throws for no status.
 HttpResponse http_post(const HttpRequest& request, const std::string& body, std::chrono::milliseconds timeout);
 

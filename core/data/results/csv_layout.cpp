@@ -45,17 +45,21 @@ void CsvLayout::survey(const Json& result) {
   is_ascii_ = is_ascii_ && is_ascii(to_text(result));
 }
 
-std::string CsvLayout::header() const {
+std::vector<Json> CsvLayout::names() const {
   std::vector<Json> names{"key", "editor", "ref", "edited"};
   names.insert(names.end(), entries_.begin(), entries_.end());
   for (const std::string& entry : entries_) names.insert(names.end(), {entry + ".null", entry + ".reason"});
   names.insert(names.end(), {"flags", "shift_x", "shift_y"});
   for (const std::string& field : meta_fields_) names.emplace_back("meta." + field);
-  // Excel needs a byte order mark to read UTF-8, and simple scripts trip over one, so it is there only when it matters.
-  return (is_ascii_ ? "" : "\xef\xbb\xbf") + csv_line(names);
+  return names;
 }
 
-std::string CsvLayout::row(const Json& result) const {
+std::string CsvLayout::header() const {
+  // Excel needs a byte order mark to read UTF-8, and simple scripts trip over one, so it is there only when it matters.
+  return (is_ascii_ ? "" : "\xef\xbb\xbf") + csv_line(names());
+}
+
+std::vector<Json> CsvLayout::values(const Json& result) const {
   std::vector<Json> values{result.at("key"), result.at("editor"), result.at("ref"), result.at("edited")};
   for (const std::string& entry : entries_) values.push_back(result.at("scores").at(entry));
   for (const std::string& entry : entries_) {
@@ -66,7 +70,7 @@ std::string CsvLayout::row(const Json& result) const {
   const Json shift = result.value("shift", Json::array({nullptr, nullptr}));
   values.insert(values.end(), shift.begin(), shift.end());
   for (const std::string& field : meta_fields_) values.push_back(result.at("meta").value(field, Json()));
-  return csv_line(values);
+  return values;
 }
 
 }  // namespace editgauge

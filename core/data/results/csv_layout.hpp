@@ -14,8 +14,11 @@ class CsvLayout {
  public:
   void survey(const Json& result);
 
+  [[nodiscard]] std::vector<Json> names() const;
+  [[nodiscard]] std::vector<Json> values(const Json& result) const;
+
   [[nodiscard]] std::string header() const;
-  [[nodiscard]] std::string row(const Json& result) const;
+  [[nodiscard]] std::string row(const Json& result) const { return csv_line(values(result)); }
 
  private:
   std::vector<std::string> entries_;

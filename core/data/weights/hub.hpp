@@ -10,8 +10,14 @@
 namespace editgauge {
 
 /// In the order of preference. Older models, such as OpenAI's CLIP, have only pytorch_model.bin.
-inline constexpr std::array hub_weights_names{"model.safetensors", "model.safetensors.index.json", "pytorch_model.bin",
-                                              "pytorch_model.bin.index.json", "model.onnx"};
+inline constexpr std::array hub_weights_names{
+    "model.safetensors", "model.safetensors.index.json", "open_clip_model.safetensors",
+    "pytorch_model.bin", "pytorch_model.bin.index.json", "model.onnx",
+    "onnx/model.onnx"};
+
+inline std::string config_name_for(const std::string& weights) {
+  return weights.starts_with("open_clip") ? "open_clip_config.json" : "config.json";
+}
 
 struct HubSettings {
   std::string endpoint = "https://huggingface.co";
@@ -32,8 +38,9 @@ bool needs_download(const std::string& id, const std::string& revision, const Hu
 std::filesystem::path hub_snapshot(const std::string& id, const std::string& revision, const HubSettings& settings,
                                    Reporter& reporter);
 
-/// Adds a file to that folder, unless it is there, the model has none of that name, or the Hub is off.
-void add_to_snapshot(const std::string& id, const std::filesystem::path& snapshot, const std::string& name,
-                     const HubSettings& settings, Reporter& reporter);
+/// Adds a file at this place within that folder, unless it is there, the model has none of that name, or the Hub is
+/// off.
+void add_to_snapshot(const std::string& id, const std::filesystem::path& file, const HubSettings& settings,
+                     Reporter& reporter);
 
 }  // namespace editgauge

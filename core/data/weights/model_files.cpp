@@ -25,7 +25,7 @@ fs::path weights_in(const fs::path& folder) {
     if (const std::string name = entry.path().filename(); has_checkpoint_suffix(name)) names.insert(name);
   }
   if (names.empty()) {
-    throw Error("{}: the folder holds no .safetensors, .pt or .pth file; check model_path", folder.string());
+    throw Error("{}: the folder holds no .safetensors, .pt, .pth or .onnx file; check model_path", folder.string());
   }
   if (names.size() > 1) {
     throw Error("{}: the folder holds several checkpoints ({}); name one in model_path", folder.string(),
@@ -43,7 +43,7 @@ ModelFiles files_at(const fs::path& path) {
   }
   ModelFiles files{.weights = fs::is_directory(path) ? weights_in(path) : path};
   // Beside a file of any other name, a config.json may be about something else.
-  const fs::path config = files.weights.parent_path() / "config.json";
+  const fs::path config = files.weights.parent_path() / config_name_for(files.weights.filename());
   if (std::ranges::count(hub_weights_names, files.weights.filename()) > 0 && is_present(config))
     files.hub_config = config;
   return files;
@@ -62,7 +62,7 @@ std::map<std::string, fs::path> files_beside(const fs::path& weights, const std:
   std::map<std::string, fs::path> files;
   for (const std::string& name : names) {
     if (is_hub_id(model_path))
-      add_to_snapshot(model_path, weights.parent_path(), name, HubSettings::from_environment(), reporter);
+      add_to_snapshot(model_path, weights.parent_path() / name, HubSettings::from_environment(), reporter);
     if (is_present(weights.parent_path() / name)) files[name] = weights.parent_path() / name;
   }
   return files;

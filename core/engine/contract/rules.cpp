@@ -28,7 +28,7 @@ std::vector<Case> cases_from(const ImagePair& pair) {
   const auto make = [&](std::string name, const cv::Mat& ref, const cv::Mat& edited, std::vector<Box> boxes) {
     Sample sample(Image::from_rgb(ref), Image::from_rgb(edited));
     sample.boxes = std::move(boxes);
-    sample.text.instruction = pair.instruction;
+    sample.text = {.instruction = pair.instruction, .source_caption = "an apple", .target_caption = "a banana"};
     return Case{std::move(name), std::move(sample)};
   };
   const cv::Mat ref = pair.ref.rgb();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <editgauge/backend.hpp>
+#include <editgauge/reader.hpp>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -21,7 +22,12 @@ struct RegisteredBackend {
 /// NAME.backends.yaml, for NAME.so.
 std::filesystem::path manifest_of(const std::filesystem::path& library);
 
-/// What a library's manifest says that it holds.
-std::vector<RegisteredBackend> read_manifest(const std::filesystem::path& library);
+/// What a library says that it holds.
+struct Manifest {
+  std::vector<RegisteredBackend> backends;
+  std::vector<ReaderDeclaration> readers;
+};
+
+Manifest read_manifest(const std::filesystem::path& library);
 
 }  // namespace editgauge

@@ -54,6 +54,30 @@ class Offer final : public Plugin {
   fs::path library_;
 };
 
+/// One that a manifest lists. Its library is opened at the first call.
+class ListedReader final : public Reader {
+ public:
+  ListedReader(const fs::path& library, const std::string& key)
+      : own_(std::async(std::launch::deferred, [library, key] {
+          for (const RegisteredReader& offered : Offer(library).readers) {
+            if (offered.declaration.key == key) return offered.reader;
+          }
+          throw Error("{}: it lists the reader '{}', which its library does not declare", manifest_of(library).string(),
+                      key);
+        })) {}
+
+  void read(const fs::path& dataset, const Options& options, const RowSink& sink) const override {
+    own_.get()->read(dataset, options, sink);
+  }
+  [[nodiscard]] std::string image(const fs::path& dataset, const std::string& address) const override {
+    return own_.get()->image(dataset, address);
+  }
+  [[nodiscard]] std::string write(const Json& columns) const override { return own_.get()->write(columns); }
+
+ private:
+  std::shared_future<std::shared_ptr<const Reader>> own_;
+};
+
 std::string label(const RegisteredPipe& pipe) { return fmt::format("pipe '{}'", pipe.declaration.key); }
 std::string label(const RegisteredPreparer& preparer) { return fmt::format("preparer '{}'", preparer.declaration.key); }
 std::string label(const RegisteredReader& reader) { return fmt::format("reader '{}'", reader.declaration.key); }
@@ -118,7 +142,11 @@ void Registry::add(const fs::path& library) {
   seen_.push_back(identity);
 
   if (is_present(manifest_of(library))) {
-    add_all(read_manifest(library), backends_, problems_);
+    Manifest listed = read_manifest(library);
+    add_all(std::move(listed.backends), backends_, problems_);
+    for (const ReaderDeclaration& reader : listed.readers)
+      add_all<RegisteredReader>({{reader, std::make_shared<ListedReader>(library, reader.key), library}}, readers_,
+                                problems_);
     return;
   }
   Offer offer(library);
@@ -215,7 +243,8 @@ void Registry::open_listed(const fs::path& library) {
   const auto refuse = [&](const auto& others) {
     if (others.empty()) return;
     throw Error(
-        "{}: a library with a manifest cannot offer pipes, preparers or readers; move the {} to a library of its own",
+        "{}: a library that lists back ends cannot offer pipes, preparers or readers; move the {} to a library of its "
+        "own",
         library.string(), label(others.front()));
   };
   refuse(offer.pipes);

@@ -11,7 +11,7 @@
 namespace editgauge::vit {
 namespace {
 
-constexpr std::array family_names{"dinov2", "dinov3", "clip", "siglip", "owlvit"};
+constexpr std::array family_names{"dinov2", "dinov3", "clip", "siglip", "owlvit", "dino"};
 constexpr std::array nonlinearity_names{"gelu", "silu", "quick_gelu", "gelu_pytorch_tanh"};
 constexpr std::int64_t dino_input_side = 224;
 constexpr std::int64_t usual_head_width = 64;
@@ -29,6 +29,14 @@ void apply(const Json& config, bool is_always_silu, Architecture& architecture) 
   architecture.nonlinearity = static_cast<Nonlinearity>(found - nonlinearity_names.begin());
 }
 
+/// What open_clip's config says of a tower, in the words of transformers.
+Json from_open_clip(const Json& model, const Architecture& tower) {
+  return {{"hidden_act", model.value("quick_gelu", false) ? "quick_gelu" : "gelu"},
+          {"num_attention_heads", tower.is_causal
+                                      ? model.at("text_cfg").value("heads", std::int64_t{8})
+                                      : tower.width / std::max(model.at("vision_cfg").value("head_width", 64), 1)}};
+}
+
 /// Fills in what all towers have. `section` is the tower's part of config.json.
 Architecture completed(Architecture found, const ModelRequest& request, const aten::Weights& weights,
                        const char* section) {
@@ -36,14 +44,20 @@ Architecture completed(Architecture found, const ModelRequest& request, const at
   const bool is_always_silu = weights.has("blocks.0.mlp.gate_and_up.weight");
   while ((weights / "blocks" / found.depth).has("norm1.weight")) ++found.depth;
   found.heads = found.width / usual_head_width;
-  found.epsilon = family == Family::dinov2 || family == Family::siglip ? 1e-6 : 1e-5;
+  found.epsilon = family == Family::dinov2 || family == Family::dino || family == Family::siglip ? 1e-6 : 1e-5;
   if (is_always_silu || weights.has("blocks.0.mlp.gate_proj.weight")) found.nonlinearity = Nonlinearity::silu;
   if (family == Family::clip || family == Family::owlvit) found.nonlinearity = Nonlinearity::quick_gelu;
   if (family == Family::siglip) found.nonlinearity = Nonlinearity::tanh_gelu;
 
+  // OpenAI's and LAION's differ in their activation, which no tensor shows.
+  if (family == Family::clip && weights.has("blocks.0.attention.qkv.weight") && !request.hub_config) {
+    throw Error("{}: name it open_clip_model.safetensors, and put its open_clip_config.json beside it",
+                request.weights.string());
+  }
   try {
     const Json config = request.hub_config ? Json::parse(std::ifstream(*request.hub_config)) : Json::object();
-    apply(config.value(section, config), is_always_silu, found);
+    apply(config.contains("model_cfg") ? from_open_clip(config.at("model_cfg"), found) : config.value(section, config),
+          is_always_silu, found);
   } catch (const std::exception& fault) {
     throw Error("{}: {}; restore the model's own config.json", request.hub_config.value().string(), fault.what());
   }
@@ -71,7 +85,7 @@ Architecture identify(const ModelRequest& request, Family family, const aten::We
                      .registers = weights.has("registers") ? weights.length("registers", 1) : 0,
                      .patch_side = std::max<std::int64_t>(1, weights.length("patches.weight", 2)),
                      .rotary_base = family == Family::dinov3 ? 100.0 : 0.0};
-  const bool is_dino = family == Family::dinov2 || family == Family::dinov3;
+  const bool is_dino = family == Family::dino || family == Family::dinov2 || family == Family::dinov3;
   // A class token's position is one more, which the root drops.
   found.grid_side = is_dino ? dino_input_side / found.patch_side
                             : static_cast<std::int64_t>(std::sqrt(weights.length("positions", 0)));

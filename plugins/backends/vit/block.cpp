@@ -23,6 +23,11 @@ Affine side_by_side(const aten::Weights& parent, std::initializer_list<const cha
   return {at::cat(weights), at::cat(biases)};
 }
 
+Affine read_qkv(const aten::Weights& attention, std::int64_t width) {
+  if (attention.has("qkv.weight")) return read_affine(attention / "qkv", {3 * width, width});
+  return side_by_side(attention, {"q_proj", "k_proj", "v_proj"}, width, width);
+}
+
 Affine read_up(const aten::Weights& mlp, std::int64_t width) {
   const std::int64_t hidden = mlp.length("down_proj.weight", 1);
   if (mlp.has("gate_and_up.weight")) return read_affine(mlp / "gate_and_up", {2 * hidden, width});
@@ -64,8 +69,7 @@ Block::Block(const aten::Weights& weights, const Architecture& architecture)
       architecture_(architecture),
       is_gated_(weights.has("mlp.gate_and_up.weight") || weights.has("mlp.gate_proj.weight")),
       norm1_(weights / "norm1", architecture.width, architecture.epsilon),
-      qkv_(side_by_side(weights / "attention", {"q_proj", "k_proj", "v_proj"}, architecture.width, architecture.width),
-           weights.placement()),
+      qkv_(read_qkv(weights / "attention", architecture.width), weights.placement()),
       projection_(with_layer_scale(read_affine(weights / "attention.o_proj", {architecture.width, architecture.width}),
                                    weights / "layer_scale1"),
                   weights.placement()),

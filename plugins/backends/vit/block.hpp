@@ -27,6 +27,7 @@ class Block {
   Block(const aten::Weights& weights, const Architecture& architecture);
 
   void operator()(aten::Residual& tokens, const std::optional<Rotation>& rotation) const;
+  [[nodiscard]] at::Tensor keys(aten::Residual& tokens) const { return qkv_(tokens.normed(norm1_)).chunk(3, -1)[1]; }
 
  private:
   [[nodiscard]] at::Tensor hidden(const at::Tensor& normed) const;

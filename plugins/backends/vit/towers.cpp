@@ -18,7 +18,8 @@ constexpr aten::ColourScale siglip_colours{{0.5F, 0.5F, 0.5F}, {0.5F, 0.5F, 0.5F
 at::Tensor read_positions(const aten::Weights& weights, const Architecture& architecture) {
   const std::int64_t side = architecture.grid_side;
   const std::int64_t width = architecture.width;
-  if (architecture.family != Family::dinov2) return weights.read("positions", {1 + side * side, width});
+  if (architecture.family != Family::dinov2 && architecture.family != Family::dino)
+    return weights.read("positions", {1 + side * side, width});
   const std::int64_t kept = std::lround(std::sqrt(std::max<std::int64_t>(weights.length("positions", 1) - 1, 1)));
   const at::Tensor all = weights.read("positions", {1, 1 + kept * kept, width})[0];
   const at::Tensor grid = all.slice(0, 1).view({1, kept, kept, width}).permute({0, 3, 1, 2});
@@ -69,7 +70,7 @@ aten::SquarePixels ImageTower::input(const aten::Placement& placement) const {
   return {placement, side(), first_norm_ ? clip_colours : aten::imagenet_colours};
 }
 
-aten::Residual ImageTower::operator()(const at::Tensor& pixels) const {
+aten::Residual ImageTower::through(std::span<const Block> blocks, const at::Tensor& pixels) const {
   const std::int64_t images = pixels.size(0);
   const std::int64_t grid = architecture_.grid_side;
   // [images, y, row of the patch, x, its pixels' colours] -> [images, patches, all of a patch's]
@@ -80,8 +81,20 @@ aten::Residual ImageTower::operator()(const at::Tensor& pixels) const {
   if (first_tokens_.defined()) start = at::cat({first_tokens_.expand({images, -1, -1}), start}, 1);
 
   aten::Residual tokens(first_norm_ ? (*first_norm_)(start) : start);
-  for (const Block& block : blocks_) block(tokens, rotation_);
+  for (const Block& block : blocks) block(tokens, rotation_);
   return tokens;
+}
+
+at::Tensor ImageTower::last_keys(const at::Tensor& pixels) const {
+  aten::Residual tokens = through(std::span(blocks_).first(blocks_.size() - 1), pixels);
+  return blocks_.back().keys(tokens);
+}
+
+std::optional<aten::Affine> read_projection(const aten::Weights& layer, std::int64_t width) {
+  if (layer.has("weight")) return read_affine(layer, {aten::any_length, width});
+  if (!layer.has("matrix")) return std::nullopt;
+  const at::Tensor matrix = layer.read("matrix", {width, aten::any_length});
+  return aten::Affine{matrix.t().contiguous(), at::zeros({matrix.size(1)}, at::kFloat)};
 }
 
 TextTower::TextTower(const aten::Weights& weights, const Architecture& architecture, const aten::Affine& projection)

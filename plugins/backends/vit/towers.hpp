@@ -13,13 +13,18 @@ class ImageTower {
   ImageTower(const aten::Weights& weights, const Architecture& architecture);
 
   /// From [images, side, side, 3] to [images, tokens, channels]. The patches come last.
-  aten::Residual operator()(const at::Tensor& pixels) const;
+  aten::Residual operator()(const at::Tensor& pixels) const { return through(blocks_, pixels); }
+
+  /// In the same shape, with all heads side by side.
+  [[nodiscard]] at::Tensor last_keys(const at::Tensor& pixels) const;
 
   [[nodiscard]] std::int64_t side() const { return architecture_.grid_side * architecture_.patch_side; }
   [[nodiscard]] aten::SquarePixels input(const aten::Placement& placement) const;
   [[nodiscard]] const aten::LayerNorm& last_norm() const { return last_norm_; }
 
  private:
+  [[nodiscard]] aten::Residual through(std::span<const Block> blocks, const at::Tensor& pixels) const;
+
   Architecture architecture_;
   aten::Linear patches_;
   at::Tensor first_tokens_;  ///< the class token with its position, and the registers; undefined if it has neither
@@ -50,6 +55,9 @@ class TextTower {
   aten::LayerNorm last_norm_;
   aten::Linear projection_;
 };
+
+/// Into the space that CLIP's towers share. Nothing if the checkpoint lacks it.
+std::optional<aten::Affine> read_projection(const aten::Weights& layer, std::int64_t width);
 
 /// Throws unless all are finite.
 cv::Mat1f download(const at::Tensor& rows);

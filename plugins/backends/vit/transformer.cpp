@@ -17,9 +17,8 @@ VisionTransformer::VisionTransformer(const aten::Weights& weights, const Archite
       tower_(weights, architecture),
       encoder_(*thread_, weights.placement(), tower_.input(weights.placement()),
                std::bind_front(&VisionTransformer::forward, this)) {
-  if (weights.has("image_projection.weight"))
-    projection_.emplace(read_affine(weights / "image_projection", {aten::any_length, architecture.width}),
-                        weights.placement());
+  if (const auto layer = read_projection(weights / "image_projection", architecture.width))
+    projection_.emplace(*layer, weights.placement());
 }
 
 EmbedderInput VisionTransformer::input() const {

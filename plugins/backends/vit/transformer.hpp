@@ -7,7 +7,8 @@
 
 namespace editgauge::vit {
 
-/// DINOv2 (Oquab et al. 2023), DINOv3 (Siméoni et al. 2025) and CLIP's vision tower (Radford et al. 2021).
+/// DINO (Caron et al. 2021), DINOv2 (Oquab et al. 2023), DINOv3 (Siméoni et al. 2025) and CLIP's vision tower (Radford
+/// et al. 2021).
 class VisionTransformer final : public Embedder {
  public:
   /// Call it on `thread`.

@@ -70,7 +70,7 @@ Change find_change(const Request& request, bool is_global) {
     return ramp(peak_of(map), at_the_peak.lowest, at_the_peak.highest);
   };
   const cv::Mat1f map = local_change(view);
-  Change change{.amount = amount_in(map)};
+  Change change{.amount = amount_in(map), .share = cv::mean(map > at_the_peak.highest)[0] / 255};
   cv::Rect part({}, view.size());
   if (is_global) {
     const double mean = cv::mean(colour_distance(view.ref, view.edited))[0];

@@ -10,6 +10,7 @@
 #include "change.hpp"
 #include "common/edit_view.hpp"
 #include "common/grounding.hpp"
+#include "common/models.hpp"
 #include "goal.hpp"
 #include "weights.hpp"
 
@@ -22,20 +23,21 @@ constexpr const char* default_model = "google/siglip2-base-patch16-224";
 constexpr std::string_view unrelated_things =
     "person cow deer bicycle lamp flower cabinet vase television glass apple salad racket candle";
 
-const std::vector<std::string> flaws{"a distorted photo.", "a badly photoshopped picture.", "a blurry smudge.",
-                                     "a deformed, ai-generated picture.", "a glitchy picture with artifacts."};
+const std::vector<std::string> flawed{"a distorted photo.",
+                                      "a badly photoshopped picture.",
+                                      "a blurry smudge.",
+                                      "a deformed, ai-generated picture.",
+                                      "a glitchy picture with artifacts.",
+                                      "digital art.",
+                                      "a surreal image.",
+                                      "a 3d render.",
+                                      "a painting."};
+const std::vector<std::string> flawless{"a natural photo.", "a photograph."};
 
 /// The detector's scores end here. That is a logit of -6.
 constexpr float faintest = 0.0025F;
 
 double logistic(double logit) { return 1 / (1 + std::exp(-logit)); }
-
-/// Each is a row of the result.
-cv::Mat1f unit(const cv::Mat1f& vectors) {
-  cv::Mat1f result = vectors.clone();
-  for (int row = 0; row < result.rows; ++row) cv::normalize(result.row(row), result.row(row));
-  return result;
-}
 
 /// The cues are in the evidence, so that their weights can be fitted again.
 Score weighed(const std::map<std::string, double>& cues, double amount, const Box& box, const std::string& reasoning) {
@@ -50,7 +52,9 @@ Score weighed(const std::map<std::string, double>& cues, double amount, const Bo
 class FollowsPipe final : public Pipe {
  public:
   FollowsPipe(const Options& options, Context& context)
-      : model_(context.model<ImageTextModel>(or_default(options))), locator_(options, context), memory_(context) {}
+      : model_(context.model<ImageTextModel>(or_model(options, default_model))),
+        locator_(options, context),
+        memory_(context) {}
 
   [[nodiscard]] Score score(const Request& request) const override {
     const english::Intent intent = intent_of(request);
@@ -65,28 +69,15 @@ class FollowsPipe final : public Pipe {
   }
 
  private:
-  /// What the model makes of the source, and of the edit: a mean over some views.
-  struct Looks {
-    cv::Mat1f before;
-    cv::Mat1f after;
-  };
-
-  static Options or_default(const Options& options) {
-    Json values = options.json();
-    if (!options.has("model_path") && !options.has("backend")) values["model_path"] = default_model;
-    return Options(values);
-  }
-
   [[nodiscard]] Score follows(const Request& request, const Goal& goal, const Change& change) const {
-    const Box whole{0, 0, 1.0 * request.ref.size().width, 1.0 * request.ref.size().height};
     std::map<std::string, double> cues{{"elsewhere", change.elsewhere}};
     const bool goes = goal.kind == Goal::Kind::goes;
-    const auto [before, after] = goes ? looks(request, {change.crop}) : looks(request, {change.crop, whole});
+    const std::vector views = goes ? std::vector{change.crop} : std::vector{change.crop, whole_of(request)};
     const cv::Mat1f wanted(mean_vector(goes ? std::vector{fmt::format("a photo of {}.", goal.description)}
                                             : std::vector{goal.description, request.instruction}) -
                            fixed().row(0));
-    const double match_before = points(before, wanted);
-    const double match = points(after, wanted);
+    const double match_before = points(look_of(request.ref, views), wanted);
+    const double match = points(look_of(request.edited, views), wanted);
     std::string reasoning = fmt::format("Looked for \"{}\"{}. The match went from {:.1f} to {:.1f}.", goal.description,
                                         goes ? " to go" : "", match_before, match);
     if (goes) {
@@ -115,23 +106,24 @@ class FollowsPipe final : public Pipe {
           change.amount == 0 ? "Nothing has changed." : "Flaws cannot be told from a new style, so none counts.";
       return spotless;
     }
-    const auto [before, after] = looks(request, {change.crop});
-    const double was = points(before, fixed().row(1));
-    const double is = points(after, fixed().row(1));
-    return weighed({{"clean", 1}, {"flaws", is}, {"flaws_before", was}}, 1, change.box,
-                   fmt::format("Where the picture changed, the match with flaws went from {:.1f} to {:.1f}.", was, is));
+    const double flaws = points(look_of(request.edited, {change.crop, whole_of(request)}), fixed().row(1));
+    return weighed(
+        {{"clean", 1}, {"flaws", flaws}, {"extent", std::min(std::sqrt(change.share), most_extent)}}, 1, change.box,
+        fmt::format("{:.0f}% of the picture is new. Its match with flaws is {:.1f}.", 100 * change.share, flaws));
   }
 
-  [[nodiscard]] Looks looks(const Request& request, const std::vector<Box>& views) const {
-    const auto of = [&](const Image& image) {
-      cv::Mat1f vectors;
-      for (const Box& view : views) {
-        const Image part = Image::from_rgb(image.rgb()(view.pixels(image.size())));
-        vectors.push_back(model_->image_vector(*model_.embedding(part)));
-      }
-      return mean_of_units(vectors);
-    };
-    return {of(request.ref), of(request.edited)};
+  static Box whole_of(const Request& request) {
+    return {0, 0, 1.0 * request.ref.size().width, 1.0 * request.ref.size().height};
+  }
+
+  /// What the model makes of an image: a mean over some views.
+  [[nodiscard]] cv::Mat1f look_of(const Image& image, const std::vector<Box>& views) const {
+    cv::Mat1f vectors;
+    for (const Box& view : views) {
+      const Image part = Image::from_rgb(image.rgb()(view.pixels(image.size())));
+      vectors.push_back(model_->image_vector(*model_.embedding(part)));
+    }
+    return mean_of_units(vectors);
   }
 
   /// A cosine in hundredths, which for SigLIP is about a logit.
@@ -139,7 +131,7 @@ class FollowsPipe final : public Pipe {
 
   static cv::Mat1f mean_of_units(const cv::Mat1f& vectors) {
     cv::Mat1f mean;
-    cv::reduce(unit(vectors), mean, 0, cv::REDUCE_AVG);
+    cv::reduce(unit_rows(vectors), mean, 0, cv::REDUCE_AVG);
     return mean;
   }
 
@@ -155,7 +147,7 @@ class FollowsPipe final : public Pipe {
       std::vector<std::string> things = english::words_of(unrelated_things);
       for (std::string& thing : things) thing = fmt::format("a photo of {}.", thing);
       cv::Mat1f rows = mean_vector(things);
-      rows.push_back(cv::Mat1f(mean_vector(flaws) - mean_vector({"a natural photo."})));
+      rows.push_back(cv::Mat1f(mean_vector(flawed) - mean_vector(flawless)));
       return Json(std::vector<float>(rows.begin(), rows.end()));
     });
     return fixed_ = cv::Mat(values, true).reshape(1, 2);
@@ -179,6 +171,9 @@ class FollowsPipe final : public Pipe {
   /// A small thing fades less than a large one, and is just as gone.
   static constexpr double most_fading = 6;
 
+  /// Few rated edits are larger.
+  static constexpr double most_extent = 0.6;
+
   ModelHandle<ImageTextModel> model_;
   Locator locator_;
   Context& memory_;
@@ -189,8 +184,7 @@ class FollowsPipe final : public Pipe {
 }  // namespace
 
 EDITGAUGE_PLUGIN(plugin) {
-  std::vector<Option> options = model_options();
-  options.front().help = fmt::format("a model of images and texts ({} if unset)", default_model);
+  std::vector<Option> options = model_options_for("a model of images and texts", default_model);
   std::ranges::copy(locator_options(), std::back_inserter(options));
   plugin.add_pipe<FollowsPipe>(
       {.key = "follows-pipe",

@@ -17,9 +17,9 @@ inline const std::map<std::string_view, double> weights{
     {"faded", 0.73},
     {"elsewhere", -2.04},
     // clean
-    {"clean", 1.59},
-    {"flaws", -0.28},
-    {"flaws_before", 0.11},
+    {"clean", 1.53},
+    {"flaws", -0.43},
+    {"extent", -0.84},
 };
 
 }  // namespace editgauge::follows

@@ -8,16 +8,6 @@
 namespace editgauge::tokens {
 namespace {
 
-/// As CLIP's processor has it: the shorter side becomes `side`, and the middle is cut out.
-Image middle_of(const Image& image, int side) {
-  const cv::Size2d size = image.size();
-  const double shorter = std::min(size.width, size.height);
-  const Image scaled =
-      image.resized({static_cast<int>(side * size.width / shorter), static_cast<int>(side * size.height / shorter)});
-  return Image::from_rgb(
-      scaled.rgb()(cv::Rect((scaled.size().width - side) / 2, (scaled.size().height - side) / 2, side, side)));
-}
-
 cv::Mat1d squared_distances(const cv::Mat1f& from, const cv::Mat1f& to) {
   cv::Mat1d distances(from.rows, to.rows);
   for (int i = 0; i < from.rows; ++i) {
@@ -34,7 +24,8 @@ class ClipPipe final : public TokenPipe {
     if (request.metric == "sam_clip_cls_sim") return subjects_alike(request);
     const bool is_aligned = request.options.get<std::string>("convention") == "aligned";
     const auto seen = [&](const Image& image) {
-      return tokens_of(is_aligned ? image.resized({input_side(), input_side()}) : middle_of(image, input_side()));
+      return tokens_of(is_aligned ? image.resized({input_side(), input_side()})
+                                  : middle_of(image, input_side(), input_side()));
     };
     const ImageTokens ref = seen(request.ref);
     const ImageTokens edited = seen(request.edited);

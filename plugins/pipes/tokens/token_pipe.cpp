@@ -8,24 +8,16 @@
 namespace editgauge::tokens {
 namespace {
 
-bool names_sam(const Options& options) {
-  return options.group("sam").has("model_path") || options.group("sam").has("backend");
-}
-
 void check_subject_options(const Options& init_config, const Options& params) {
-  if (!names_sam(init_config))
+  if (!names_model(init_config.group("sam")))
     throw Error("this metric needs SAM; set init_config.sam.model_path, such as to facebook/sam2.1-hiera-large");
   if (params.json().at("bg_color").size() != 3) throw Error("bg_color must be three numbers: red, green and blue");
 }
 
 }  // namespace
 
-double cosine(const cv::Mat1f& first, const cv::Mat1f& second) {
-  return std::clamp(first.dot(second) / std::max(cv::norm(first) * cv::norm(second), 1e-12), -1.0, 1.0);
-}
-
 TokenPipe::TokenPipe(const Options& options, Context& context) : embedder_(context.model<Embedder>(options)) {
-  if (names_sam(options)) sam_.emplace(options.group("sam"), context);
+  if (names_model(options.group("sam"))) sam_.emplace(options.group("sam"), context);
 }
 
 std::vector<Option> TokenPipe::declared_options(const char* backend) {

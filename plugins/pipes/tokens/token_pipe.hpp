@@ -5,6 +5,9 @@
 #include <editgauge/sam_segmentation_mixin.hpp>
 #include <optional>
 
+#include "common/middle.hpp"
+#include "common/models.hpp"
+
 namespace editgauge::tokens {
 
 /// What the pipes on a vision transformer share: the model, and SAM if `init_config.sam` names one.
@@ -38,7 +41,5 @@ class TokenPipe : public Pipe {
   ModelHandle<Embedder> embedder_;
   std::optional<SamSegmentationMixin> sam_;
 };
-
-double cosine(const cv::Mat1f& first, const cv::Mat1f& second);
 
 }  // namespace editgauge::tokens

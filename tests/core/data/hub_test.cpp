@@ -119,7 +119,7 @@ TEST_CASE_FIXTURE(FakeHub, "a model's shards and other files are fetched once, a
       {"vocab.json", "words"}};
   const auto fetch_all = [&] {
     for (const char* name : {"vocab.json", "merges.txt"})
-      add_to_snapshot("owner/model", snapshot(), name, settings, log);
+      add_to_snapshot("owner/model", snapshot() / name, settings, log);
     return read_file(snapshot() / "second.safetensors") + read_file(snapshot() / "vocab.json");
   };
   CHECK(fetch_all() == "morewords");

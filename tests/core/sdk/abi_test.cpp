@@ -15,7 +15,7 @@ TEST_CASE("the ABI number is that of the public headers") {
     for (const std::string& line : split(read_file(header), '\n')) code += line.substr(0, line.find("//"));
   }
   std::erase(code, ' ');
-  CHECK_MESSAGE(EDITGAUGE_SDK_ABI " " + sha256(code).substr(0, 16) == "2 924cb831185bfd2d",
+  CHECK_MESSAGE(EDITGAUGE_SDK_ABI " " + sha256(code).substr(0, 16) == "2 b730ef7490df2108",
                 "A public header changed. Raise EDITGAUGE_SDK_ABI, unless a plugin built before still works. Then put "
                 "the new text here.");
 }

@@ -14,7 +14,7 @@ from suite_metrics import time_dino, time_ssim
 from whole_runs import time_runs
 from workloads import made_pairs, real_pairs, seeded_model
 
-PARTS = ["model", "pairs", "suites"]
+PARTS = ["model", "pairs", "suites", "pie-bench"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -56,6 +56,10 @@ def main() -> None:
         if "suites" in arguments.parts:
             time_ssim(arguments.build / "tools/dev/bench/model_timer", settings[0], rounds, folder)
             time_dino(arguments.build / "tools/dev/bench/model_timer", settings[0], rounds)
+        if "pie-bench" in arguments.parts:
+            from pie_table import time_pie_bench  # It needs lpips, which a GPU's host may lack.
+
+            time_pie_bench(arguments.build / "bin/editgauge", settings[0], 20 if arguments.full else 6, folder)
 
 
 if __name__ == "__main__":

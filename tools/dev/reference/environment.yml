@@ -29,4 +29,15 @@ dependencies:
   - rich
   - uvicorn
   - pip
-  - pip: [lpips==0.1.4, diffusers, pillow-avif-plugin, pillow-heif]
+  - pip:
+      - pillow==12.*  # Or pip would replace it with 13, which resizes in another order.
+      - lpips==0.1.4
+      - datasets
+      - diffusers
+      - insightface
+      - onnx
+      - onnxruntime
+      - open_clip_torch
+      - pillow-avif-plugin
+      - pillow-heif
+      - timm

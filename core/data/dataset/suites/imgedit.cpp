@@ -22,7 +22,7 @@ void read_imgedit(SuiteFile& file) {
              {});
   });
   // The file comes with the code, and the images in an archive of their own.
-  file.find_root({".", "singleturn", "../singleturn"}, sources);
+  file.find_root({".", "singleturn", "../singleturn", "Benchmark/singleturn"}, sources);
 }
 
 }  // namespace

@@ -2,7 +2,8 @@
 #include <editgauge/error.hpp>
 #include <opencv2/core.hpp>
 
-#include "dataset/suites/suite_file.hpp"
+#include "dataset/suites/suite_table.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
 namespace {
@@ -40,6 +41,8 @@ void read_pie_bench(SuiteFile& file) {
     file.add({{"key", key},
               {"ref", "annotation_images" / image},
               {"instruction", item.value("editing_instruction", Json())},
+              {"source_caption", item.value("original_prompt", Json())},
+              {"target_caption", item.value("editing_prompt", Json())},
               {"task", image.has_parent_path() ? Json(*image.begin()) : item.value("editing_type_id", Json())}},
              {.framing = Framing::last_panel,
               .mask = read_runs(item.value("mask", Json())),
@@ -49,6 +52,24 @@ void read_pie_bench(SuiteFile& file) {
 }
 
 }  // namespace
+
+void read_pie_bench_table(SuiteFile& file) {
+  file.for_each_member([&](const std::string& /*place*/, const Json& row) {
+    Json runs = Json::array();
+    for (const std::string& word : split(text_in(row, "mask"), ' ')) {
+      if (!word.empty()) runs.push_back(Json::parse(word, nullptr, false));
+    }
+    // Each kind of edit has a folder.
+    const std::string task = file.dataset.locate(text_in(row, "image")).parent_path().filename();
+    const std::string key = plain_text(row.at("id"));
+    file.add({{"key", key},
+              {"ref", row.at("image")},
+              {"source_caption", row.at("source_prompt")},
+              {"target_caption", row.at("target_prompt")},
+              {"task", task}},
+             {.framing = Framing::last_panel, .mask = read_runs(runs), .results = {task + "/" + key}});
+  });
+}
 
 const Suite pie_bench{PairsFormat::pie_bench, "mapping_file.json", false, is_pie_bench, read_pie_bench};
 

@@ -25,7 +25,9 @@ SuiteFile::SuiteFile(const Json& parsed, std::string_view text, const DatasetSet
 
 void SuiteFile::for_each_member(const std::function<void(const std::string&, const Json&)>& read) {
   for (const auto& [key, value] : content.items()) {
-    if (const std::size_t place = rest_.find(to_text(key)); place != std::string_view::npos) {
+    if (content.is_array()) {
+      line_ = std::stoul(key) + 1;
+    } else if (const std::size_t place = rest_.find(to_text(key)); place != std::string_view::npos) {
       line_ += static_cast<std::size_t>(std::ranges::count(rest_.substr(0, place), '\n'));
       rest_.remove_prefix(place);
     }
@@ -34,7 +36,8 @@ void SuiteFile::for_each_member(const std::function<void(const std::string&, con
       read(key, value);
     } catch (const Error& fault) {
       pairs.resize(before);
-      pairs.push_back(reader_.read({line_, {{"key", key}}, fault.what()}));
+      pairs.push_back(
+          reader_.read({line_, {{"key", content.is_array() ? fmt::format("row {}", line_) : key}}, fault.what()}));
     }
   }
 }

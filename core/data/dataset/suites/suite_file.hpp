@@ -9,7 +9,7 @@
 
 namespace editgauge {
 
-/// What a suite's reader works with. Every suite's file is one JSON object.
+/// What a suite's reader works with. The content is a file's one JSON object, or a table's rows.
 class SuiteFile {
  public:
   SuiteFile(const Json& parsed, std::string_view text, const DatasetSettings& declared, Dataset& filled,

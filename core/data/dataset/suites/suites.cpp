@@ -40,7 +40,7 @@ bool read_suite(const DatasetSettings& settings, TextReader& text, Dataset& data
   if (settings.turns && found != &magicbrush)
     throw Error("{}: dataset.turns is set, but this is not MagicBrush; remove it", name);
   if (found == nullptr) return false;
-  if (!found->names_results && settings.editors.empty())
+  if (!found->names_results && settings.rows_need_edits())
     throw Error("{}: {} does not say where the results are; give --edited FOLDER, or set dataset.editors", name,
                 name_of(found->format));
   SuiteFile file(content, text.window(), settings, dataset, reporter);

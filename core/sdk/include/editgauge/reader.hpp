@@ -37,13 +37,18 @@ class Reader {
                                           const std::string& /*address*/) const {
     throw Error("this reader has no images");
   }
+
+  /// The bytes of a file of its kind, for `editgauge export`. Each column has a `name`, a `type` of number, boolean or
+  /// text, and its `values`, of which any may be null.
+  [[nodiscard]] virtual std::string write(const Json& /*columns*/) const { throw Error("this reader cannot write"); }
 };
 
 struct ReaderDeclaration {
   std::string key{};  ///< the config's `dataset.reader`
   std::string help{};
-  std::vector<Option> options{};        ///< the config's `dataset.reader_options`
-  std::vector<std::string> suffixes{};  ///< such as ".tar". It reads these files without being named
+  std::vector<Option> options{};  ///< the config's `dataset.reader_options`
+  std::vector<std::string>
+      suffixes{};  ///< such as ".tar". It reads these files, and folders of them, without being named
 };
 
 }  // namespace editgauge

@@ -63,6 +63,22 @@ std::string required_field(const Listing& listing, const Json& meta, const std::
               listing.run->folder.string(), listing.pair().key, names.front());
 }
 
+std::string means_by_task(const Roster& roster, std::span<const Column> columns, std::vector<Json> header, int places) {
+  std::map<std::string, std::map<std::string, Means>> tables;
+  std::map<std::string, Means> overall;
+  for (const Listing& listing : roster.listings) {
+    tables[listing.pair().editor][listing.pair().text.task].add(listing, columns);
+    overall[listing.pair().editor].add(listing, columns);
+  }
+  header.insert(header.end(), {"scored", "nulls"});
+  std::string text = csv_line(header);
+  for (const auto& [editor, by_task] : tables) {
+    for (const auto& [task, means] : by_task) text += means.line({editor, task}, places, means.count);
+    text += overall.at(editor).line({editor, "overall"}, places, overall.at(editor).count);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string as_gedit_bench(const Roster& roster) {
@@ -96,21 +112,13 @@ std::string as_gedit_bench(const Roster& roster) {
 }
 
 std::string as_imgedit(const Roster& roster) {
-  const std::array columns{column_of_suite(roster, "imgedit", "score")};
-  std::map<std::string, std::map<std::string, Means>> tables;
-  std::map<std::string, Means> overall;
-  for (const Listing& listing : roster.listings) {
-    tables[listing.pair().editor][listing.pair().text.task].add(listing, columns);
-    overall[listing.pair().editor].add(listing, columns);
-  }
+  return means_by_task(roster, std::array{column_of_suite(roster, "imgedit", "score")}, {"editor", "type", "score"}, 2);
+}
 
-  constexpr int places = 2;
-  std::string text = csv_line({"editor", "type", "score", "scored", "nulls"});
-  for (const auto& [editor, by_type] : tables) {
-    for (const auto& [type, means] : by_type) text += means.line({editor, type}, places, means.count);
-    text += overall.at(editor).line({editor, "overall"}, places, overall.at(editor).count);
-  }
-  return text;
+std::string as_emu_edit(const Roster& roster) {
+  std::vector<Json> header{"editor", "task"};
+  for (const Column& column : roster.columns) header.emplace_back(column.name);
+  return means_by_task(roster, roster.columns, header, 4);
 }
 
 }  // namespace editgauge

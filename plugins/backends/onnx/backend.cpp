@@ -1,0 +1,90 @@
+#include <onnxruntime_cxx_api.h>
+
+#include <editgauge/plugin.hpp>
+#include <editgauge/stage.hpp>
+
+#include "common/network.hpp"
+
+namespace editgauge::onnx {
+namespace {
+
+bool holds_floats(const Ort::TypeInfo& type) {
+  return type.GetONNXType() == ONNX_TYPE_TENSOR &&
+         type.GetTensorTypeAndShapeInfo().GetElementType() == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT;
+}
+
+class OnnxNetwork final : public Network {
+ public:
+  explicit OnnxNetwork(const ModelRequest& request) {
+    environment_.DisableTelemetryEvents();
+    Ort::SessionOptions options;
+    options.SetIntraOpNumThreads(request.threads).AddConfigEntry("session.intra_op.allow_spinning", "0");
+    session_ = Ort::Session(environment_, request.weights.c_str(), options);
+    for (const std::string& name : session_.GetInputNames()) {
+      const Ort::TypeInfo type = session_.GetInputTypeInfo(inputs_.size());
+      if (!holds_floats(type)) throw Error("its input '{}' is not of fp32", name);
+      inputs_.push_back({name, type.GetTensorTypeAndShapeInfo().GetShape()});
+    }
+    for (std::size_t i = 0; const std::string& name : session_.GetOutputNames()) {
+      if (const Ort::TypeInfo type = session_.GetOutputTypeInfo(i++); holds_floats(type))
+        outputs_.push_back({name, type.GetTensorTypeAndShapeInfo().GetShape()});
+    }
+    if (inputs_.empty() || outputs_.empty()) throw Error("it needs an input and an output of fp32");
+  }
+
+  [[nodiscard]] const std::vector<Tensor>& inputs() const override { return inputs_; }
+  [[nodiscard]] const std::vector<Tensor>& outputs() const override { return outputs_; }
+
+  [[nodiscard]] std::vector<Tensor> run(std::span<const Tensor> inputs) const override {
+    const Stage stage("encode");
+    Ort::IoBinding binding(session_);
+    for (const auto& [name, shape, values] : inputs) {
+      Ort::Value value =
+          Ort::Value::CreateTensor<float>(Ort::AllocatorWithDefaultOptions(), shape.data(), shape.size());
+      std::ranges::copy(values, value.GetTensorMutableData<float>());
+      binding.BindInput(name.c_str(), value);
+    }
+    for (const Tensor& output : outputs_)
+      binding.BindOutput(output.name.c_str(), Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault));
+    session_.Run(Ort::RunOptions(), binding);
+    std::vector<Tensor> results;
+    for (const Ort::Value& value : binding.GetOutputValues()) {
+      const auto type = value.GetTensorTypeAndShapeInfo();
+      const std::span values(value.GetTensorData<float>(), type.GetElementCount());
+      results.push_back({outputs_[results.size()].name, type.GetShape(), {values.begin(), values.end()}});
+    }
+    return results;
+  }
+
+ private:
+  Ort::Env environment_{ORT_LOGGING_LEVEL_FATAL, "editgauge"};  // Its errors come as exceptions too.
+  mutable Ort::Session session_{nullptr};
+  std::vector<Tensor> inputs_;
+  std::vector<Tensor> outputs_;
+};
+
+class OnnxBackend final : public Backend {
+ public:
+  [[nodiscard]] ModelPlan plan(const ModelRequest& request) const override {
+    if (request.weights.extension() != ".onnx") {
+      throw Error("{}: this model must be an ONNX file; set model_path to an export of it, as from optimum or tf2onnx",
+                  request.weights.string());
+    }
+    if (request.options.get<std::string>("device").starts_with("cuda") ||
+        request.options.get<std::string>("precision").ends_with("16"))
+      throw Error("ONNX files run on the CPU in fp32; set device and precision to auto");
+    return {.architecture = "onnx"};
+  }
+
+  [[nodiscard]] std::unique_ptr<Model> load(const ModelRequest& request) const override try {
+    return std::make_unique<OnnxNetwork>(request);
+  } catch (const std::exception& fault) {
+    throw Error("{}: it cannot be run ({}); export or download it again", request.weights.string(), fault.what());
+  }
+};
+
+}  // namespace
+
+EDITGAUGE_PLUGIN(plugin) { plugin.add_backend<Network>("onnx", std::make_unique<OnnxBackend>()); }
+
+}  // namespace editgauge::onnx

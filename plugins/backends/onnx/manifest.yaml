@@ -1,0 +1,6 @@
+format_version: 1
+backends:
+  - interface: network
+    key: onnx
+    suffixes: [.onnx, .tflite]  # The second only gets advice.
+    files: [model.onnx_data, model.onnx.data]
