@@ -42,6 +42,8 @@ cv::Size input_size(const Network& network, cv::Size otherwise) {
     if (input.shape.size() != 4)
       throw Error("its input '{}' has the shape [{}], which is no batch of images; check model_path", input.name,
                   fmt::join(input.shape, ", "));
+    if (input.shape[0] > 1)
+      throw Error("the network takes {} images at once; export it for a batch of 1", input.shape[0]);
   }
   const std::vector<std::int64_t>& shape = network.inputs().at(0).shape;
   const std::size_t rows = has_channels_last(shape) ? 1 : 2;

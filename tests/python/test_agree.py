@@ -71,7 +71,7 @@ def test_votes_give_scipys_figures_whichever_edit_is_named_first():
     rows = []
     for key, a, b, given in EXPECTED["votes"]:
         for turn, vote in enumerate(given):
-            rows.append((key, *((b, a) if turn == 1 else (a, b)), ["tie", a, b][vote]))
+            rows.append((key, *((b, a) if (turn + key) % 2 == 0 else (a, b)), ["tie", a, b][vote]))
     found = agree(table("key a b winner", rows))
     check(found["metrics"]["error"]["winner"], EXPECTED["of_votes"])
     check(found["raters"]["winner"], EXPECTED["among_voters"])

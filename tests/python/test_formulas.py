@@ -39,6 +39,13 @@ def test_a_formula_keeps_its_place_and_takes_on_the_null_of_a_term():
     assert scores["last"] == pytest.approx(0.8)
 
 
+def test_a_value_outside_the_range_is_a_failure():
+    run({**PIPES, "mine": formula("10 * l1", range=[0, 1])})
+    boxed, _, same, _ = read_lines("run/results.jsonl")
+    assert "outside its range" in boxed["nulls"]["mine"]["reason"]
+    assert same["scores"]["mine"] == 0
+
+
 def test_a_new_formula_needs_no_new_scores_and_compare_notices_it():
     run({**PIPES, "mine": formula("1 - l1")}, "first")
     run({**PIPES, "mine": formula("1-l1")}, "spaced")

@@ -72,6 +72,7 @@ def test_a_global_edit_may_change_every_colour_but_not_the_layout():
     assert keeps(ImageOps.colorize(CAT.convert("L"), "navy", "orange"), **style) > 0.9
     assert keeps(ImageOps.invert(CAT), **style) > 0.9
     assert keeps(ImageOps.flip(CAT), **style) < 0.2
+    assert "taken_as_global" in result(ImageOps.invert(CAT), instruction="Kehre die Farben um").flags
     assert "new view" in result(EDIT, instruction="Zoom in on the cat").nulls["keeps"]["reason"]
 
 

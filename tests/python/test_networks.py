@@ -75,6 +75,20 @@ def test_any_embedder_or_scorer_becomes_a_metric():
     check(entries | {"of_both": entry("onnx-pipe", model("both") | {"output": "mean"}, metric="score")})
 
 
+def test_weights_in_a_file_of_their_own_count_as_the_models():
+    for name in ("apart.onnx", "apart.onnx.data"):
+        Path(name).write_bytes((DATA / name).read_bytes())
+    entries = {"distance": entry("onnx-pipe", {"model_path": "./apart.onnx"})}
+    assert json.loads(score(entries).stdout)["scores"]["distance"] > 0
+    Path("apart.onnx.data").write_bytes(bytes(Path("apart.onnx.data").stat().st_size))
+    assert json.loads(score(entries).stdout)["scores"]["distance"] == 0
+    Path("apart.onnx").rename("other.onnx")
+    assert (
+        "its weights are in apart.onnx.data"
+        in score({"distance": entry("onnx-pipe", {"model_path": "./other.onnx"})}).stderr
+    )
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -82,6 +96,7 @@ def test_any_embedder_or_scorer_becomes_a_metric():
         (model("embedder"), "set init_config.index"),
         (model("embedder") | {"size": [64, 64]}, "takes 112x112 pixels"),
         (model("embedder") | {"precision": "fp16"}, "in fp32"),
+        (model("embedder") | {"mean": [124, 116, 104]}, "from 0 to 1"),
         (DINO, "must be an ONNX file"),
         ({"model_path": "./broken.onnx"}, "broken.onnx: it cannot be run"),
     ],

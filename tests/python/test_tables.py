@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -83,6 +84,19 @@ def test_a_folder_is_read_in_order_and_a_split_must_be_chosen():
     assert "several splits" in run("set", *COLUMNS).stderr
     assert "Did you mean 'test'" in run("set", *COLUMNS, "--set", "dataset.split=tset").stderr
     assert list(levels("set", "--set", "dataset.split=test")) == ["k3", "k4", "k5"]
+
+
+def test_classes_have_their_names_and_partitions_their_columns():
+    labels = {
+        "huggingface": json.dumps({"info": {"features": {"kind": {"names": ["add", "style"], "_type": "ClassLabel"}}}})
+    }
+    rows = table([3, 4]).append_column("kind", [[0, 1]]).replace_schema_metadata(labels)
+    for place, editor in enumerate("xy"):
+        Path(f"parts/editor={editor}").mkdir(parents=True)
+        pq.write_table(rows.slice(place, 1), f"parts/editor={editor}/0.parquet")
+    assert levels("parts", "--set", "dataset.where.kind=style") == {"k4": 4}
+    assert read_lines("run/results.jsonl")[0]["editor"] == "y"
+    assert "such as add, style" in run("parts", *COLUMNS, "--set", "dataset.where.kind=colour").stderr
 
 
 def test_a_missing_column_and_a_damaged_file_are_named():

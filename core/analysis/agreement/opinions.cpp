@@ -75,15 +75,15 @@ std::vector<Scale> scales_of_ratings(const std::vector<RatedScale>& rated, EditF
   return scales;
 }
 
-/// Votes on the same two edits make one opinion, with the sides of the first.
+/// Votes on the same two edits make one opinion, with the editors in the order of their names.
 std::vector<Scale> scales_of_votes(const std::vector<Vote>& votes, EditFinder& find) {
   std::vector<Scale> scales;
   std::map<std::array<std::string, 4>, std::size_t> places;
   for (const auto& [dimension, key, a, b, winner] : votes) {
     const auto known = std::ranges::find(scales, dimension, &Scale::name);
     std::vector<Opinion>& opinions = (known != scales.end() ? *known : scales.emplace_back(Scale{dimension})).opinions;
-    const std::optional<Listing> edit = find(key, a);
-    const std::optional<Listing> rival = find(key, b);
+    const std::optional<Listing> edit = find(key, std::min(a, b));
+    const std::optional<Listing> rival = find(key, std::max(a, b));
     if (!edit || !rival) continue;
     const auto [place, is_new] = places.try_emplace({dimension, key, std::min(a, b), std::max(a, b)}, opinions.size());
     Opinion& opinion = is_new ? opinions.emplace_back(Opinion{*edit, rival}) : opinions[place->second];

@@ -136,8 +136,8 @@ std::vector<RatedScale> read_ratings(const std::filesystem::path& file, std::spa
   }
   require_scales(file, wanted, names);
   if (scales.empty())
-    throw Error("{}: no column holds ratings; give numbers under a header such as {}", file.string(),
-                ratings_header.example);
+    throw Error("{}: no column holds ratings; give numbers under a header such as {}, or votes under key,a,b,winner",
+                file.string(), ratings_header.example);
   return scales;
 }
 

@@ -224,8 +224,10 @@ DatasetSettings dataset_settings(const Setting& dataset, const DatasetArguments&
                            .rows = {read_texts_by_key(dataset["where"]), read_texts_by_key(dataset["columns"])}};
   if (!dataset["root"].empty()) settings.root = dataset["root"].path();
   if (settings.boxes.empty() && !dataset["boxes"].empty()) settings.boxes = dataset["boxes"].path();
-  if (const Setting path = dataset["path"]; settings.path.empty() && !path.empty())
+  if (settings.path.empty() && !dataset["path"].empty()) {
+    const Setting path = dataset["path"];
     settings.path = is_hub_dataset(path.text("a path")) ? path.text() : path.path().string();
+  }
   if (!dataset["captions"].empty()) settings.captions = dataset["captions"].path();
   if (!settings.editors.empty()) return settings;
   const Setting editors = dataset["editors"];

@@ -111,6 +111,17 @@ void read_text_pairs(const DatasetSettings& settings, Dataset& dataset, Reporter
   throw Error("{}. If a plugin reads it, give --plugin-dir", fault.what());
 }
 
+/// A cell has no name to take a key from. A partitioned table keeps some columns in its folders' names, as in
+/// editor=flux.
+void complete_row(Row& row, const fs::path& file) {
+  if (!row.fields.is_object()) return;
+  for (const fs::path& folder : file.parent_path()) {
+    if (const std::vector<std::string> sides = split(folder.native(), '='); sides.size() == 2)
+      row.fields.emplace(sides[0], sides[1]);
+  }
+  row.fields.emplace("key", row.line);
+}
+
 /// `files` are relative to `folder`. Their rows are numbered through.
 void read_plugin_pairs(const DatasetSettings& settings, const RegisteredReader& plugin, const fs::path& folder,
                        const std::vector<std::string>& files, Dataset& dataset, Reporter& reporter) {
@@ -120,8 +131,7 @@ void read_plugin_pairs(const DatasetSettings& settings, const RegisteredReader& 
       read_plugin_rows(plugin, folder / file, settings.root.empty() ? file : (folder / file).string(),
                        settings.reader_options, [&, before = last](Row row) {
                          last = row.line += before;
-                         if (row.fields.is_object())
-                           row.fields.emplace("key", row.line);  // A cell has no name to give.
+                         complete_row(row, file);
                          sink(std::move(row));
                        });
     }

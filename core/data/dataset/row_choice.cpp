@@ -1,5 +1,7 @@
 #include "dataset/row_choice.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "dataset/fields.hpp"
@@ -21,17 +23,27 @@ Json renamed(const Json& row, const std::map<std::string, std::string>& columns)
   return fields;
 }
 
+bool holds(const std::string& cell, const std::string& wanted) {
+  const std::optional<double> number = parse_number<double>(cell);
+  return lower_case(cell) == lower_case(wanted) ||
+         (number && cell.find('.') != wanted.find('.') && number == parse_number<double>(wanted));
+}
+
 }  // namespace
 
 void read_chosen_rows(const RowSource& source, const RowChoice& choice, const std::string& file, const RowSink& sink) {
   if (choice.where.empty() && choice.columns.empty()) return source(sink);
   std::set<std::string> seen;
+  std::set<std::string> others;
   bool has_chosen = false;
   source([&](Row row) {
     if (!row.fields.is_object()) return sink(std::move(row));
     for (const auto& item : row.fields.items()) seen.insert(item.key());
     for (const auto& [column, wanted] : choice.where) {
-      if (lower_case(trim(plain_text(member_or_null(row.fields, column)))) != lower_case(wanted)) return;
+      const std::string cell(trim(plain_text(member_or_null(row.fields, column))));
+      if (holds(cell, wanted)) continue;
+      if (others.size() < 10) others.insert(shortened(cell, 40));
+      return;
     }
     has_chosen = true;
     row.fields = renamed(row.fields, choice.columns);
@@ -44,7 +56,8 @@ void read_chosen_rows(const RowSource& source, const RowChoice& choice, const st
   };
   for (const auto& named : choice.columns) require(named.second, "columns");
   for (const auto& named : choice.where) require(named.first, "where");
-  if (!has_chosen) throw Error("{}: no row has the values of dataset.where; check their spelling", file);
+  if (!has_chosen)
+    throw Error("{}: no row has the values of dataset.where; it has others, such as {}", file, fmt::join(others, ", "));
 }
 
 }  // namespace editgauge

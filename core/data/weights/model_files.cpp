@@ -61,9 +61,10 @@ std::map<std::string, fs::path> files_beside(const fs::path& weights, const std:
                                              const std::vector<std::string>& names, Reporter& reporter) {
   std::map<std::string, fs::path> files;
   for (const std::string& name : names) {
-    if (is_hub_id(model_path))
-      add_to_snapshot(model_path, weights.parent_path() / name, HubSettings::from_environment(), reporter);
-    if (is_present(weights.parent_path() / name)) files[name] = weights.parent_path() / name;
+    const fs::path file =
+        name.starts_with('*') ? fs::path(weights.string() + name.substr(1)) : weights.parent_path() / name;
+    if (is_hub_id(model_path)) add_to_snapshot(model_path, file, HubSettings::from_environment(), reporter);
+    if (is_present(file)) files[name] = file;
   }
   return files;
 }

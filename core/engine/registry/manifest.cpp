@@ -34,7 +34,10 @@ Manifest read_manifest(const std::filesystem::path& library) {
     listed.allow_only(Keys{"interface", "key", "known_tensors", "suffixes", "files"});
     backends.push_back({listed["interface"].text(), listed["key"].text(), listed["known_tensors"].texts(),
                         listed["suffixes"].texts(), listed["files"].texts(), library});
-    if (!std::ranges::all_of(backends.back().files, is_plain_name)) listed["files"].reject("names without folders");
+    if (!std::ranges::all_of(backends.back().files, [](const std::string& name) {
+          return is_plain_name(name.starts_with('*') ? "weights" + name.substr(1) : name);
+        }))
+      listed["files"].reject("names without folders");
   }
   return {backends, readers};
 }

@@ -14,7 +14,7 @@ struct RegisteredBackend {
   std::string key;
   std::vector<std::string> known_tensors;  ///< a checkpoint that has any of them is this back end's
   std::vector<std::string> suffixes;       ///< so is a file that ends in one of these, which is no checkpoint
-  std::vector<std::string> files;          ///< what it reads beside the weights, such as a tokenizer
+  std::vector<std::string> files;          ///< what it reads beside the weights, whose own name a first * stands for
   std::filesystem::path library;
   std::shared_ptr<const Backend> backend;  ///< null until the library is opened
 };

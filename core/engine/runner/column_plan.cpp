@@ -47,8 +47,12 @@ Score ColumnPlan::derive(const Step& step, std::span<const Score> scores) {
   }
   if (null) return Score(*null);
   const double value = formula(values);
-  Score score = std::isnan(value) ? Score::failed("the formula has no finite value, as after a division by 0") : value;
-  if (!std::isnan(value) && !is_within(column.range, value)) score.flags.emplace_back("out_of_range");
+  Score score = value;
+  if (std::isnan(value)) {
+    score = Score::failed("the formula has no finite value, as after a division by 0");
+  } else if (!is_within(column.range, value)) {
+    score = Score::failed("the formula's value is outside its range; correct or remove that");
+  }
   score.evidence.facts = {{"terms", terms}};
   return score;
 }

@@ -2,6 +2,7 @@
 
 #include <editgauge/plugin.hpp>
 #include <editgauge/stage.hpp>
+#include <fstream>
 
 #include "common/network.hpp"
 
@@ -13,9 +14,24 @@ bool holds_floats(const Ort::TypeInfo& type) {
          type.GetTensorTypeAndShapeInfo().GetElementType() == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT;
 }
 
+/// A model may keep its weights in other files. Only the manifest's enter its fingerprint, so no other may be read.
+void require_known_data(const ModelRequest& request) {
+  std::string bytes(std::filesystem::file_size(request.weights), '\0');
+  std::ifstream(request.weights, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+  constexpr std::string_view key = "\x0a\x08location\x12";  // In Protobuf, a length and the file's name follow.
+  for (std::size_t place = bytes.find(key); place != std::string::npos; place = bytes.find(key, place + 1)) {
+    const std::string name =
+        bytes.substr(place + key.size() + 1, static_cast<unsigned char>(bytes[place + key.size()]));
+    if (std::ranges::none_of(request.files, [&](const auto& file) { return file.second.filename() == name; }))
+      throw Error("its weights are in {}, and must be inside it or beside it in {}.data", name,
+                  request.weights.filename().string());
+  }
+}
+
 class OnnxNetwork final : public Network {
  public:
   explicit OnnxNetwork(const ModelRequest& request) {
+    require_known_data(request);
     environment_.DisableTelemetryEvents();
     Ort::SessionOptions options;
     options.SetIntraOpNumThreads(request.threads).AddConfigEntry("session.intra_op.allow_spinning", "0");

@@ -3,4 +3,4 @@ backends:
   - interface: network
     key: onnx
     suffixes: [.onnx, .tflite]  # The second only gets advice.
-    files: [model.onnx_data, model.onnx.data]
+    files: ["*.data", "*_data"]

@@ -131,7 +131,9 @@ Score within_overlap(const Request& request, const EditView& view, const cv::Mat
   Score local = by_damage(request, view, covered, lacks_a_box);
   // An edit that cannot be read may be global, if most of the picture has changed.
   if (intent.kind != "unknown" || has_region || cv::mean(damage_of(view))[0] < most_guessed) return local;
-  return by_structure(view, covered, "The instruction was not understood, and most of the picture changed");
+  Score global = by_structure(view, covered, "The instruction was not understood, and much of the picture changed");
+  global.flags.emplace_back("taken_as_global");
+  return global;
 }
 
 class KeepsPipe final : public Pipe {
@@ -144,6 +146,7 @@ class KeepsPipe final : public Pipe {
     const std::optional<double> value = found.value();
     if (!value || share_of(covered) >= least_covered) return found;
     Score cropped = *value * share_of(covered) / least_covered;
+    cropped.flags = found.flags;
     cropped.evidence = std::move(found.evidence);
     cropped.evidence.facts["reasoning"].get_ref<std::string&>() +=
         fmt::format(" The edit shows only {:.0f}% of the source.", 100 * share_of(covered));

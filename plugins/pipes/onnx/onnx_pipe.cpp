@@ -40,6 +40,8 @@ class OnnxPipe final : public Pipe {
     const cv::Mat1f before = output_for({request.ref});
     const cv::Mat1f after = output_for({request.edited});
     if (request.metric == "score_change") return number_in(after) - number_in(before);
+    if (request.metric == "cosine" && before.rows == 1)
+      throw FatalError("the network gives one number; use the metric score");
     return request.metric == "cosine" ? cosine(before, after) : cv::norm(before, after);
   }
 
@@ -105,7 +107,7 @@ EDITGAUGE_PLUGIN(plugin) {
                    .default_value = "bicubic",
                    .choices = {"bicubic", "bilinear"}},
                   {.name = "channels", .help = "their order", .default_value = "rgb", .choices = {"rgb", "bgr"}},
-                  {"mean", numbers, "is taken from the pixels, which are from 0 to 1", {0, 0, 0}},
+                  {"mean", numbers, "is taken from the pixels, which are from 0 to 1", {0, 0, 0}, false, {0, 1}},
                   {"std", numbers, "then divides them", {1, 1, 1}, false, {.lowest = 1e-6}},
                   {.name = "output", .help = "the output to use, if the network has several"},
                   {.name = "index",

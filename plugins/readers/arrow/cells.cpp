@@ -1,6 +1,6 @@
 #include "cells.hpp"
 
-#include <cmath>
+#include <arrow/util/key_value_metadata.h>
 
 namespace editgauge::tables {
 namespace {
@@ -45,6 +45,21 @@ std::optional<std::string_view> bytes_at(const arrow::Array& images, std::int64_
     return bytes_at(*record->GetFieldByName("bytes"), row);
   if (const auto* large = dynamic_cast<const arrow::LargeBinaryArray*>(&images)) return large->GetView(row);
   return dynamic_cast<const arrow::BinaryArray&>(images).GetView(row);
+}
+
+RowSink naming_classes(const arrow::Schema& schema, const RowSink& sink) {
+  const Json facts =
+      Json::parse(schema.HasMetadata() ? schema.metadata()->Get("huggingface").ValueOr("") : "", nullptr, false);
+  const Json features = facts.is_object() ? facts.value(Json::json_pointer("/info/features"), Json()) : Json();
+  return [features, sink](Row row) {
+    for (const auto& [column, feature] : features.items()) {
+      if (!feature.contains("names") || !row.fields.contains(column)) continue;
+      Json& cell = row.fields[column];
+      if (cell.is_number_unsigned() && cell < feature.at("names").size())
+        cell = feature.at("names").at(cell.get<std::size_t>());
+    }
+    sink(std::move(row));
+  };
 }
 
 Json json_at(const arrow::Array& column, std::int64_t row) {

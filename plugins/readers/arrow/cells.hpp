@@ -25,6 +25,9 @@ bool is_image(const arrow::DataType& type);
 /// Of a column of images. Nothing if the cell has none.
 std::optional<std::string_view> bytes_at(const arrow::Array& images, std::int64_t row);
 
+/// Passes rows on with names in place of the numbers of what `datasets` calls a ClassLabel.
+RowSink naming_classes(const arrow::Schema& schema, const RowSink& sink);
+
 /// An image gives its path. What JSON has no type for, such as a date, gives text.
 Json json_at(const arrow::Array& column, std::int64_t row);
 

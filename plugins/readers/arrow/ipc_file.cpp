@@ -30,6 +30,7 @@ void read_ipc_rows(const std::filesystem::path& file, const RowSink& sink) {
       arrow::SliceBuffer(content, has_footer ? std::min<std::int64_t>(8, content->size()) : 0));
   const auto batches =
       require(arrow::ipc::RecordBatchStreamReader::Open(&input, {.memory_pool = memory(), .use_threads = false}));
+  const RowSink pass_on = naming_classes(*batches->schema(), sink);
   for (std::size_t line = 0; const auto& next : *batches) {
     const std::shared_ptr<arrow::RecordBatch> batch = require(next);
     require(batch->ValidateFull());
@@ -39,7 +40,7 @@ void read_ipc_rows(const std::filesystem::path& file, const RowSink& sink) {
         const auto image = is_image(*column->type()) ? bytes_at(*column, row) : std::nullopt;
         fields[batch->column_name(i++)] = image && !image->empty() ? cell_within(whole, *image) : json_at(*column, row);
       }
-      sink({++line, std::move(fields)});
+      pass_on({++line, std::move(fields)});
     }
   }
 }

@@ -3,4 +3,4 @@ format_version: 1
 readers:
   - key: arrow
     help: Reads Parquet files, and the Arrow files of save_to_disk, with their images inside.
-    suffixes: [.parquet, .arrow]
+    suffixes: [.parquet, .arrow, .feather]

@@ -37,6 +37,12 @@ class ParquetFile {
     return reader_->manifest().schema_fields;
   }
 
+  [[nodiscard]] std::shared_ptr<arrow::Schema> schema() const {
+    std::shared_ptr<arrow::Schema> found;
+    require(reader_->GetSchema(&found));
+    return found;
+  }
+
   /// Gives each row as a batch of its own, with only these innermost columns.
   template <class Consume>
   void for_each_row(int group, const std::vector<int>& leaves, Consume consume) const {
@@ -132,6 +138,7 @@ std::shared_ptr<arrow::Array> array_of(const Json& values) {
 void read_parquet_rows(const fs::path& path, const RowSink& sink) {
   const ParquetFile file(path);
   const Leaves leaves(file);
+  const RowSink pass_on = naming_classes(*file.schema(), sink);
   std::size_t line = 0;
   for (int group = 0; group < file.facts().num_row_groups(); ++group) {
     std::map<std::string, std::vector<bool>> has_bytes;
@@ -145,7 +152,7 @@ void read_parquet_rows(const fs::path& path, const RowSink& sink) {
                        : rest.contains("path")          ? rest.at("path")
                                                         : Json();
       }
-      sink({++line, std::move(fields)});
+      pass_on({++line, std::move(fields)});
     });
   }
 }

@@ -13,6 +13,7 @@ import cv2
 import insightface.app.common
 import insightface.model_zoo
 import numpy
+import onnx
 import torch
 import transformers
 from PIL import Image
@@ -180,6 +181,13 @@ def depth_ssim(ref: Image.Image, edited: Image.Image) -> float:
 def any_network(ref: Image.Image, edited: Image.Image) -> dict[str, float]:
     model = embedder(5)
     export(model, "embedder.onnx", [(1, 3, 112, 112)])
+    onnx.save(
+        onnx.load(FOLDER / "embedder.onnx"),
+        FOLDER / "apart.onnx",
+        save_as_external_data=True,
+        location="apart.onnx.data",
+        size_threshold=512,
+    )
     both = Function(lambda first, second: ((first - 2 * second).mean(), first.sum()))
     export(both, "both.onnx", [(1, 256, 256, 3)] * 2, output_names=["mean", "sum"])
 
