@@ -31,7 +31,7 @@ REFERENCE_PYTHON := PYTHONPATH=tools/dev $(REFERENCE)/bin/python
 
 .NOTPARALLEL:
 .PHONY: build demo test install package packages docs lint format parity bench cuda-check gpu-bundle gpu-verify
-.PHONY: wheel cluster meaning scale grounding agreement judge-server judging objects simulate sanitize fuzz verify test-data check-model print-env
+.PHONY: wheel check-wheels cluster meaning scale grounding agreement judge-server judging objects simulate sanitize fuzz verify test-data check-model print-env
 
 build: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target editgauge editgauge_python
@@ -55,12 +55,21 @@ package: $(PACKAGING)/.complete
 	PATH="$(PACKAGING)/bin:$$PATH" EDITGAUGE_VERSION=$(VERSION) CPU_COUNT=$(JOBS) \
 	  rattler-build build --recipe tools/package/recipe.yaml --channel conda-forge --output-dir build/package
 
-wheel: $(ENVIRONMENT)/.complete
-	rm -rf build/wheel && $(BIN)/python -m pip wheel --no-build-isolation --no-deps --wheel-dir build/wheel .
+wheel: export EDITGAUGE_BUILD_CACHE = $(CACHE)
+wheel: export CMAKE_BUILD_PARALLEL_LEVEL = $(JOBS)
+wheel:
+	rm -rf build/wheel && tools/package/wheels/build.sh --out build/wheel $(if $(TORCH),--torch $(TORCH))
 
-ROUTES ?= conda git fetch wheel pip
+# The wheels are checked in Pythons that are not conda's.
+PYTHONS ?= python3.11 python3.13
 
-packages: $(ENVIRONMENT)/.complete $(if $(filter conda,$(ROUTES)),package) $(filter wheel,$(ROUTES))
+check-wheels: export PATH := $(HOST_PATH)
+check-wheels: wheel
+	$(firstword $(PYTHONS)) tools/package/wheels/check.py build/wheel --pythons $(PYTHONS) $(if $(STEPS),--steps $(STEPS))
+
+ROUTES ?= conda git fetch
+
+packages: $(ENVIRONMENT)/.complete $(if $(filter conda,$(ROUTES)),package)
 	MAMBA_ROOT_PREFIX=$(CACHE)/mamba tools/package/check.sh build $(ROUTES)
 
 docs: build
@@ -177,7 +186,7 @@ simulate: build/build.ninja
 	build/tests/simulate_gate
 
 verify: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
-verify: parity scale grounding agreement judging objects cluster simulate sanitize fuzz packages cuda-check $(REFERENCE)/.complete
+verify: parity scale grounding agreement judging objects cluster simulate sanitize fuzz packages check-wheels cuda-check $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/dev/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/dev/reference/check_meta_checkpoint.py build/bin/editgauge
 	$(REFERENCE_PYTHON) tools/dev/reference/check_suite_models.py build/bin/editgauge

@@ -13,10 +13,11 @@ export(EXPORT editgauge-targets NAMESPACE editgauge:: FILE ${PROJECT_BINARY_DIR}
 install(EXPORT editgauge-targets NAMESPACE editgauge:: DESTINATION ${package})
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/editgauge)
-foreach(folder configs plugins/example plugins/example_preparer plugins/backends/grabcut)
+foreach(folder configs plugins/example plugins/example_preparer plugins/example_python
+               plugins/example_python_preparer plugins/backends/grabcut)
   cmake_path(GET folder FILENAME name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/editgauge/${name} SYMBOLIC)
-  install(DIRECTORY ${folder} DESTINATION share/editgauge)
+  install(DIRECTORY ${folder} DESTINATION share/editgauge PATTERN __pycache__ EXCLUDE)
 endforeach()
 install(DIRECTORY docs/ DESTINATION share/doc/editgauge)
 install(FILES CHANGELOG.md LICENSE DESTINATION share/doc/editgauge)

@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
@@ -73,10 +74,12 @@ def test_the_manuals_examples_run(rows):
     write_lines("pairs.jsonl", [{**row, "ref": str(row["ref"])} for row in rows])
     code = "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/guide/python.md").read_text(), re.DOTALL))
     model = {"metric_configs": {"region_iou": {"pipe_name": "sam-pipe", "init_config": {"model_path": str(MINIATURE)}}}}
-    code = code.replace('"sam-iou-tiny"', repr(model)).replace("facebook/sam2.1-hiera-tiny", str(MINIATURE))
+    code = re.sub('"(sam-iou-tiny|auto)"', repr(model), code).replace("facebook/sam2.1-hiera-tiny", str(MINIATURE))
     Path("out").mkdir()
     Path("good").rename("out/step_800")
     Path("poor").rename("out/step_900")
     names = {"ref_image": picture(10, 10), "edited_image": picture(10, 5)}
+    names |= {"validation": [{"source": [picture(9, 9)], "instruction": ["Add a dog"]}], "step": 1, "writer": Mock()}
+    names["model"] = lambda batch: [picture(9, 5)]
     exec(code.replace("47, 143, 512, 512", "0, 0, 20, 20").replace("min_coverage=0.99", "limit=2"), names)
     assert names["table"]["region_iou"].notna().all()

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs editgauge in the ways that outsiders do, removes what each was built from, and scores the demo with SAM.
 # The last commit is what the git routes get. It needs the pinned environment on the PATH and in CONDA_PREFIX.
-# usage: check.sh BUILD_FOLDER ROUTE...      routes: conda, git, fetch, wheel, pip
+# usage: check.sh BUILD_FOLDER ROUTE...      routes: conda, git, fetch
 set -euo pipefail
 build=$(realpath -m "$1")
 root=$(realpath "$(dirname "$0")/../..")
@@ -36,21 +36,10 @@ CMAKE
   cmake --install "$work/source/build" --prefix "$1"
 }
 
-# Into a virtual environment that is not activated, on top of the pinned one.
-with_pip() {
-  python -m venv --system-site-packages "$1"
-  env -u CONDA_PREFIX PATH=/usr/bin:/bin "$1/bin/python" -m pip install --quiet "$2"
-}
-
-install_wheel() { with_pip "$1" "$build"/wheel/editgauge-*.whl; }
-
-install_pip() { with_pip "$1" "git+file://$root"; }
-
 for route in "${@:2}"; do
   "install_$route" "$work/$route"
   rm -rf "$work/source"
-  # pip's bin/editgauge is a script, which readelf complains of.
-  paths=$(find "$work/$route" -type f -path '*editgauge*' \( -name '*.so' -o -name editgauge \) -exec readelf -d {} + 2>&1 || true)
+  paths=$(find "$work/$route" -type f -path '*editgauge*' \( -name '*.so' -o -name editgauge \) -exec readelf -d {} +)
   if ! grep -q libeditgauge <<< "$paths" || grep -F -e "$root" -e "$work/source" <<< "$paths"; then
     echo "$route: the installation looks for libraries where it was built" >&2
     exit 1

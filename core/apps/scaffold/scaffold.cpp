@@ -1,5 +1,6 @@
 #include "scaffold/scaffold.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <editgauge/error.hpp>
 #include <map>
 
@@ -23,18 +24,29 @@ std::string key_for(PluginKind kind, const std::string& name, const Registry& re
   return key;
 }
 
+std::string module_for(PluginKind kind, const std::string& name) {
+  if (!is_plain_name(name) || name.find('.') != std::string::npos || std::isdigit(name.front()) != 0)
+    throw Error("'{}' cannot name a module; start with a letter, and use letters, digits, '-' and '_'", name);
+  std::string module = name;
+  std::ranges::replace(module, '-', '_');
+  const char* ending = kind == PluginKind::python_pipe ? "_pipe" : "_preparer";
+  return module.ends_with(ending) ? module : module + ending;
+}
+
 void write_plugin_project(PluginKind kind, const std::string& key, const fs::path& folder) {
-  using Example = std::pair<const char*, std::string_view>;
+  using Example = std::pair<const char*, const char*>;
   constexpr std::array examples{Example{"example", "example-pipe"}, Example{"example_preparer", "example-preparer"},
-                                Example{"grabcut", "grabcut"}};
-  const auto [example, example_key] = examples.at(static_cast<std::size_t>(kind));
+                                Example{"grabcut", "grabcut"}, Example{"example_python", "example_pipe"},
+                                Example{"example_python_preparer", "example_preparer"}};
+  const Example example = examples.at(static_cast<std::size_t>(kind));
+  const auto renamed = [&](const std::string& text) { return boost::replace_all_copy(text, example.second, key); };
   std::map<fs::path, std::string> files;
-  for (const fs::path& source : fs::directory_iterator(installation_folder() / "share/editgauge" / example)) {
-    const fs::path file = folder / source.filename();
+  for (const fs::path& source : fs::directory_iterator(installation_folder() / "share/editgauge" / example.first)) {
+    if (fs::is_directory(source)) continue;
+    const fs::path file =
+        folder / (source.extension() == ".py" ? renamed(source.filename()) : source.filename().string());
     if (is_present(file)) throw Error("{}: it is there already; choose another folder", file.string());
-    std::string& text = files[file] = read_file(source);
-    for (std::size_t at = text.find(example_key); at != std::string::npos; at = text.find(example_key, at + key.size()))
-      text.replace(at, example_key.size(), key);
+    files[file] = renamed(read_file(source));
   }
   for (const auto& [file, text] : files) write_file(file, text);
 }

@@ -20,10 +20,8 @@ void refuse_other_files(std::string_view bytes, const std::string& name) {
   }
   if (bytes.starts_with("\x1f\x8b")) throw Error("{}: this is compressed; unpack it, or end its name with .gz", name);
   if (bytes.starts_with("PAR1"))
-    throw Error(
-        "{}: this is Parquet, not text; export it as CSV. Only pairs are read from a .parquet, by a build with Apache "
-        "Arrow",
-        name);
+    throw Error("{}: this is Parquet, not text; export it as CSV. Only pairs are read from a file named .parquet",
+                name);
 }
 
 std::function<std::string()> pieces_of(const std::filesystem::path& path) {

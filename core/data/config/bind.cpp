@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "config/keys.hpp"
 #include "config/secrets.hpp"
@@ -100,7 +101,31 @@ Json bind_option(const Option& option, std::span<const Setting> layers) {
   return option.default_value;
 }
 
+bool is_named_as_a_secret(const std::string& key) {
+  const auto ends_key = [&](const char* end) { return lower_case(key).ends_with(end); };
+  return key == "token" || std::ranges::any_of(std::array{"api_key", "access_key", "hf_token", "auth_token",
+                                                          "access_token", "secret", "password"},
+                                               ends_key);
+}
+
+void add_other_options(std::span<const Option> declared, std::span<const Setting> layers, bool as_references,
+                       Json& values) {
+  for (const Setting& layer : layers | std::views::reverse) {
+    for (const Member& member : layer.members()) {
+      if (std::ranges::count(declared, member.key, &Option::name) > 0) continue;
+      Json& value = values[member.key] = read_unchecked(layer[member.key], as_references);
+      if (!value.is_string() || !is_named_as_a_secret(member.key)) continue;
+      keep_secret(std::string(trim(layer[member.key].text())), hidden_secret);
+      if (as_references) value = hidden_secret;
+    }
+  }
+}
+
 }  // namespace
+
+bool takes_other_options(std::span<const Option> declared) {
+  return std::ranges::count(declared, other_options, &Option::name) > 0;
+}
 
 bool read_boolean(const Setting& setting) {
   const std::string text = lower_case(setting.text("true or false"));
@@ -110,9 +135,12 @@ bool read_boolean(const Setting& setting) {
 }
 
 Options bind_options(std::span<const Option> declared, std::span<const Setting> layers) {
-  for (const Setting& layer : layers) layer.allow_only(names_of(declared));
-
   Json values = Json::object();
+  if (takes_other_options(declared)) {
+    add_other_options(declared, layers, false, values);
+  } else {
+    for (const Setting& layer : layers) layer.allow_only(names_of(declared));
+  }
   for (const Option& option : declared) values[option.name] = bind_option(option, layers);
   return Options(std::move(values));
 }
@@ -125,6 +153,7 @@ Options bind_options(std::span<const Option> declared, const std::string& name, 
 
 Json with_references(std::span<const Option> declared, std::span<const Setting> layers) {
   Json values = bind_options(declared, layers).json();
+  add_other_options(declared, layers, true, values);
   for (const Option& option : declared) {
     std::vector<Setting> inner;
     for (const Setting& layer : layers) inner.push_back(layer[option.name]);

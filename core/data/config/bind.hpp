@@ -8,6 +8,12 @@
 
 namespace editgauge {
 
+/// An option of this name lets a config set any that are not declared, as Python's `**options` does. Their scalars
+/// arrive as text.
+inline constexpr std::string_view other_options = "**";
+
+bool takes_other_options(std::span<const Option> declared);
+
 /// Checks settings against declared options. Of `layers`, the first that has a value for an option gives it, at any
 /// depth; the others' values for that option are not even resolved.
 Options bind_options(std::span<const Option> declared, std::span<const Setting> layers);

@@ -33,6 +33,7 @@ class Transfer {
       set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
       set(CURLOPT_XOAUTH2_BEARER, request.token.c_str());
     }
+    if (!default_certificates().empty()) set(CURLOPT_CAINFO, default_certificates().c_str());
     // libcurl reads the proxy variables by itself, but not these.
     for (const char* name : {"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"}) {
       if (const auto bundle = environment_variable(name)) set(CURLOPT_CAINFO, bundle->c_str());
@@ -127,6 +128,11 @@ class Transfer {
 };
 
 }  // namespace
+
+std::string& default_certificates() {
+  static std::string file;
+  return file;
+}
 
 std::string HttpResponse::header(const std::string& name) const {
   const auto found = headers.find(name);

@@ -59,4 +59,7 @@ HttpResponse http_head(const HttpRequest& request);
 HttpResponse http_get(const HttpRequest& request, std::uint64_t offset,
                       const std::function<void(std::uint64_t, std::string_view)>& receive);
 
+/// The file of trusted certificates, unless the environment names one. If empty, it is libcurl's own. Set it first.
+std::string& default_certificates();
+
 }  // namespace editgauge

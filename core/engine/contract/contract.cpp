@@ -1,6 +1,7 @@
 #include "contract/contract.hpp"
 
 #include <editgauge/error.hpp>
+#include <future>
 
 #include "api/names.hpp"
 #include "contract/rules.hpp"
@@ -18,7 +19,8 @@ std::string failure_of(const std::function<void()>& work, double seconds) {
   try {
     return in_child_process(
         [&] {
-          work();
+          // OpenMP's threads do not survive a fork, and this thread may have had some, from importing Python code.
+          std::async(std::launch::async, work).get();
           return std::string();
         },
         seconds);
@@ -32,12 +34,14 @@ std::string failure_of(const std::function<void()>& work, double seconds) {
 Config config_for_every_metric(const PipeDeclaration& pipe) {
   Json entries = Json::object();
   for (const Metric& metric : pipe.metrics) {
+    if (metric.name == any_metric) continue;
     for (const Scope scope : {Scope::all, Scope::edit_area, Scope::unedit_area}) {
       if (scope != Scope::all && !metric.uses_scope) continue;
       const std::string name = scope == Scope::all ? metric.name : fmt::format("{} in {}", metric.name, name_of(scope));
       entries[name] = entry_for({.pipe = pipe.key, .metric = metric.name, .scope = scope}, pipe);
     }
   }
+  if (entries.empty()) throw Error("{} does not name its metrics; give a config with --config", pipe.key);
   return parse_config(to_text({{"timeout", seconds_with_the_fake}, {"metric_configs", entries}}),
                       "the default options");
 }

@@ -58,6 +58,7 @@ Score ask(const Pipeline& pipeline, Sample sample) {
   sample.target.content = sample.ref;
   auto request = entry.request_for(sample);
   if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
+  const auto turn = entry.instance->turn();
   return entry.instance->as<Pipe>().score(std::get<Request>(request));
 }
 

@@ -8,8 +8,8 @@
 #include <cstring>
 #include <editgauge/error.hpp>
 #include <map>
-#include <mutex>
 
+#include "registry/python_host.hpp"
 #include "support/files.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
@@ -66,21 +66,9 @@ void require_whole(const std::filesystem::path& path) {
   }
 }
 
-struct Refusal {
-  std::mutex mutex;
-  std::string reason;
-};
-
-Refusal& libtorch_refusal() {
-  static Refusal refusal;
-  return refusal;
-}
-
 /// By the text of its ABI, since once it is opened its initialisers have run.
-void require_allowed(const std::filesystem::path& path) {
-  Refusal& refusal = libtorch_refusal();
-  const std::scoped_lock lock(refusal.mutex);
-  if (!refusal.reason.empty() && read_file(path).find(";LibTorch=") != std::string::npos) throw Error(refusal.reason);
+bool links_libtorch(const std::filesystem::path& path) {
+  return read_file(path).find(";LibTorch=") != std::string::npos;
 }
 
 dll::shared_library open(const std::filesystem::path& path) {
@@ -104,15 +92,10 @@ dll::shared_library open(const std::filesystem::path& path) {
 
 }  // namespace
 
-void refuse_libtorch(std::string reason) {
-  const std::scoped_lock lock(libtorch_refusal().mutex);
-  libtorch_refusal().reason = std::move(reason);
-}
-
 void load_plugin(const std::filesystem::path& library, Plugin& plugin) {
+  if (python_host() != nullptr && links_libtorch(library)) python_host()->prepare_libtorch();
   try {
     require_whole(library);
-    require_allowed(library);
     const dll::shared_library opened = open(library);
     if (!opened.has(entry_point)) {
       throw Error("it has no entry point '{}'; add EDITGAUGE_PLUGIN to it, or move it out of the plugin folder",

@@ -17,7 +17,7 @@ Manifest read_manifest(const std::filesystem::path& library) {
   const Setting manifest(read_yaml(manifest_of(library)));
   if (const Setting version = manifest["format_version"]; version.text("1") != "1")
     version.reject("1 for this editgauge");
-  manifest.allow_only(Keys{"format_version", "backends", "readers"});
+  manifest.allow_only(Keys{"format_version", "backends", "readers", "if_missing"});
 
   const auto list = [&](const char* key) {
     return manifest[key].empty() ? std::vector<Setting>() : manifest[key].items();
@@ -39,7 +39,7 @@ Manifest read_manifest(const std::filesystem::path& library) {
         }))
       listed["files"].reject("names without folders");
   }
-  return {backends, readers};
+  return {backends, readers, manifest["if_missing"].empty() ? "" : manifest["if_missing"].text()};
 }
 
 }  // namespace editgauge

@@ -26,6 +26,7 @@ std::filesystem::path manifest_of(const std::filesystem::path& library);
 struct Manifest {
   std::vector<RegisteredBackend> backends;
   std::vector<ReaderDeclaration> readers;
+  std::string if_missing;  ///< how to get an optional library. With it, the manifest may stand alone
 };
 
 Manifest read_manifest(const std::filesystem::path& library);

@@ -23,7 +23,10 @@ namespace fs = std::filesystem;
 /// What one library declares. It joins the registry whole or not at all.
 class Offer final : public Plugin {
  public:
-  explicit Offer(fs::path library) : library_(std::move(library)) { load_plugin(library_, *this); }
+  explicit Offer(fs::path library) : library_(std::move(library)) {
+    if (!is_present(library_) && is_present(manifest_of(library_))) throw Error(read_manifest(library_).if_missing);
+    load_plugin(library_, *this);
+  }
 
   std::vector<RegisteredPipe> pipes;
   std::vector<RegisteredPreparer> preparers;
@@ -85,6 +88,11 @@ std::string label(const RegisteredBackend& backend) {
   return fmt::format("{} back end '{}'", backend.interface, backend.key);
 }
 
+template <class Item>
+bool has_key(const std::vector<Item>& all, const std::string& key) {
+  return std::ranges::any_of(all, [&](const Item& item) { return item.declaration.key == key; });
+}
+
 /// A message about the first other item with the same key, or nothing.
 template <class Item>
 std::optional<std::string> clash_of(const Item& item, const std::vector<Item>& all) {
@@ -105,17 +113,19 @@ void add_all(std::vector<Item> items, std::vector<Item>& all, std::vector<std::s
 
 }  // namespace
 
-Registry::Registry(std::span<const fs::path> folders) {
+Registry::Registry(std::span<const fs::path> folders) : users_folders_(folders.begin(), folders.end()) {
   for (const fs::path& folder : folders) {
     if (!is_present(folder) || !fs::is_directory(folder)) {
       throw Error("{}: this is no folder; --plugin-dir takes the folder that holds the plugins", folder.string());
     }
-    scan(folder);
   }
   for (const std::string& folder : split(environment_variable("EDITGAUGE_PLUGIN_PATH").value_or(""), ':')) {
-    if (!folder.empty()) scan(folder);  // Unlike in PATH, an empty part is not the working directory.
+    if (!folder.empty())
+      users_folders_.emplace_back(folder);  // Unlike in PATH, an empty part is not the working directory.
   }
+  for (const fs::path& folder : users_folders_) scan(folder);
   scan(installation_folder() / "lib/editgauge/plugins");
+  if (const auto folder = python_host() != nullptr ? python_host()->backend_folder() : std::nullopt) scan(*folder);
 }
 
 void Registry::scan(const fs::path& folder) {
@@ -123,6 +133,9 @@ void Registry::scan(const fs::path& folder) {
   std::set<fs::path> libraries;
   for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(folder), fault)) {
     if (entry.path().extension() == ".so") libraries.insert(entry.path());
+    if (const fs::path listed = fs::path(entry.path()).replace_extension().replace_extension(".so");
+        manifest_of(listed) == entry.path())
+      libraries.insert(listed);
   }
   if (fault)
     problems_.push_back(fmt::format("{}: cannot read this plugin folder: {}", folder.string(), fault.message()));
@@ -143,6 +156,7 @@ void Registry::add(const fs::path& library) {
 
   if (is_present(manifest_of(library))) {
     Manifest listed = read_manifest(library);
+    if (listed.if_missing.empty() && !is_present(library)) return;
     add_all(std::move(listed.backends), backends_, problems_);
     for (const ReaderDeclaration& reader : listed.readers)
       add_all<RegisteredReader>({{reader, std::make_shared<ListedReader>(library, reader.key), library}}, readers_,
@@ -169,14 +183,38 @@ const Item& Registry::find(const std::vector<Item>& all, std::string_view kind, 
                                               key, keys.empty() ? "None is installed." : suggest(key, keys))));
 }
 
-const RegisteredPipe& Registry::pipe(const std::string& key) const {
-  const auto has_key = [&](const auto& plugin) { return plugin.declaration.key == key; };
-  if (std::ranges::none_of(pipes_, has_key) && std::ranges::any_of(preparers_, has_key))
-    throw Error("{} is a preparer, and not a pipe; list it under the config's `prepare`", key);
-  return find(pipes_, "pipe", key);
+const PythonPlugin& Registry::in_python(const std::string& key, const fs::path& folder) const {
+  static const PythonPlugin none;
+  if (has_key(pipes_, key) || has_key(preparers_, key)) return none;
+  if (python_host() == nullptr) {
+    if (is_python_name(key)) throw Error("{} is written in Python; start this with `python -m editgauge`", key);
+    return none;
+  }
+  std::vector folders{fs::weakly_canonical(fs::current_path() / folder)};
+  const std::pair place(key, folders.front());
+  folders.insert(folders.end(), users_folders_.begin(), users_folders_.end());
+  if (!imported_.contains(place)) imported_.emplace(place, python_host()->find(key, folders));
+  return imported_.at(place);
 }
 
-const RegisteredPreparer& Registry::preparer(const std::string& key) const { return find(preparers_, "preparer", key); }
+bool Registry::has_preparer(const std::string& key, const fs::path& folder) const {
+  return has_key(preparers_, key) || std::holds_alternative<RegisteredPreparer>(in_python(key, folder));
+}
+
+const RegisteredPipe& Registry::pipe(const std::string& key, const fs::path& folder) const {
+  if (!has_key(pipes_, key) && has_preparer(key, folder))
+    throw Error("{} is a preparer, and not a pipe; list it under the config's `prepare`", key);
+  const auto* imported = std::get_if<RegisteredPipe>(&in_python(key, folder));
+  return imported != nullptr ? *imported : find(pipes_, "pipe", key);
+}
+
+const RegisteredPreparer& Registry::preparer(const std::string& key, const fs::path& folder) const {
+  const PythonPlugin& imported = in_python(key, folder);
+  if (std::holds_alternative<RegisteredPipe>(imported))
+    throw Error("{} is a pipe, and not a preparer; name it in an entry's `pipe_name`", key);
+  const auto* found = std::get_if<RegisteredPreparer>(&imported);
+  return found != nullptr ? *found : find(preparers_, "preparer", key);
+}
 
 std::string Registry::backend_key_for(const std::string& interface, const Checkpoint& checkpoint) const {
   std::set<std::string> keys;

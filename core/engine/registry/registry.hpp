@@ -8,25 +8,9 @@
 
 #include "dataset/readers.hpp"
 #include "registry/manifest.hpp"
+#include "registry/python_host.hpp"
 
 namespace editgauge {
-
-template <class Declaration>
-struct Registered {
-  Declaration declaration;
-  ComponentFactory make;
-  std::filesystem::path library;
-};
-
-using RegisteredPipe = Registered<PipeDeclaration>;
-using RegisteredPreparer = Registered<PreparerDeclaration>;
-
-template <class Declaration>
-std::vector<Declaration> declarations_of(const std::vector<Registered<Declaration>>& all) {
-  std::vector<Declaration> declarations;
-  for (const auto& one : all) declarations.push_back(one.declaration);
-  return declarations;
-}
 
 /// The pipes, preparers, readers and back ends of every plugin that can be found. A library that cannot be loaded does
 /// not stop the others; it becomes one of the problems(), and part of the error when something is then not found.
@@ -41,9 +25,13 @@ class Registry {
   [[nodiscard]] const std::vector<RegisteredBackend>& backends() const { return backends_; }
   [[nodiscard]] const std::vector<std::string>& problems() const { return problems_; }
 
-  // These throw unless exactly one plugin offers what is asked for.
-  [[nodiscard]] const RegisteredPipe& pipe(const std::string& key) const;
-  [[nodiscard]] const RegisteredPreparer& preparer(const std::string& key) const;
+  [[nodiscard]] bool has_preparer(const std::string& key, const std::filesystem::path& folder = ".") const;
+
+  // These throw unless exactly one plugin offers what is asked for. A key that no library offers may be Python's. Its
+  // module is imported then, from `folder` first, so only one thread may ask at a time.
+  [[nodiscard]] const RegisteredPipe& pipe(const std::string& key, const std::filesystem::path& folder = ".") const;
+  [[nodiscard]] const RegisteredPreparer& preparer(const std::string& key,
+                                                   const std::filesystem::path& folder = ".") const;
   [[nodiscard]] std::string backend_key_for(const std::string& interface, const Checkpoint& checkpoint) const;
 
   /// The back end whose manifest claims a file of this name, or null.
@@ -61,6 +49,7 @@ class Registry {
  private:
   template <class Item>
   const Item& find(const std::vector<Item>& all, std::string_view kind, const std::string& key) const;
+  [[nodiscard]] const PythonPlugin& in_python(const std::string& key, const std::filesystem::path& folder) const;
   void scan(const std::filesystem::path& folder);
   void add(const std::filesystem::path& library);
   void open_listed(const std::filesystem::path& library);
@@ -73,6 +62,8 @@ class Registry {
   std::vector<RegisteredBackend> backends_;
   std::vector<std::string> problems_;
   std::vector<std::filesystem::path> seen_;
+  std::vector<std::filesystem::path> users_folders_;
+  mutable std::map<std::pair<std::string, std::filesystem::path>, PythonPlugin> imported_;
 };
 
 /// Those of a Registry that is made when one is first needed, which most datasets never do.

@@ -20,7 +20,7 @@ namespace {
 const RegisteredPipe& find_pipe(const Setting& pipe_name, const Registry& registry) {
   const std::string& key = pipe_name.text();
   try {
-    return registry.pipe(key);
+    return registry.pipe(key, pipe_name.origin().folder);
   } catch (const Error& fault) {
     throw Error("{}: {}", pipe_name.origin().place, fault.what());
   }
@@ -38,13 +38,19 @@ std::vector<Metric> metrics_of(const EntryConfig& config, const PipeDeclaration&
 Metric find_metric(const EntryConfig& config, const PipeDeclaration& pipe) {
   const std::vector<Metric> metrics = metrics_of(config, pipe);
   const bool is_given = !config.metric.empty();
-  if (!is_given && pipe.metrics_for && metrics.size() == 1) return metrics.front();
+  const bool takes_any = !metrics.empty() && metrics.back().name == any_metric;
+  if (!is_given && !takes_any && pipe.metrics_for && metrics.size() == 1) return metrics.front();
   const std::string& name = is_given ? config.metric.text() : config.name;
   std::vector<std::string> names;
   for (const Metric& metric : metrics) {
     names.push_back(metric.name);
     names.insert(names.end(), metric.aliases.begin(), metric.aliases.end());
     if (std::ranges::find(names, name) != names.end()) return metric;
+  }
+  if (takes_any) {
+    Metric metric = metrics.back();
+    metric.name = name;
+    return metric;
   }
   throw Error("{}: Unsupported metric: {}. {} Set `metric` to one of these, which {} offers{}.",
               (is_given ? config.metric.origin() : config.origin).place, name, suggest(name, names), pipe.key,

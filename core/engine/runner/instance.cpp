@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "config/bind.hpp"
 #include "registry/code_digest.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -23,6 +24,14 @@ std::string digest_of(const fs::path& path) {
       files.insert(entry.path().lexically_relative(path).string() + " " + sha256(InputFile(entry.path())));
   }
   return sha256(to_text(files));
+}
+
+/// Of an option that was not declared. Nothing says that it is a path, so the plugin opens it as it stands.
+Json with_named_file(const std::string& name, const Json& value) {
+  const fs::path path = value.is_string() ? value.get<std::string>() : "";
+  std::error_code fault;
+  const bool names_one = fs::is_regular_file(path, fault) || (name.ends_with("path") && fs::is_directory(path, fault));
+  return names_one ? Json(digest_of(fs::absolute(path))) : value;
 }
 
 }  // namespace
@@ -46,6 +55,10 @@ Json by_content(const std::string& prefix, const std::vector<Option>& declared, 
       values[name] = options.json().at(option.name);
     }
   }
+  for (const auto& [name, value] : options.json().items()) {
+    if (takes_other_options(declared) && std::ranges::count(declared, name, &Option::name) == 0)
+      values[fmt::format("{}.{}", prefix, name)] = with_named_file(name, value);
+  }
   return values;
 }
 
@@ -55,7 +68,8 @@ void conceal_references(Json& options, const Json& stored, const Json& bound) {
     std::ranges::replace(path, '.', '/');
     const Json::json_pointer place(path);
     const bool is_as_written = stored.contains(place) && stored.at(place) == bound.at(place);
-    const bool has_text = value.is_string() || (value.is_array() && std::ranges::any_of(value, &Json::is_string));
+    const Json scalars = value.flatten();
+    const bool has_text = std::ranges::any_of(scalars, &Json::is_string);
     if (has_text && !is_as_written) value = concealed(value);
   }
 }
@@ -63,8 +77,10 @@ void conceal_references(Json& options, const Json& stored, const Json& bound) {
 // The code is hashed now, while its files are still the ones that were loaded: a download may follow, and a rebuild
 // meanwhile.
 Instance::Instance(const std::string& key, const std::vector<Option>& declared, const ComponentFactory& make,
-                   const fs::path& library, Options options, ModelPool& pool, Cache& cache, ChatClients& chats)
+                   const fs::path& library, bool is_thread_safe, Options options, ModelPool& pool, Cache& cache,
+                   ChatClients& chats)
     : make_(&make),
+      is_thread_safe_(is_thread_safe),
       options_(std::move(options)),
       pool_(pool),
       cache_(cache),

@@ -20,8 +20,8 @@ class Instance final : private Context {
   template <class Declaration>
   Instance(const Registered<Declaration>& registered, Options options, ModelPool& pool, Cache& cache,
            ChatClients& chats)
-      : Instance(registered.declaration.key, registered.declaration.options, registered.make, registered.library,
-                 std::move(options), pool, cache, chats) {}
+      : Instance(registered.declaration.key + registered.source_digest, registered.declaration.options, registered.make,
+                 registered.library, registered.is_thread_safe, std::move(options), pool, cache, chats) {}
 
   [[nodiscard]] bool is(const ComponentFactory& make, const Options& options) const {
     return &make == make_ && options.json() == options_.json();
@@ -40,6 +40,11 @@ class Instance final : private Context {
   /// As by_content() gives them, with the prefix "init_config".
   [[nodiscard]] const Json& options_by_content() const { return options_by_content_; }
 
+  /// To hold during a call. It locks nothing unless the plugin takes one call at a time.
+  [[nodiscard]] std::unique_lock<std::mutex> turn() {
+    return is_thread_safe_ ? std::unique_lock<std::mutex>() : std::unique_lock(calling_);
+  }
+
   /// Has the plugin check them too. Does nothing once that has passed.
   void load_models();
 
@@ -48,19 +53,22 @@ class Instance final : private Context {
 
  private:
   Instance(const std::string& key, const std::vector<Option>& declared, const ComponentFactory& make,
-           const std::filesystem::path& library, Options options, ModelPool& pool, Cache& cache, ChatClients& chats);
+           const std::filesystem::path& library, bool is_thread_safe, Options options, ModelPool& pool, Cache& cache,
+           ChatClients& chats);
 
   std::shared_ptr<const Chat> chat(const Options& options) override;
   Json memo(const std::string& key, const std::function<Json()>& compute) override;
   std::shared_ptr<ModelSlot> request_model(std::string_view interface, const Options& options) override;
 
   const ComponentFactory* make_;
+  bool is_thread_safe_;
   Options options_;
   ModelPool& pool_;
   Cache& cache_;
   ChatClients& chats_;
   std::mutex mutex_;
   std::mutex loading_;
+  std::mutex calling_;
   bool is_loaded_ = false;
   int concurrency_ = 0;
   std::string code_key_;

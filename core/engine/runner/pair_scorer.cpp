@@ -187,6 +187,7 @@ Json PairScorer::findings_of(const PreparationStep& preparer, const Sample& samp
   if (auto kept = cache.get(key)) return std::move(*kept);
 
   watch.while_loading([&] { preparer.with_context([&] { preparer.instance->load_models(); }); });
+  const auto turn = preparer.instance->turn();
   const auto permit = permit_for(*preparer.instance);
   const Watch::Guard guard(watch, step, preparer.timeout, allowance_);
   Json findings = to_json(redacted(preparer.prepare(request)), preparer.declaration());
@@ -207,6 +208,7 @@ Score PairScorer::compute(const Sample& sample, Step step) const {
   auto request = entry.request_for(sample);
   if (Score* null = std::get_if<Score>(&request)) return std::move(*null);
   watch.while_loading([&] { entry.load_models(); });
+  const auto turn = entry.instance->turn();
   const auto permit = permit_for(*entry.instance);
   const Watch::Guard guard(watch, step, entry.timeout, allowance_);
   return redacted(entry.score(std::get<Request>(request)));

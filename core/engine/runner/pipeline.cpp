@@ -47,7 +47,7 @@ Pipeline::Pipeline(const Config& config, const PipelineSettings& settings, Repor
 }
 
 const PipeDeclaration& Pipeline::load_pipe(const EntryConfig& config) {
-  const RegisteredPipe& pipe = registry_.pipe(config.pipe_name.text());
+  const RegisteredPipe& pipe = registry_.pipe(config.pipe_name.text(), config.pipe_name.origin().folder);
   const auto instance = instance_for(pipe, bind_options(pipe.declaration.options, config.pipe_options));
   instance->load_models();
   return pipe.declaration;

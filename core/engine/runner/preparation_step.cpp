@@ -16,7 +16,7 @@ namespace {
 
 const RegisteredPreparer* find_preparer(const PreparerConfig& config, const Registry& registry) {
   const RegisteredPreparer* found = nullptr;
-  with_context(config.origin.place, [&] { found = &registry.preparer(config.key); });
+  with_context(config.origin.place, [&] { found = &registry.preparer(config.key, config.origin.folder); });
   return found;
 }
 

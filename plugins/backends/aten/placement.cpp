@@ -2,6 +2,7 @@
 
 #include <torch/cuda.h>
 
+#include <cstdlib>
 #include <editgauge/error.hpp>
 #include <editgauge/stage.hpp>
 
@@ -71,6 +72,9 @@ Placement choose_placement(const ModelRequest& request, at::ScalarType usual_on_
 Placement with_fast_paths(Placement placement) {
   const FastPaths paths = FastPaths::from_environment();
   if (placement.device.is_cuda()) {
+    // They stay off by default until `make gpu-verify` has passed on a GPU.
+    if (const char* wanted = std::getenv("EDITGAUGE_GPU_FAST_PATHS"); wanted == nullptr || wanted != std::string("1"))
+      return placement;
 #ifdef EDITGAUGE_WITH_CUDA
     placement.operators = cuda::make_operators(placement.device, paths, placement.warn);
 #else

@@ -4,3 +4,4 @@ backends:
     key: onnx
     suffixes: [.onnx, .tflite]  # The second only gets advice.
     files: ["*.data", "*_data"]
+if_missing: ONNX files need ONNX Runtime; add it with `pip install 'editgauge[onnx]'`, or build with it

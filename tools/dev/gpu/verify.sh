@@ -30,6 +30,7 @@ step() {
   timeout "$limit" "${@:3}" || failed+=("$1")
 }
 
+export EDITGAUGE_GPU_FAST_PATHS=1
 export EDITGAUGE_TEST_DEVICE=$device PYTHONPATH=tools/dev:tools/dev/reference PYTHONUNBUFFERED=1 HF_HUB_OFFLINE=1
 # With this, the plain path does not wait for cuDNN to plan each shape. The benchmark's PyTorch keeps its own choice.
 quickly=(env TORCH_CUDNN_SDPA_DEPRIORITIZED=1)

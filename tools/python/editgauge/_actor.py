@@ -8,9 +8,9 @@ import tempfile
 import uuid
 from pathlib import Path
 
-from ._commands import ERROR, PROGRAM
 from ._config import Config
 from ._native import Error
+from ._program import ERROR, command_line
 
 
 class Worker:
@@ -51,7 +51,7 @@ class Worker:
             )
         with self._config.arguments() as (words, inherited):
             return subprocess.Popen(
-                [PROGRAM, "_batches", *words, *self._words, "--folder", self._folder, "--quiet"],
+                command_line("_batches", *words, *self._words, "--folder", str(self._folder), "--quiet"),
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

@@ -1,24 +1,19 @@
-"""The commands. They run the program itself, so a run has its supervisor, and its own LibTorch."""
+"""The commands. They run the program itself, so a run has its supervisor."""
 
 import contextlib
 import json
 import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from . import _native
 from ._config import Config, ConfigLike, Overrides
 from ._loaded import held_image
+from ._program import call
 from ._results import Comparison, Run
 from ._values import PathLike, as_list, assignments, rows_of, to_json
-
-PROGRAM = str(_native.installation_folder() / "bin/editgauge")
-ERROR = "error: "
 
 Editors: TypeAlias = PathLike | Mapping[str, PathLike] | Sequence[PathLike] | None
 
@@ -38,28 +33,6 @@ def options(**values: Any) -> list[str]:
 
 def cache_options(cache: PathLike | bool) -> list[str]:
     return options(no_cache=not cache) if isinstance(cache, bool) else options(cache=cache)
-
-
-def _call(*words: str, inherited: Sequence[int] = ()) -> tuple[int, bytes]:
-    """Its exit status and output. What else it says goes to sys.stderr, which a notebook shows, but for an error."""
-    error = ""
-    with tempfile.TemporaryFile() as output:
-        streams: dict[str, Any] = {"stdout": output, "stderr": subprocess.PIPE, "errors": "replace"}
-        with subprocess.Popen([PROGRAM, *words], pass_fds=inherited, **streams) as process:
-            try:
-                for line in process.stderr or ():
-                    if error or line.startswith(ERROR):
-                        error += line
-                    else:
-                        sys.stderr.write(line)
-                status = process.wait()
-            finally:
-                process.terminate()
-                process.wait()
-        if status not in (0, 1, 3):
-            raise _native.Error(error.removeprefix(ERROR).strip() or f"editgauge {words[0]} ended with status {status}")
-        output.seek(0)
-        return status, output.read()
 
 
 def run(
@@ -87,7 +60,7 @@ def run(
         words, inherited = stack.enter_context(settled.arguments())
         words += options(pairs=pairs, out=out, edited=assignments(edited), boxes=boxes, limit=limit, shard=shard)
         words += options(min_coverage=min_coverage, plugin_dir=as_list(plugin_dirs), threads=threads, quiet=quiet)
-        status, output = _call("run", "--print-folder", *words, *cache_options(cache), inherited=inherited)
+        status, output = call("run", "--print-folder", *words, *cache_options(cache), inherited=inherited)
     return Run(os.fsdecode(output[:-1]), complete=status == 0)
 
 
@@ -102,7 +75,7 @@ def _write_rows(pairs: Any, file: Path) -> Path:
 
 def merge(*shards: PathLike, out: PathLike, min_coverage: float | None = None, quiet: bool = False) -> Run:
     """`editgauge merge`: of the shards' folders, or of the one that holds them."""
-    status, _ = _call("merge", *options(out=out, min_coverage=min_coverage, quiet=quiet), "--", *as_list(shards))
+    status, _ = call("merge", *options(out=out, min_coverage=min_coverage, quiet=quiet), "--", *as_list(shards))
     return Run(out, complete=status == 0)
 
 
@@ -125,7 +98,9 @@ def compare(
         max_lost=max_lost,
         require_new=require_new,
         min_new=min_new,
-        junit=junit,
-        markdown=markdown,
     )
-    return Comparison(json.loads(_call("compare", "--json", *words, "--", *as_list([baseline, new]))[1]))
+    before, after = (str(Path(folder).absolute()) for folder in (baseline, new))
+    printed = call(
+        "compare", "--json", *words, *options(junit=junit, markdown=markdown), "--", *as_list([baseline, new])
+    )[1]
+    return Comparison(json.loads(printed), [after, "--baseline", before, *words])

@@ -114,6 +114,12 @@ def to_raster(image: Any, name: str) -> _native.Raster:
     return _native.Raster(_samples(_channels_last(image, name), name))
 
 
+def to_rgb(image: Any) -> NDArray[np.uint8]:
+    """As its pixels are stored."""
+    array = _as_bytes(_channels_last(image.convert("RGB") if _is_pil(image) else image, "the image"), "the image")
+    return np.ascontiguousarray(np.broadcast_to(array[..., :3], (*array.shape[:2], 3)))
+
+
 def decode_mask(mask: Mapping[str, Any]) -> NDArray[np.bool_]:
     """The pixels of a mask in the evidence, which is COCO's RLE."""
     pixels = np.frombuffer(_native.decode_mask(json.dumps(dict(mask))), np.uint8)

@@ -46,7 +46,6 @@ class Models:
         process = os.getpid()
         with self._locks.setdefault(process, threading.Lock()):
             if process not in self._loaded:
-                _torch.settle()
                 scorer = _native.Scorer()
                 folder = "" if isinstance(self._cache, bool) else self._cache
                 settings = _native.Settings(

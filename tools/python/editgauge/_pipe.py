@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._config import Config
+from ._declaration import ANY_METRIC
 from ._images import ImageLike, decode_mask
 from ._loaded import Models, part
 from ._native import Error
@@ -70,7 +71,7 @@ class Pipe:
         metric: str | None,
         options: dict[str, Any],
     ) -> Any:
-        if metric is not None and metric not in self.metrics:
+        if metric is not None and not {metric, ANY_METRIC} & set(self.metrics):
             raise ValueError(f"Unsupported metric: {metric}") from Error(f"{self.key} has {', '.join(self.metrics)}")
         if mask_mode not in SCOPES:
             raise ValueError(f"mask_mode is {mask_mode!r}; give 'inner', 'outer' or None")

@@ -1,10 +1,11 @@
 """Results, each in a form that `pandas.DataFrame` takes as it is."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from . import _notebook
 from ._native import Error
 from ._values import PathLike
 
@@ -37,6 +38,10 @@ class Result(dict[str, Any]):
         row.evidence = {record["entry"]: record for record in line.get("evidence", [])}
         row.prepared = line.get("prepared") or {}
         return row
+
+    def _repr_html_(self) -> str:
+        rows = [(entry, value, self.nulls.get(entry, {}).get("reason", "")) for entry, value in self.scores.items()]
+        return _notebook.table([self.key, "score", ""], rows)
 
 
 class Run:
@@ -74,16 +79,27 @@ class Run:
         means = {row["metric"]: row["mean"] for row in self.metrics}
         return f"<editgauge run of {len(self)} pairs in {self.folder}: {means}>"
 
+    def _repr_html_(self) -> str:
+        columns = {
+            "mean": "mean",
+            "95% interval": "ci95",
+            "better": "direction",
+            "scored": "scored",
+            "failed": "failed",
+        }
+        return _table_of(self.summary["metrics"], columns) + _notebook.pictures(str(self.folder))
+
 
 class Comparison:
     """It iterates over a row for each metric, and is true if the gate passed."""
 
-    def __init__(self, details: dict[str, Any]) -> None:
+    def __init__(self, details: dict[str, Any], report_arguments: Sequence[str] = ()) -> None:
         #: What `editgauge compare --json` prints.
         self.details = details
         self.passed: bool = details["passed"]
         self.undecided: bool = details["undecided"]
         self.failures: list[str] = details["failures"]
+        self._report_arguments = report_arguments
 
     def __bool__(self) -> bool:
         return self.passed
@@ -94,6 +110,23 @@ class Comparison:
 
     def __repr__(self) -> str:
         return f"<editgauge comparison: {'passed' if self.passed else ' '.join(self.failures)}>"
+
+    def _repr_html_(self) -> str:
+        columns = {
+            "baseline": "baseline",
+            "new": "new",
+            "change": "difference",
+            "95% interval": "ci95",
+            "verdict": "verdict",
+        }
+        verdict = "The gate passed." if self.passed else " ".join(["The gate did not pass.", *self.failures])
+        pictures = _notebook.pictures(*self._report_arguments) if self._report_arguments else ""
+        return _notebook.paragraph(verdict) + _table_of(self.details["metrics"], columns) + pictures
+
+
+def _table_of(metrics: dict[str, Any], columns: dict[str, str]) -> str:
+    rows = [[metric, *(figures[name] for name in columns.values())] for metric, figures in metrics.items()]
+    return _notebook.table(["metric", *columns], rows)
 
 
 def _rows_of(metrics: dict[str, Any]) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import json
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from types import FunctionType
 from typing import Any, TypeAlias
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -17,6 +18,8 @@ def plain(value: Any) -> Any:
         return value if math.isfinite(value) else None
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    if isinstance(value, type | FunctionType):  # A pipe, as a config names it.
+        return f"{value.__module__}:{value.__name__}"
     if isinstance(value, Mapping):
         return {str(name): plain(item) for name, item in value.items()}
     if hasattr(value, "tolist"):

@@ -10,7 +10,7 @@
 
 namespace editgauge::python {
 
-/// Work on a thread of its own, which never touches Python. A model cannot be stopped halfway, so this is how a call
+/// Work on a thread of its own, without the GIL. A model cannot be stopped halfway, so this is how a call
 /// obeys Ctrl-C: its caller stops waiting, and the work, which must own all that it uses, ends by itself.
 class Job {
  public:

@@ -7,21 +7,25 @@
 #include <nanobind/stl/vector.h>
 #include <unistd.h>
 
+#include "arrays.hpp"
 #include "batches.hpp"
+#include "commands/program.hpp"
+#include "components.hpp"
+#include "config/keys.hpp"
 #include "dataset/fields.hpp"
+#include "host.hpp"
 #include "image/header.hpp"
 #include "job.hpp"
+#include "net/http.hpp"
 #include "process/installation.hpp"
-#include "registry/library.hpp"
 #include "scorer.hpp"
+#include "support/text.hpp"
 
 namespace nb = nanobind;
 namespace fs = std::filesystem;
 
 namespace editgauge::python {
 namespace {
-
-using Pixels = nb::ndarray<nb::ro, nb::ndim<3>, nb::c_contig, nb::device::cpu>;
 
 /// Python's share of an object that jobs use too.
 template <class Object>
@@ -44,12 +48,7 @@ struct Shared {
   std::unique_ptr<std::shared_ptr<Object>> object = std::make_unique<std::shared_ptr<Object>>(new Object());
 };
 
-/// Copies them, since a job may outlive the call.
-cv::Mat view_of(const Pixels& array) {
-  const int type = CV_MAKETYPE(array.itemsize() == 1 ? CV_8U : CV_16U, static_cast<int>(array.shape(2)));
-  return {static_cast<int>(array.shape(0)), static_cast<int>(array.shape(1)), type, const_cast<void*>(array.data())};
-}
-
+/// Copies the pixels, since a job may outlive the call.
 Raster raster_of(const Pixels& pixels, bool has_inks, const nb::bytes& exif, const nb::bytes& profile, bool lossy,
                  const std::optional<Pixels>& indices) {
   Raster raster{.pixels = view_of(pixels),
@@ -137,6 +136,13 @@ nb::bytearray decode_mask(std::string_view record) {
   return nb::bytearray(mask.pixels().data, mask.pixels().total());
 }
 
+int run_program(const std::vector<nb::bytes>& encoded) {
+  std::vector<std::string> words;
+  for (const nb::bytes& word : encoded) words.emplace_back(word.c_str(), word.size());
+  const nb::gil_scoped_release released;
+  return cli::run_program(words);
+}
+
 void bind(nb::module_& module) {
   nb::set_leak_warnings(false);  // A program may well keep a pipe to its end.
   const nb::exception<Error> error(module, "Error", PyExc_ValueError);
@@ -148,7 +154,10 @@ void bind(nb::module_& module) {
   module.attr("LIBTORCH_FOLDER") = EDITGAUGE_LIBTORCH_FOLDER;
   module.attr("LIBTORCH_HAS_CUDA") = EDITGAUGE_LIBTORCH_HAS_CUDA != 0;
   module.def("installation_folder", &installation_folder);
-  module.def("refuse_libtorch", &refuse_libtorch);
+  module.attr("MODEL_OPTIONS") = names_of(model_options());
+  module.def("run_program", &run_program);
+  module.def("use_certificates", [](std::string file) { default_certificates() = std::move(file); });
+  module.def("encode_mask", [](const Pixels& pixels) { return to_text(to_json(encode(Mask(view_of(pixels))))); });
   module.def("own_field", &own_field);
   module.def("decode_mask", &decode_mask);
   nb::class_<Source>(module, "Source")
@@ -157,6 +166,8 @@ void bind(nb::module_& module) {
   bind_job(module);
   bind_scorer(module);
   bind_batches(module);
+  bind_sam(module);
+  become_host();
 }
 
 }  // namespace

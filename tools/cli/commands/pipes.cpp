@@ -7,6 +7,7 @@
 #include "registry/reference.hpp"
 #include "results/table.hpp"
 #include "support/text.hpp"
+#include "to_python.hpp"
 
 namespace editgauge::cli {
 namespace {
@@ -27,12 +28,13 @@ Json pipe_json(const auto& pipe) {
   return record;
 }
 
+std::map<std::string, std::string> entry_points() {
+  return python_host() != nullptr ? python_host()->entry_points() : std::map<std::string, std::string>();
+}
+
 Json overview_json(const Registry& registry) {
-  Json overview{{"pipes", Json::array()},
-                {"preparers", Json::array()},
-                {"readers", Json::array()},
-                {"backends", Json::array()},
-                {"problems", registry.problems()}};
+  Json overview{{"pipes", Json::array()},    {"preparers", Json::array()},     {"readers", Json::array()},
+                {"backends", Json::array()}, {"entry_points", entry_points()}, {"problems", registry.problems()}};
   for (const RegisteredPipe& pipe : registry.pipes()) overview["pipes"].push_back(pipe_json(pipe));
   for (const RegisteredPreparer& preparer : registry.preparers()) overview["preparers"].push_back(pipe_json(preparer));
   for (const RegisteredReader& reader : registry.readers()) overview["readers"].push_back(pipe_json(reader));
@@ -58,15 +60,19 @@ std::string overview_text(const Registry& registry) {
     readers.push_back({reader.declaration.key, reader.declaration.help});
   Table backends{{"back end", "interface"}};
   for (const RegisteredBackend& backend : registry.backends()) backends.push_back({backend.key, backend.interface});
-  return align(pipes, "ll") + '\n' + (preparers.size() > 1 ? align(preparers, "ll") + '\n' : "") +
-         (readers.size() > 1 ? align(readers, "ll") + '\n' : "") + align(backends, "ll");
+  Table in_python{{"entry point", "in Python"}};
+  for (const auto& [key, name] : entry_points()) in_python.push_back({key, name});
+  std::string text;
+  for (const Table& table : {pipes, preparers, in_python, readers})
+    text += table.size() > 1 ? align(table, "ll") + '\n' : "";
+  return text + align(backends, "ll");
 }
 
-Config entries_to_verify(const PipesArguments& arguments, const PipeDeclaration& pipe) {
-  if (arguments.config.empty()) return config_for_every_metric(pipe);
+Config entries_to_verify(const PipesArguments& arguments, const Registry& registry) {
+  if (arguments.config.empty()) return config_for_every_metric(registry.pipe(arguments.key).declaration);
   Config config = load_config(arguments.config);
-  std::erase_if(config.entries, [&](const EntryConfig& entry) { return entry.pipe_name.text() != pipe.key; });
-  if (config.entries.empty()) throw Error("{}: it has no entry with pipe_name: {}", arguments.config, pipe.key);
+  std::erase_if(config.entries, [&](const EntryConfig& entry) { return entry.pipe_name.text() != arguments.key; });
+  if (config.entries.empty()) throw Error("{}: it has no entry with pipe_name: {}", arguments.config, arguments.key);
   return config;
 }
 
@@ -79,9 +85,9 @@ std::optional<ImagePair> pair_to_verify_on(const std::vector<std::string>& words
   return pair;
 }
 
-ExitStatus verify(const PipesArguments& arguments, const PipeDeclaration& pipe, Terminal& terminal) {
+ExitStatus verify(const PipesArguments& arguments, const Registry& registry, Terminal& terminal) {
   const std::vector<RuleOutcome> outcomes =
-      verify_contract(entries_to_verify(arguments, pipe), {.plugin_folders = arguments.plugin_folders},
+      verify_contract(entries_to_verify(arguments, registry), {.plugin_folders = arguments.plugin_folders},
                       pair_to_verify_on(arguments.pair));
   Table table;
   Json records = Json::array();
@@ -93,13 +99,14 @@ ExitStatus verify(const PipesArguments& arguments, const PipeDeclaration& pipe, 
   }
   terminal.print(arguments.json ? to_text({{"passed", breaches == 0}, {"checks", records}}, 2) + '\n'
                                 : align(table, "lll"));
-  terminal.note(fmt::format("{} passed {} of {} checks", pipe.key, outcomes.size() - breaches, outcomes.size()));
+  terminal.note(fmt::format("{} passed {} of {} checks", arguments.key, outcomes.size() - breaches, outcomes.size()));
   return breaches == 0 ? ExitStatus::done : ExitStatus::answer_is_no;
 }
 
 ExitStatus execute(const PipesArguments& arguments, Terminal& terminal) {
+  require_python_for_key(arguments.key);
   const Registry registry(arguments.plugin_folders);
-  if (arguments.verify) return verify(arguments, registry.pipe(arguments.key).declaration, terminal);
+  if (arguments.verify) return verify(arguments, registry, terminal);
   if (arguments.key.empty()) {
     const std::string text =
         arguments.markdown ? reference_page(declarations_of(registry.pipes()), declarations_of(registry.preparers()))
@@ -108,8 +115,8 @@ ExitStatus execute(const PipesArguments& arguments, Terminal& terminal) {
     for (const std::string& problem : registry.problems()) terminal.error(problem);
     return registry.problems().empty() ? ExitStatus::done : ExitStatus::could_not_run;
   }
-  for (const RegisteredPreparer& preparer : registry.preparers()) {
-    if (preparer.declaration.key != arguments.key) continue;
+  if (registry.has_preparer(arguments.key)) {
+    const RegisteredPreparer& preparer = registry.preparer(arguments.key);
     const std::string text =
         arguments.markdown ? reference_page({}, {&preparer.declaration, 1}) : describe(preparer.declaration);
     terminal.print(arguments.json ? to_text(pipe_json(preparer), 2) + '\n' : text);
@@ -132,7 +139,9 @@ ExitStatus execute(const PipesArguments& arguments, Terminal& terminal) {
 Command add_pipes(CLI::App& app) {
   const auto arguments = std::make_shared<PipesArguments>();
   CLI::App* command = app.add_subcommand("pipes", "List the pipes and preparers, or one's metrics and options");
-  CLI::Option* key = command->add_option("KEY", arguments->key, "The pipe to describe")->type_name("");
+  CLI::Option* key =
+      command->add_option("KEY", arguments->key, "The pipe to describe, which may be MODULE:NAME in Python")
+          ->type_name("");
   CLI::Option* json = command->add_flag("--json", arguments->json, "Print JSON");
   CLI::Option* verify =
       command->add_flag("--verify", arguments->verify, "Hold the pipe to the contract; at a breach, exit with 1")

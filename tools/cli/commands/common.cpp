@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "support/text.hpp"
+#include "to_python.hpp"
 
 namespace editgauge::cli {
 
@@ -53,6 +54,7 @@ void add_pipeline_options(CLI::App& command, PipelineArguments& arguments) {
       ->check(CLI::Range(1, 1024).description(""));
   add_plugin_option(command, arguments.settings.plugin_folders);
   command.add_flag("--quiet", arguments.quiet, "Show no progress and no notes; warnings stay");
+  command.callback([&arguments] { require_python_for_config(arguments.config, arguments.overrides); });
 }
 
 }  // namespace editgauge::cli

@@ -15,6 +15,7 @@ struct NewPluginArguments {
   std::string folder;
   bool backend = false;
   bool preparer = false;
+  bool python = false;
 };
 
 /// As a shell takes it for one word.
@@ -23,12 +24,28 @@ std::string shell_word(const std::string& word) {
   return fmt::format("'{}'", fmt::join(split(word, '\''), R"('\'')"));
 }
 
+std::string demo_pairs() { return shell_word(installation_folder() / "share/editgauge/configs/demo/pairs.jsonl"); }
+
+ExitStatus write_in_python(const NewPluginArguments& arguments, const std::string& folder, Terminal& terminal) {
+  const PluginKind kind = arguments.preparer ? PluginKind::python_preparer : PluginKind::python_pipe;
+  const std::string module = module_for(kind, arguments.name);
+  write_plugin_project(kind, module, folder);
+  terminal.note(fmt::format(R"(Wrote {0}.py to {1}. To check it, and score the demo's pairs with it:
+  cd {1}
+  editgauge pipes {0}:{2}
+  editgauge run config.yaml --out run --pairs {3})",
+                            module, shell_word(folder), arguments.preparer ? "bright_part" : "Sharpness --verify",
+                            demo_pairs()));
+  return ExitStatus::done;
+}
+
 ExitStatus execute(const NewPluginArguments& arguments, Terminal& terminal) {
+  const std::string folder = arguments.folder.empty() ? arguments.name : arguments.folder;
+  if (arguments.python) return write_in_python(arguments, folder, terminal);
   const PluginKind kind = arguments.backend    ? PluginKind::backend
                           : arguments.preparer ? PluginKind::preparer
                                                : PluginKind::pipe;
   const std::string key = key_for(kind, arguments.name, Registry(std::vector{testing::fake_segmenter_folder()}));
-  const std::string folder = arguments.folder.empty() ? arguments.name : arguments.folder;
   write_plugin_project(kind, key, folder);
   terminal.note(fmt::format(R"(Wrote {0} to {1}. To build it, test it, and score the demo's pairs with it:
   cd {1}
@@ -40,7 +57,7 @@ ExitStatus execute(const NewPluginArguments& arguments, Terminal& terminal) {
                             arguments.backend    ? "sam-pipe --config config.yaml --verify"
                             : arguments.preparer ? key
                                                  : key + " --verify",
-                            shell_word((installation_folder() / "share/editgauge/configs/demo/pairs.jsonl").string())));
+                            demo_pairs()));
   return ExitStatus::done;
 }
 
@@ -56,6 +73,7 @@ Command add_new_plugin(CLI::App& app) {
   CLI::Option* backend =
       command->add_flag("--backend", arguments->backend, "Write the segmentation back end NAME instead");
   command->add_flag("--preparer", arguments->preparer, "Write the preparer NAME instead")->excludes(backend);
+  command->add_flag("--python", arguments->python, "Write it in Python, and not in C++")->excludes(backend);
   command->footer("Example:\n  editgauge new-plugin colour-shift");
   return {command, [arguments](Terminal& terminal) { return execute(*arguments, terminal); }};
 }

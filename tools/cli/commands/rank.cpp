@@ -3,6 +3,7 @@
 #include "runner/run.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
+#include "to_python.hpp"
 #include "worker.hpp"
 
 namespace editgauge::cli {
@@ -63,6 +64,7 @@ ExitStatus rank_runs(const RankArguments& arguments, Terminal& terminal) {
 ExitStatus rank_by_judge(RankArguments arguments, Terminal& terminal) {
   if (arguments.inputs.size() > 1 || is_present(arguments.inputs.front() / "summary.json"))
     throw Error("give one config, or give --metric to rank runs; see `editgauge rank --help`");
+  require_python_for_config(arguments.inputs.front(), arguments.overrides);
   const Config config = config_for_matches(load_config(arguments.inputs.front(), arguments.overrides),
                                            Registry(arguments.settings.plugin_folders), terminal);
   arguments.dataset.readers = readers_in(arguments.settings.plugin_folders);
