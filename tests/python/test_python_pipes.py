@@ -80,18 +80,85 @@ def test_a_change_of_its_source_or_of_a_helper_scores_again():
     assert (scores(), cached()) == ([15, 15, 15], 3)
 
 
-def test_a_file_that_changed_after_its_import_leaves_nothing_in_the_cache():
-    module("@editgauge.metric()\ndef it(pair):\n    return 1")
+def test_a_value_that_was_changed_in_memory_stays_out_of_the_cache_and_is_not_hidden_by_it():
+    module("K = 1\n@editgauge.metric(reads=())\ndef it(pair):\n    return K")
     config("mine:it")
-    outcome = python("""
-import pathlib, editgauge
-sys.path.insert(0, "project"); sys.dont_write_bytecode = True
-import mine
-file = pathlib.Path(mine.__file__); file.write_text(file.read_text().replace("1", "2"))
-print(editgauge.Pipeline("project/config.yaml").score("ref.png", "10.png", [[0, 0, 25, 20]], instruction="10")["it"])
-""")
-    assert outcome.stdout == "1.0\n", outcome.stderr
-    assert scores() == [2, 2, 2]
+    code = """
+sys.path.insert(0, "project")
+import editgauge, mine
+mine.K = 5
+print(editgauge.Pipeline("project/config.yaml").score("ref.png", "10.png", [[0, 0, 25, 20]])["it"])
+"""
+    assert (python(code).stdout, scores(), python(code).stdout) == ("5.0\n", [1, 1, 1], "5.0\n")
+
+
+def test_code_that_the_cache_cannot_follow_is_not_cached():
+    Path("vendored").mkdir()
+    module("""
+        import sys
+        @editgauge.metric()
+        def it(pair):
+            sys.path.insert(0, "vendored")
+            from net import K
+            return K
+    """)
+    config("mine:it")
+    for value in (2, 30):
+        module(f"K = {value}", "net", "vendored")
+        assert scores() == [value] * 3
+    assert "net.py: the cache cannot follow it" in attempt(*RUN).stderr
+
+
+def test_a_package_that_is_installed_again_at_its_version_scores_again(monkeypatch):
+    Path("site-packages/pack-1.dist-info").mkdir(parents=True)
+    Path("site-packages/pack-1.dist-info/METADATA").write_text("Name: pack\nVersion: 1\n")
+    monkeypatch.setenv("PYTHONPATH", str(Path("site-packages").absolute()))
+    module("import pack\n@editgauge.metric()\ndef it(pair):\n    return pack.K")
+    config("mine:it")
+    for value, from_cache in ((2, 0), (30, 0), (30, 3)):
+        module(f"K = {value}", "pack", "site-packages")
+        Path("site-packages/pack-1.dist-info/RECORD").write_text(f"pack.py,sha256={value},9\n")
+        assert (scores(), cached()) == ([value] * 3, from_cache)
+
+
+def test_compare_refuses_other_code_but_not_another_comment():
+    config("mine:gain")
+    for name, code in (("old", GAIN), ("comment", GAIN + "    # More."), ("new", GAIN.replace("float", "int"))):
+        module(code)
+        program(*RUN[:3], "--out", name)
+    assert attempt("compare", "old", "comment").returncode != 2
+    assert "--allow-change python.source" in attempt("compare", "old", "new").stderr
+
+
+def test_a_pipe_may_change_the_directory_and_leaves_no_process_behind():
+    module("""
+        import os, subprocess
+        os.chdir("project")
+        @editgauge.metric()
+        def it(pair):
+            ended = subprocess.Popen(["sleep", "600"]); ended.terminate(); ended.wait()
+            return subprocess.Popen(["sleep", "600"]).pid
+    """)
+    config("mine:it", timeout=20)
+    assert [Path(f"/proc/{child:.0f}").exists() for child in scores()] == [False] * 3
+
+
+def test_parameters_of_other_types_keep_their_defaults_or_take_what_yaml_has():
+    module("""
+        from dataclasses import dataclass, field
+        @dataclass
+        class Any:
+            tags: list[str] = field(default_factory=list)
+            sizes: list[int] = (1, 2)
+            @editgauge.metric()
+            def it(self, pair, device=None):
+                return len(self.tags) + sum(self.sizes) + (device or 0)
+    """)
+    config("mine:Any")
+    assert scores() == [3] * 3
+    config("mine:Any", init_config={"sizes": [5]}, runtime_params={"device": 10})
+    assert scores() == [15] * 3
+    assert "sizes" in attempt(*RUN, "--set=metric_configs.it.init_config.size=1").stderr
 
 
 @pytest.mark.parametrize(
@@ -167,7 +234,7 @@ def test_other_options_arrive_typed_and_count_by_content_and_secrets_are_not_sto
                 return editgauge.Score(len(open(self.options["file"]).read()), facts={"typed": self.options["typed"]})
     """)
     monkeypatch.setenv("PASS", "from-the-environment")
-    typed = {"list": [1, 2.5, True, "x", None]}
+    typed = {"list": [1, 2.5, True, "007", None]}
     options = {"file": "w.txt", "typed": typed, "api_key": "written-in-the-config", "deep": {"pass": "${env:PASS}"}}
     config("mine:Any", init_config=options)
     for text in ("a", "ab"):
@@ -293,7 +360,7 @@ def test_an_entry_point_is_found_and_listed():
         ("mine:gian", GAIN, "has no 'gian'. It has gain"),
         ("mine:gain", "def gain(pair): pass", "@editgauge.metric"),
         ("mine:gain", "@editgauge.metric\ndef gain(pair): pass", "say which way is better"),
-        ("mine:gain", "@editgauge.metric()\ndef gain(pair, size): pass", "'size' must be annotated"),
+        ("mine:gain", "@editgauge.metric()\ndef gain(pair, size): pass", "'size' counts as an option"),
         ("mine:gain", "import not_there", "it imports not_there"),
         ("mine:gain", "def gain(:", "SyntaxError"),
         ("mine:gain", "class gain:\n def __init__(s): 1/0\n @editgauge.metric()\n def it(s, p): 1", "(mine.py:3)"),

@@ -84,4 +84,5 @@ def test_weights_and_biases_takes_what_is_logged():
 
     with wandb.init() as run:
         editgauge.log({"l1": 0.25}, run, 7)
+        run.log({}, commit=True)
         assert run.summary["editgauge/l1"] == 0.25

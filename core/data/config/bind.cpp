@@ -44,16 +44,26 @@ Json read_list(const Setting& setting, Read read_item) {
   return list;
 }
 
-/// With every scalar as text, or with `as_references`, as its reference to the environment.
-Json read_unchecked(const Setting& setting, bool as_references) {
+Json as_text(const Setting& scalar) { return scalar.text(); }
+
+Json as_typed(const Setting& scalar) {
+  const std::string& text = scalar.text();
+  if (scalar.is_quoted()) return text;
+  if (const auto whole = parse_number<std::int64_t>(text)) return *whole;
+  if (const auto number = parse_number<double>(text); number && std::isfinite(*number)) return *number;
+  const std::string word = lower_case(text);
+  return word == "true" || word == "false" ? Json(word == "true") : Json(text);
+}
+
+/// With `as_references`, a value from the environment is its reference.
+Json read_unchecked(const Setting& setting, bool as_references, Json (*read_scalar)(const Setting&) = as_text) {
   if (setting.empty()) return {};
   if (as_references && !setting.origin().reference.empty()) return setting.origin().reference;
-  if (setting.is_list())
-    return read_list(setting, [&](const Setting& item) { return read_unchecked(item, as_references); });
-  if (!setting.is_mapping()) return setting.text();
+  const auto read = [&](const Setting& item) { return read_unchecked(item, as_references, read_scalar); };
+  if (setting.is_list()) return read_list(setting, read);
+  if (!setting.is_mapping()) return read_scalar(setting);
   Json mapping = Json::object();
-  for (const Member& member : setting.members())
-    mapping[member.key] = read_unchecked(setting[member.key], as_references);
+  for (const Member& member : setting.members()) mapping[member.key] = read(setting[member.key]);
   return mapping;
 }
 
@@ -113,7 +123,7 @@ void add_other_options(std::span<const Option> declared, std::span<const Setting
   for (const Setting& layer : layers | std::views::reverse) {
     for (const Member& member : layer.members()) {
       if (std::ranges::count(declared, member.key, &Option::name) > 0) continue;
-      Json& value = values[member.key] = read_unchecked(layer[member.key], as_references);
+      Json& value = values[member.key] = read_unchecked(layer[member.key], as_references, as_typed);
       if (!value.is_string() || !is_named_as_a_secret(member.key)) continue;
       keep_secret(std::string(trim(layer[member.key].text())), hidden_secret);
       if (as_references) value = hidden_secret;
@@ -135,12 +145,16 @@ bool read_boolean(const Setting& setting) {
 }
 
 Options bind_options(std::span<const Option> declared, std::span<const Setting> layers) {
-  Json values = Json::object();
-  if (takes_other_options(declared)) {
-    add_other_options(declared, layers, false, values);
-  } else {
-    for (const Setting& layer : layers) layer.allow_only(names_of(declared));
+  const auto others = std::ranges::find(declared, other_options, &Option::name);
+  if (others == declared.end() || !others->choices.empty()) {
+    std::vector<std::string> names = names_of(declared);
+    std::erase(names, other_options);
+    if (others != declared.end()) std::ranges::copy(others->choices, std::back_inserter(names));
+    for (const Setting& layer : layers) layer.allow_only(names);
   }
+
+  Json values = Json::object();
+  add_other_options(declared, layers, false, values);
   for (const Option& option : declared) values[option.name] = bind_option(option, layers);
   return Options(std::move(values));
 }

@@ -8,8 +8,8 @@
 
 namespace editgauge {
 
-/// An option of this name lets a config set any that are not declared, as Python's `**options` does. Their scalars
-/// arrive as text.
+/// An option of this name lets a config set others than those declared, as Python's `**options` does: its `choices`, or
+/// any if it has none. Their values have the types that YAML gives them.
 inline constexpr std::string_view other_options = "**";
 
 bool takes_other_options(std::span<const Option> declared);

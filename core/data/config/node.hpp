@@ -37,6 +37,7 @@ struct Node {
   std::vector<Member> members;
   bool substitutes = false;  ///< the text holds `${…}` that is still to be replaced
   bool anchored = false;
+  bool is_quoted = false;
   // With every alias inside it written out.
   std::uint64_t depth = 0;
   std::uint64_t values = 1;

@@ -23,6 +23,7 @@ class Setting {
   [[nodiscard]] bool empty() const { return node_->kind == Node::Kind::empty; }
   [[nodiscard]] bool is_mapping() const { return node_->kind == Node::Kind::mapping; }
   [[nodiscard]] bool is_list() const { return node_->kind == Node::Kind::list; }
+  [[nodiscard]] bool is_quoted() const { return node_->is_quoted; }
   [[nodiscard]] const Origin& origin() const { return node_->origin; }
 
   // An empty value passes for an empty mapping. Any other wrong kind throws.

@@ -42,7 +42,8 @@ class TreeBuilder final : public YAML::EventHandler {
     finish({.kind = Node::Kind::scalar,
             .origin = at(mark),
             .text = value,
-            .substitutes = dialect_.substitutes && value.find("${") != std::string::npos},
+            .substitutes = dialect_.substitutes && value.find("${") != std::string::npos,
+            .is_quoted = tag == "!"},
            anchor);
   }
 

@@ -49,7 +49,7 @@ void add_served_models(const std::string& evidence, std::map<std::string, std::s
 }  // namespace
 
 RunFolder::RunFolder(const fs::path& folder, const fs::path& input, std::size_t pairs)
-    : folder_(folder), lock_(created(folder)), spool_(folder), pairs_(pairs) {
+    : folder_(fs::absolute(folder)), lock_(created(folder)), spool_(folder), pairs_(pairs) {
   // The worker of a run that was killed a moment ago may still be on its way out.
   for (int tries = 0; !lock_.try_lock(); ++tries) {
     if (tries == 40)

@@ -23,6 +23,9 @@ class PythonHost {
   /// The `module:name` of each entry point. Nothing is imported.
   [[nodiscard]] virtual std::map<std::string, std::string> entry_points() const = 0;
 
+  /// False once Python code has run that no digest covers.
+  [[nodiscard]] virtual bool may_cache() const = 0;
+
   /// A wheel has a folder of back ends for each release of PyTorch. This is the one for the installed release.
   [[nodiscard]] virtual std::optional<std::filesystem::path> backend_folder() const = 0;
 

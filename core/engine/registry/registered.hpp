@@ -2,6 +2,7 @@
 
 #include <editgauge/plugin.hpp>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,13 +12,18 @@ namespace editgauge {
 /// A metric of this name stands for any that an entry asks for.
 inline constexpr std::string_view any_metric = "*";
 
+struct PythonSource {
+  std::string digest;   ///< of all its code, for the cache
+  std::string version;  ///< of the user's own code, for `compare`. Empty if there is none
+  bool is_thread_safe = false;
+};
+
 template <class Declaration>
 struct Registered {
   Declaration declaration;
   ComponentFactory make;
   std::filesystem::path library;
-  std::string source_digest{};  ///< of the code that the library runs for it, if that is not in the library
-  bool is_thread_safe = true;
+  std::optional<PythonSource> python{};
 };
 
 using RegisteredPipe = Registered<PipeDeclaration>;

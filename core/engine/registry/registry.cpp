@@ -179,8 +179,10 @@ const Item& Registry::find(const std::vector<Item>& all, std::string_view kind, 
     if (const auto clash = clash_of(item, all)) throw Error("{}", *clash);
     return item;
   }
-  throw Error("{}", with_problems(fmt::format("unknown {} '{}'. {} Other plugins are found through --plugin-dir.", kind,
-                                              key, keys.empty() ? "None is installed." : suggest(key, keys))));
+  throw Error(
+      "{}", with_problems(fmt::format(
+                "unknown {} '{}'. {} Other plugins are found through --plugin-dir, or in Python as MODULE:NAME.", kind,
+                key, keys.empty() ? "None is installed." : suggest(key, keys))));
 }
 
 const PythonPlugin& Registry::in_python(const std::string& key, const fs::path& folder) const {

@@ -77,19 +77,20 @@ void conceal_references(Json& options, const Json& stored, const Json& bound) {
 // The code is hashed now, while its files are still the ones that were loaded: a download may follow, and a rebuild
 // meanwhile.
 Instance::Instance(const std::string& key, const std::vector<Option>& declared, const ComponentFactory& make,
-                   const fs::path& library, bool is_thread_safe, Options options, ModelPool& pool, Cache& cache,
-                   ChatClients& chats)
+                   const fs::path& library, std::optional<PythonSource> python, Options options, ModelPool& pool,
+                   Cache& cache, ChatClients& chats)
     : make_(&make),
-      is_thread_safe_(is_thread_safe),
+      python_(std::move(python)),
       options_(std::move(options)),
       pool_(pool),
       cache_(cache),
       chats_(chats),
-      code_key_(key + " " + code_digest(library)) {
+      code_key_(key + " " + code_digest(library) + (python_ ? python_->digest : "")) {
   // Not in the list above: while the plugin makes it, it calls back and must find `component_` empty.
   std::unique_ptr<Component> made = make(options_, *this);
   component_ = std::move(made);
   options_by_content_ = by_content("init_config", declared, options_, !models_.empty());
+  if (python_ && !python_->version.empty()) options_by_content_["python.source"] = python_->version;
 }
 
 Json Instance::model_identities() const {

@@ -20,8 +20,8 @@ class Instance final : private Context {
   template <class Declaration>
   Instance(const Registered<Declaration>& registered, Options options, ModelPool& pool, Cache& cache,
            ChatClients& chats)
-      : Instance(registered.declaration.key + registered.source_digest, registered.declaration.options, registered.make,
-                 registered.library, registered.is_thread_safe, std::move(options), pool, cache, chats) {}
+      : Instance(registered.declaration.key, registered.declaration.options, registered.make, registered.library,
+                 registered.python, std::move(options), pool, cache, chats) {}
 
   [[nodiscard]] bool is(const ComponentFactory& make, const Options& options) const {
     return &make == make_ && options.json() == options_.json();
@@ -42,8 +42,11 @@ class Instance final : private Context {
 
   /// To hold during a call. It locks nothing unless the plugin takes one call at a time.
   [[nodiscard]] std::unique_lock<std::mutex> turn() {
-    return is_thread_safe_ ? std::unique_lock<std::mutex>() : std::unique_lock(calling_);
+    return python_ && !python_->is_thread_safe ? std::unique_lock(calling_) : std::unique_lock<std::mutex>();
   }
+
+  /// Whether content_key() covers all the code that has run so far.
+  [[nodiscard]] bool may_be_cached() const { return !python_ || python_host()->may_cache(); }
 
   /// Has the plugin check them too. Does nothing once that has passed.
   void load_models();
@@ -53,15 +56,15 @@ class Instance final : private Context {
 
  private:
   Instance(const std::string& key, const std::vector<Option>& declared, const ComponentFactory& make,
-           const std::filesystem::path& library, bool is_thread_safe, Options options, ModelPool& pool, Cache& cache,
-           ChatClients& chats);
+           const std::filesystem::path& library, std::optional<PythonSource> python, Options options, ModelPool& pool,
+           Cache& cache, ChatClients& chats);
 
   std::shared_ptr<const Chat> chat(const Options& options) override;
   Json memo(const std::string& key, const std::function<Json()>& compute) override;
   std::shared_ptr<ModelSlot> request_model(std::string_view interface, const Options& options) override;
 
   const ComponentFactory* make_;
-  bool is_thread_safe_;
+  std::optional<PythonSource> python_;
   Options options_;
   ModelPool& pool_;
   Cache& cache_;

@@ -130,7 +130,9 @@ void PairScorer::ask_pipes(LoadedPair& loaded) {
   const std::vector<std::optional<Null>> unprepared = prepare(sample, result);
 
   Cache& cache = pipeline_.cache();
-  if (loaded.key && sample.mask.failure.empty() && std::ranges::none_of(result.facts.prepared, is_a_failure))
+  const auto may_be_cached = [](const auto& user) { return user.instance->may_be_cached(); };
+  if (loaded.key && sample.mask.failure.empty() && std::ranges::none_of(result.facts.prepared, is_a_failure) &&
+      std::ranges::all_of(pipeline_.preparers(), may_be_cached))
     cache.put(facts_key(text), to_json(result.facts), *loaded.key);
   for (std::size_t i = 0; i < settings_.entries.size(); ++i) {
     const std::string key = loaded.key ? score_key(i, text, result.facts.prepared) : "";
@@ -140,7 +142,8 @@ void PairScorer::ask_pipes(LoadedPair& loaded) {
     }
     const Score& score = result.scores.emplace_back(
         unprepared[i] ? Score(*unprepared[i]) : compute(sample, {result.pair->index, static_cast<int>(i)}));
-    if (loaded.key && is_lasting(score, sample)) cache.put(key, to_json(score), *loaded.key);
+    if (loaded.key && is_lasting(score, sample) && may_be_cached(settings_.entries[i]))
+      cache.put(key, to_json(score), *loaded.key);
   }
 }
 
@@ -191,7 +194,7 @@ Json PairScorer::findings_of(const PreparationStep& preparer, const Sample& samp
   const auto permit = permit_for(*preparer.instance);
   const Watch::Guard guard(watch, step, preparer.timeout, allowance_);
   Json findings = to_json(redacted(preparer.prepare(request)), preparer.declaration());
-  if (!is_a_failure(findings)) cache.put(key, findings);
+  if (cache.enabled() && !is_a_failure(findings) && preparer.instance->may_be_cached()) cache.put(key, findings);
   return findings;
 }
 

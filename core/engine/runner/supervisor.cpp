@@ -9,7 +9,11 @@
 #include <cstdio>
 #include <cstring>
 #include <editgauge/error.hpp>
+#include <fstream>
+#include <iterator>
 #include <optional>
+#include <set>
+#include <utility>
 
 #include "process/worker.hpp"
 
@@ -21,8 +25,7 @@ using namespace std::chrono_literals;
 constexpr int unfinished = -1;
 constexpr std::string_view how_to_find_it = "leave out entries with --set metric_configs.NAME= to find which";
 
-/// Holds back the signals that the supervisor waits for. The worker inherits that, so a signal to the whole process
-/// group is not taken for a crash.
+/// Holds back the signals that the supervisor waits for.
 class HeldSignals {
  public:
   HeldSignals() {
@@ -46,6 +49,48 @@ class HeldSignals {
   sigset_t before_{};
 };
 
+/// So that a signal to the whole process group is not taken for a crash. What a plugin starts still obeys them.
+void leave_signals_to_supervisor() {
+  static const pid_t worker = ::getpid();
+  sigset_t signals{};
+  ::sigemptyset(&signals);
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, [](int caught) {
+      if (::getpid() == worker) return;
+      std::signal(caught, SIG_DFL);
+      std::raise(caught);
+    });
+    ::sigaddset(&signals, signal);
+  }
+  ::sigaddset(&signals, SIGCHLD);
+  ::sigprocmask(SIG_UNBLOCK, &signals, nullptr);
+}
+
+std::set<pid_t> own_children() {
+  std::ifstream list(fmt::format("/proc/self/task/{}/children", ::getpid()));
+  return {std::istream_iterator<pid_t>(list), {}};
+}
+
+/// Adopts the processes that a worker leaves running, and ends them.
+class Strays {
+ public:
+  Strays() { ::prctl(PR_SET_CHILD_SUBREAPER, 1); }
+  Strays(const Strays&) = delete;
+  Strays& operator=(const Strays&) = delete;
+
+  ~Strays() {
+    for (bool found = true; std::exchange(found, false);) {
+      for (const pid_t child : own_children()) {
+        if (!earlier_.contains(child) && ::kill(child, SIGKILL) == 0) found = ::waitpid(child, nullptr, 0) > 0;
+      }
+    }
+    ::prctl(PR_SET_CHILD_SUBREAPER, 0);
+  }
+
+ private:
+  std::set<pid_t> earlier_ = own_children();
+};
+
 /// What a worker leaves behind.
 struct Legacy {
   std::atomic<int> returned;
@@ -62,6 +107,7 @@ class Worker {
     if (id_ < 0) throw Error("cannot start a worker process: {}", std::generic_category().message(errno));
     if (id_ > 0) return;
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    leave_signals_to_supervisor();
     become_worker(legacy.last_words);
     if (::getppid() == supervisor) legacy.returned = work();
     std::fflush(nullptr);
@@ -125,6 +171,7 @@ Ending supervise(Watch& watch, const std::function<int()>& work, Reporter& repor
   // A timeout can strike just as its step ends, and a stray thread can crash between two steps.
   for (int blameless_deaths = 0;;) {
     const Death death = [&] {
+      const Strays strays;
       Worker worker(work, legacy);
       return await(worker, watch, signals);
     }();

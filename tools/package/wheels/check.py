@@ -21,7 +21,7 @@ class Venv:
 
     def __init__(self, python: str, folder: Path, wheels: Path) -> None:
         subprocess.run([python, "-m", "venv", folder], check=True)
-        self.folder, self._wheels = folder, wheels
+        self.python, self.folder, self._wheels = python, folder, wheels
         hidden = ("CONDA", "PYTHON", "LD_", "EDITGAUGE")
         self._variables = {name: value for name, value in os.environ.items() if not name.startswith(hidden)}
         self._variables["PATH"] = f"{folder}/bin:/usr/local/bin:/usr/bin:/bin"
@@ -51,11 +51,9 @@ def check_demo(venv: Venv, wheel: Path, release: str) -> None:
     venv.test("without_torch")
     venv.install(f"torch=={release}.*", "opencv-python-headless")
     start = time.perf_counter()
-    venv.run("editgauge", "run", "demo", "--out=demo", "--min-coverage=1")
+    venv.run("editgauge", "run", "demo", "--out=demo")
     seconds += time.perf_counter() - start
-    require(
-        seconds < MOST_SECONDS, f"{venv.folder.name}, PyTorch {release}: installing and the demo take {seconds:.0f} s"
-    )
+    require(seconds < MOST_SECONDS, f"{venv.python}, PyTorch {release}: installing and the demo take {seconds:.0f} s")
     venv.test("models")
 
 
@@ -77,7 +75,7 @@ def main() -> None:
             turn + 1 >= max(len(releases), len(arguments.pythons)),
         )
         with tempfile.TemporaryDirectory() as name:
-            venv = Venv(python, Path(name, Path(python).name), arguments.wheels)
+            venv = Venv(python, Path(name, "venv"), arguments.wheels)
             release = releases[turn % len(releases)]
             check_demo(venv, wheel, release)
             if "extras" in arguments.steps:

@@ -79,7 +79,8 @@ def help_of(owner: Any) -> str:
     return (owner.__doc__ or "").strip().partition("\n")[0]
 
 
-def _option_of(parameter: inspect.Parameter, hint: Any) -> dict[str, Any]:
+def _option_of(parameter: inspect.Parameter, hint: Any) -> dict[str, Any] | None:
+    """None if its type is none of ours."""
     more, choices = Option(), ()
     is_required = parameter.default is parameter.empty
     while origin := typing.get_origin(hint):
@@ -94,33 +95,48 @@ def _option_of(parameter: inspect.Parameter, hint: Any) -> dict[str, Any]:
             break
     kind = TYPES.get(hint or (Path if isinstance(parameter.default, Path) else type(parameter.default)))
     if kind is None:
-        raise Error(
-            f"the parameter '{parameter.name}' must be annotated as bool, int, float, str, Path, list[float], "
-            "list[str], or a Literal of strings"
-        )
-    default = None if is_required else parameter.default
+        return None
+    default = parameter.default if isinstance(parameter.default, int | float | str | Path | list | tuple) else None
     return {
         "name": parameter.name,
         "type": "secret" if more.secret else kind,
         "help": more.help,
-        "default": Path(default).absolute() if kind == "path" and default else default,
+        "default": Path(parameter.default).absolute() if kind == "path" and default else default,
         "required": is_required,
         "range": more.range,
         "choices": choices,
     }
 
 
+def _hint_of(parameter: inspect.Parameter, function: Any) -> Any:
+    if not isinstance(parameter.annotation, str):
+        return None if parameter.annotation is parameter.empty else parameter.annotation
+    holder = types.SimpleNamespace(__annotations__={"hint": parameter.annotation})
+    try:
+        return typing.get_type_hints(holder, inspect.unwrap(function).__globals__, include_extras=True)["hint"]
+    except NameError:  # It is imported only for the type checker.
+        return object
+
+
 def options_of(function: Any, skipped: int) -> list[dict[str, Any]]:
-    """One for each parameter after the first few."""
-    options = []
+    """One for each parameter after the first few. Those of other types, and `**options`, make up one last option."""
+    options, others, takes_any = [], [], False
     for parameter in list(inspect.signature(function).parameters.values())[skipped:]:
-        if parameter.kind is parameter.VAR_KEYWORD:
-            other = inspect.Parameter("other", parameter.KEYWORD_ONLY, default=None)
-            options.append(_option_of(other, str) | {"name": OTHER_OPTIONS, "help": "any other option"})
-        elif parameter.kind is not parameter.VAR_POSITIONAL:
-            hint = None if parameter.annotation is parameter.empty else parameter.annotation
-            if isinstance(hint, str):
-                holder = types.SimpleNamespace(__annotations__={"hint": hint})
-                hint = typing.get_type_hints(holder, inspect.unwrap(function).__globals__, include_extras=True)["hint"]
-            options.append(_option_of(parameter, hint))
+        takes_any = parameter.kind is parameter.VAR_KEYWORD
+        if takes_any or parameter.kind is parameter.VAR_POSITIONAL:
+            continue
+        if option := _option_of(parameter, _hint_of(parameter, function)):
+            options.append(option)
+        elif parameter.default is not parameter.empty:
+            others.append(parameter.name)
+        else:
+            raise Error(
+                f"'{parameter.name}' counts as an option, since a metric's images come in one parameter, `pair`. Give "
+                "it a default, or annotate it as bool, int, float, str, Path, list[float], list[str] or a Literal"
+            )
+    if others or takes_any:
+        rest = _option_of(inspect.Parameter("rest", inspect.Parameter.KEYWORD_ONLY, default=None), str) or {}
+        options.append(
+            rest | {"name": OTHER_OPTIONS, "help": "further options", "choices": () if takes_any else others}
+        )
     return options

@@ -1,5 +1,6 @@
 """What the library asks of Python. The other side is native/host.cpp. Every command imports this, so it is light."""
 
+import sys
 import time
 import traceback
 from pathlib import Path
@@ -11,9 +12,12 @@ from ._torch import backend_folder, prepare_libtorch
 if TYPE_CHECKING:
     from ._plugin import Plugin
 
-__all__ = ["STARTED", "backend_folder", "describe", "entry_points", "find", "prepare_libtorch"]
+__all__ = ["STARTED", "backend_folder", "describe", "entry_points", "find", "may_cache", "prepare_libtorch"]
 
 STARTED = time.time()
+
+#: Only the program's own process does. In a user's, code and its values can differ from what the files say.
+trusts_files = False
 
 if _torch.WHEEL_BACKENDS:
     import certifi
@@ -35,6 +39,17 @@ def find(key: str, folders: list[Path]) -> "Plugin | None":
 
     _torch.may_be_imported = True
     return Plugin(name, folders)
+
+
+def may_cache() -> bool:
+    global trusts_files
+    from ._sources import uncovered_file
+
+    if trusts_files and (file := uncovered_file()):
+        trusts_files = False
+        cure = "import it by an import statement, with sys.path set before the pipe is made"
+        print(f"warning: {file}: the cache cannot follow it, so keeps no score from Python; {cure}", file=sys.stderr)
+    return trusts_files
 
 
 def describe(fault: BaseException) -> str:

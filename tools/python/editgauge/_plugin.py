@@ -3,39 +3,27 @@
 import functools
 import inspect
 import json
-import re
+import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from . import _native
-from ._declaration import ANY_METRIC, OTHER_OPTIONS, help_of, marks_of, options_of
+from . import _host, _native
+from ._declaration import ANY_METRIC, help_of, marks_of, options_of
 from ._importing import import_from
 from ._pair import Pair, SamMixin, as_mask
 from ._score import preparation_record, score_record
-from ._sources import digest_of, loaded_files
+from ._sources import Sources
 from ._values import to_json
-
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
-
-
-def _typed(value: Any) -> Any:
-    """Of an option that is not declared, whose scalars arrive as text."""
-    if isinstance(value, dict):
-        return {name: _typed(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_typed(item) for item in value]
-    if value is not None and NUMBER.fullmatch(value):
-        return int(value) if value.lstrip("+-").isdigit() else float(value)
-    return {"true": True, "false": False}.get(str(value).lower(), value)
 
 
 def _arguments(declared: list[dict[str, Any]], values: dict[str, Any]) -> dict[str, Any]:
+    """Without those that are unset, so that Python's own defaults hold."""
     types = {option["name"]: option["type"] for option in declared}
     return {
-        name: _typed(value) if name not in types else Path(value) if value and types[name] == "path" else value
+        name: Path(value) if types.get(name) == "path" else value
         for name, value in values.items()
-        if name != OTHER_OPTIONS
+        if value is not None or name not in types
     }
 
 
@@ -43,6 +31,9 @@ def _attribute(module: Any, name: str) -> Any:
     try:
         return getattr(module, name)
     except AttributeError:
+        if "<locals>" in name or module.__name__ == "__main__":
+            cure = "define it at the top level of a module. For `run`, that must be a file that Python can import"
+            raise _native.Error(f"it cannot be found by its name; {cure}") from None
         owners = [
             known for known, value in vars(module).items() if _marked(value, "metric") or _marked(value, "preparer")
         ]
@@ -61,14 +52,14 @@ def _marked(target: Any, kind: str) -> dict[str, Any]:
 class Plugin:
     def __init__(self, name: str, folders: list[Path]) -> None:
         module_name, _, attribute = name.partition(":")
-        loaded = loaded_files()
         module = import_from(module_name, folders)
         target = self._target = _attribute(module, attribute)
-        self.digest = digest_of(module, loaded)
+        sources = Sources(module)
+        self.digest, self.version = sources.digest if _host.trusts_files else uuid.uuid4().hex, sources.version
 
         metrics, preparers = _marked(target, "metric"), _marked(target, "preparer")
         if bool(metrics) + len(preparers) != 1:
-            where = "its methods" if inspect.isclass(target) else "it"
+            where = "its plain methods" if inspect.isclass(target) else "it"
             raise _native.Error(f"put either @editgauge.metric(...) or one @editgauge.preparer(...) on {where}")
         self._is_a_class, self._is_a_preparer = inspect.isclass(target), bool(preparers)
         self._has_sam = self._is_a_class and issubclass(target, SamMixin)

@@ -1,10 +1,10 @@
-"""What keys the cached scores of Python code: its source, the user's files that it imports, and packages' versions."""
+"""What keys the cached scores of Python code: its source, the user's files that it imports, and installed packages."""
 
 import ast
 import functools
 import hashlib
 import sys
-import uuid
+import sysconfig
 from collections.abc import Iterator, Mapping
 from importlib import machinery, metadata, util
 from pathlib import Path
@@ -12,17 +12,34 @@ from types import ModuleType
 
 from ._host import STARTED
 
-#: For each file, the time up to which its changes are in the code that runs.
-_current_until: dict[Path, float] = {}
+OURS = Path(__file__).parent
+STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
+
+#: Of the user's files, those that some key covers.
+_covered: set[Path] = set()
+_inspected: set[str] = set()
 
 
-def loaded_files() -> set[str]:
-    return {vars(module).get("__file__") or "" for module in list(sys.modules.values()) if type(module) is ModuleType}
+def _sha256(content: object) -> str:
+    return hashlib.sha256(content if isinstance(content, bytes) else repr(content).encode()).hexdigest()
+
+
+def _is_installed(file: Path) -> bool:
+    return bool({"site-packages", "dist-packages"} & set(file.parts))
 
 
 @functools.cache
 def _distributions() -> Mapping[str, list[str]]:
     return metadata.packages_distributions()
+
+
+def _installed_files(top: str) -> Iterator[str]:
+    """By the hashes that their installer recorded, since a version can be installed again with other code."""
+    for name in sorted(_distributions()[top]):
+        package = metadata.distribution(name)
+        yield package.version
+        lines = sorted((package.read_text("RECORD") or "").splitlines())
+        yield from (line for line in lines if line.startswith((f"{top}/", f"{top}.")) and ".pyc," not in line)
 
 
 def _spec_of(name: str) -> machinery.ModuleSpec | None:
@@ -35,9 +52,9 @@ def _spec_of(name: str) -> machinery.ModuleSpec | None:
     return machinery.PathFinder.find_spec(last, places) if places else None
 
 
-def _imports_of(file: Path, package: str) -> Iterator[str]:
+def _imports_of(tree: ast.AST, package: str) -> Iterator[str]:
     """Also those inside functions. A name after `from` may or may not be a module's."""
-    for node in ast.walk(ast.parse(file.read_bytes())):
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.level <= package.count(".") + bool(package):
@@ -45,42 +62,53 @@ def _imports_of(file: Path, package: str) -> Iterator[str]:
             yield from (f"{base}.{alias.name}" for alias in node.names)
 
 
-def _file_digest(file: Path, loaded: set[str]) -> str:
-    """A file that changed after its import no longer says what runs, so it matches no other run."""
-    changed = file.stat().st_mtime
-    if changed > _current_until.setdefault(file, STARTED if str(file) in loaded else changed):
-        return uuid.uuid4().hex
-    return hashlib.sha256(file.read_bytes()).hexdigest()
+class Sources:
+    def __init__(self, module: ModuleType) -> None:
+        self._own = module.__name__.partition(".")[0]
+        self._code: dict[str, str] = {}
+        self._files = {f"editgauge/{file.name}": _sha256(file.read_bytes()) for file in OURS.glob("*.py")}
+        waiting, seen = [module.__name__], {""}
+        while waiting:
+            if (name := waiting.pop()) not in seen:
+                seen.add(name)
+                waiting += [name.rpartition(".")[0], *self._add(name, name == module.__name__)]
 
+        #: For the cache.
+        self.digest = _sha256(sorted(self._files.items()))
+        #: For `compare`: only the user's code, without its comments and layout. Empty if there is none.
+        self.version = _sha256(sorted(self._code.items())) if self._code else ""
 
-def digest_of(module: ModuleType, loaded: set[str]) -> str:
-    """`loaded` are the files from before its import. Code without a file, as in a notebook, matches no other run."""
-    file = Path(getattr(module, "__file__", None) or "")
-    if not file.is_file():
-        return uuid.uuid4().hex
-    own = module.__name__.partition(".")[0]
-    parts = {f"editgauge/{ours.name}": _file_digest(ours, set()) for ours in Path(__file__).parent.glob("*.py")}
-    waiting = [module.__package__ or ""]
-
-    def add(name: str, file: Path, package: str) -> None:
-        parts[name] = _file_digest(file, loaded)
-        waiting.extend(_imports_of(file, package) if file.suffix == ".py" else ())
-
-    add(module.__name__, file, module.__package__ or "")
-    seen = {module.__name__}
-    while waiting:
-        name = waiting.pop()
+    def _add(self, name: str, is_the_plugin: bool) -> list[str]:
+        """Gives the names that it imports."""
         top = name.partition(".")[0]
-        if not name or name in seen or top == __package__ or top in sys.stdlib_module_names:
-            continue
-        seen.add(name)
-        waiting.append(name.rpartition(".")[0])
+        if top in sys.stdlib_module_names or top in self._files or (top == __package__ and not is_the_plugin):
+            return []
         spec = _spec_of(name)
-        if spec is None or not spec.has_location:
+        if spec is None or not spec.has_location or not (file := Path(spec.origin or "")).is_file():
+            return []
+        if top != self._own and _is_installed(file) and top in _distributions():
+            self._files[top] = _sha256(list(_installed_files(top)))
+            return []
+        _covered.add(file)
+        content = file.read_bytes()
+        self._files[f"file {name}"] = _sha256(content)
+        if file.suffix != ".py":
+            return []
+        tree = ast.parse(content)
+        if top != __package__:
+            self._code[name] = ast.unparse(tree)
+        return list(_imports_of(tree, name if spec.submodule_search_locations else name.rpartition(".")[0]))
+
+
+def uncovered_file() -> Path | None:
+    """One of the user's that was imported by other means since the last call, as after a change of `sys.path`."""
+    for name in sys.modules.copy().keys() - _inspected:
+        _inspected.add(name)
+        file = Path(str(getattr(sys.modules.get(name), "__dict__", {}).get("__file__")))
+        if name == "__main__" or file in _covered or not file.is_absolute() or not file.is_file():
             continue
-        origin = Path(spec.origin or "")
-        if top != own and {"site-packages", "dist-packages"} & set(origin.parts) and top in _distributions():
-            parts[top] = " ".join(metadata.version(package) for package in _distributions()[top])
-        elif origin.is_file():
-            add(name, origin, name if spec.submodule_search_locations is not None else name.rpartition(".")[0])
-    return hashlib.sha256(repr(sorted(parts.items())).encode()).hexdigest()
+        is_a_librarys = _is_installed(file) or file.is_relative_to(STANDARD_LIBRARY) or file.parent == OURS
+        is_generated = ".cache" in file.parts or file.stat().st_mtime > STARTED
+        if not is_a_librarys and not is_generated and not name.endswith(("sitecustomize", "usercustomize")):
+            return file
+    return None

@@ -19,7 +19,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, type | FunctionType):  # A pipe, as a config names it.
-        return f"{value.__module__}:{value.__name__}"
+        return f"{value.__module__}:{value.__qualname__}"
     if isinstance(value, Mapping):
         return {str(name): plain(item) for name, item in value.items()}
     if hasattr(value, "tolist"):

@@ -26,15 +26,14 @@ fs::path own_library() {
 
 PythonPlugin registered(const std::string& key, const nb::object& plugin) {
   const Json declared = Json::parse(nb::cast<std::string>(plugin.attr("declaration")));
-  const auto digest = nb::cast<std::string>(plugin.attr("digest"));
+  const PythonSource source{nb::cast<std::string>(plugin.attr("digest")), nb::cast<std::string>(plugin.attr("version")),
+                            declared.at("thread_safe")};
   const bool has_sam = declared.at("has_sam");
-  const bool is_thread_safe = declared.at("thread_safe");
   if (declared.contains("preparer")) {
     return RegisteredPreparer{preparer_from(key, declared), preparer_factory(hold(plugin), has_sam), own_library(),
-                              digest, is_thread_safe};
+                              source};
   }
-  return RegisteredPipe{pipe_from(key, declared), pipe_factory(hold(plugin), has_sam), own_library(), digest,
-                        is_thread_safe};
+  return RegisteredPipe{pipe_from(key, declared), pipe_factory(hold(plugin), has_sam), own_library(), source};
 }
 
 /// Each call goes to the function of its name in editgauge/_host.py.
@@ -58,6 +57,8 @@ class Host final : public PythonHost {
   [[nodiscard]] std::optional<fs::path> backend_folder() const override {
     return answer_of<std::optional<fs::path>>("backend_folder");
   }
+
+  [[nodiscard]] bool may_cache() const override { return answer_of<bool>("may_cache"); }
 
   void prepare_libtorch() const override {
     with_python([](nb::handle host) { host.attr("prepare_libtorch")(); });
