@@ -11,7 +11,7 @@ namespace {
 const std::ios_base::Init streams;  // Before GCC 13, the library did not do this by itself.
 }
 
-template void std::string::_M_replace_cold(char*, std::size_t, const char*, std::size_t, std::size_t);
+template void std::basic_string<char>::_M_replace_cold(char*, std::size_t, const char*, std::size_t, std::size_t);
 
 void std::condition_variable::wait(std::unique_lock<std::mutex>& lock) {
   ::pthread_cond_wait(native_handle(), lock.mutex()->native_handle());

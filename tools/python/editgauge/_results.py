@@ -119,9 +119,9 @@ class Comparison:
             "95% interval": "ci95",
             "verdict": "verdict",
         }
-        verdict = "The gate passed." if self.passed else " ".join(["The gate did not pass.", *self.failures])
+        lines = ["The gate passed." if self.passed else "The gate did not pass.", *self.failures]
         pictures = _notebook.pictures(*self._report_arguments) if self._report_arguments else ""
-        return _notebook.paragraph(verdict) + _table_of(self.details["metrics"], columns) + pictures
+        return "".join(map(_notebook.paragraph, lines)) + _table_of(self.details["metrics"], columns) + pictures
 
 
 def _table_of(metrics: dict[str, Any], columns: dict[str, str]) -> str:
