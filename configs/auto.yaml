@@ -1,5 +1,7 @@
 # For pairs that have only an instruction. It asks whether the edit did what was asked, and left the rest alone.
 # It needs no server. See docs/guide/no-boxes.md.
+default_precision: fastest
+
 prepare:
   align: {}
   ground: {}

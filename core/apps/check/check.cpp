@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "check/speed.hpp"
 #include "config/shipped.hpp"
 #include "support/files.hpp"
 #include "support/system.hpp"
+#include "support/text.hpp"
 
 namespace editgauge {
 namespace {
@@ -62,6 +64,21 @@ void check_model(PooledModel& model, bool deep, Findings& findings) {
     throw Error("device is '{}', but this machine has no GPU; set it to auto", device);
 }
 
+/// For the models that are left to run in fp32 on the CPU.
+void advise_on_speed(const std::vector<PooledModel*>& models, bool deep, Findings& findings) {
+  std::set<std::string> timed;
+  for (PooledModel* model : models) {
+    const Options& options = model->options();
+    const bool is_on_cpu = options.get_or<std::string>("device", "auto") == "cpu" || !has_gpu_driver();
+    if (member_or_null(options.json(), "precision") != "auto" || !is_on_cpu || !options.has("model_path")) continue;
+    if (!deep) {
+      if (const auto promise = promise_of_speed()) findings.speed = {*promise};
+    } else if (!model->needs_download() && timed.insert(model->identity().key()).second) {
+      if (const auto measured = measure_speed(*model)) findings.speed.push_back(*measured);
+    }
+  }
+}
+
 std::vector<Demand> check_entries(Config config, const CheckSettings& settings, Findings& findings) {
   // Each by itself, so that the first fault does not hide the others.
   const Registry registry(settings.pipeline.plugin_folders);
@@ -77,13 +94,13 @@ std::vector<Demand> check_entries(Config config, const CheckSettings& settings, 
   Listener listener(findings);
   passes(bad_config, findings, [&] {
     const Pipeline pipeline(config, settings.pipeline, listener);
-    std::set<const PooledModel*> checked;
+    std::vector<PooledModel*> checked;
     const auto check_models = [&](const auto& user) {
       const auto& models = user.instance->models();
       for (const auto& model : models) {
-        if (checked.insert(model.get()).second)
-          passes(bad_model, findings,
-                 [&] { user.with_context([&] { check_model(*model, settings.deep, findings); }); });
+        if (std::ranges::count(checked, model.get()) > 0) continue;
+        checked.push_back(model.get());
+        passes(bad_model, findings, [&] { user.with_context([&] { check_model(*model, settings.deep, findings); }); });
       }
       if (settings.deep && findings.count(error) == 0 && std::ranges::none_of(models, &PooledModel::needs_download))
         passes(bad_model, findings, [&] { user.with_context([&] { user.instance->load_models(); }); });
@@ -96,6 +113,7 @@ std::vector<Demand> check_entries(Config config, const CheckSettings& settings, 
       demands.push_back({entry.view, *entry.metric, entry.pipe_options, entry.metric_options, finds_boxes});
       check_models(entry);
     }
+    if (findings.count(error) == 0) advise_on_speed(checked, settings.deep, findings);
   });
   return demands;
 }

@@ -48,6 +48,7 @@ Json Findings::to_json() const {
           {"images", images},
           {"images_decoded", images_decoded},
           {"calls_needed", calls ? Json(calls->needed) : Json()},
+          {"speed", speed},
           {"errors", count(Severity::error)},
           {"warnings", count(Severity::warning)},
           {"findings", list}};
@@ -64,6 +65,7 @@ std::string Findings::to_text() const {
     text += fmt::format("{}A run needs at least {} that the cache has no reply to.\n",
                         calls->tried_one ? "Tried one call. " : "", counted(calls->needed, "call"));
   }
+  for (const std::string& line : speed) text += line + '\n';
   const std::string depth =
       images_decoded < images ? fmt::format(" ({} decoded; --deep decodes all)", images_decoded) : "";
   return printable(text) + fmt::format("Checked {} and {}{}: {}, {}\n", counted(pairs, "pair"),

@@ -36,7 +36,8 @@ class Findings {
     std::size_t needed = 0;  ///< without those that depend on a reply
     bool tried_one = false;
   };
-  std::optional<Calls> calls;  ///< if the config names a server
+  std::optional<Calls> calls;      ///< if the config names a server
+  std::vector<std::string> speed;  ///< what a faster precision would gain
 
  private:
   struct Group {

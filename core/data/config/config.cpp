@@ -198,6 +198,8 @@ Config read_config(const NodePointer& root, const std::filesystem::path& file, s
                 .variables = variables_in(*names)};
   config.dataset.allow_only(names_of(dataset_keys()));
   config.decoding = read_decoding(config.dataset);
+  if (const Option key = default_precision_key(); !top[key.name].empty())
+    config.default_precision = key.choices.at(top[key.name].choice(key.choices));
   config.warnings = keys_without_effect(*names, config);
   const double timeout = read_timeout(top["timeout"], default_timeout);
   read_preparers(top["prepare"], timeout, config);

@@ -45,6 +45,7 @@ struct Config {
   Setting dataset;                  ///< its keys are checked, but its references are left for a command that uses it
   std::set<std::string> variables;  ///< of the environment, which its references name
   Decoding decoding;
+  std::string default_precision = "auto";  ///< of the models whose own is auto
   std::vector<PreparerConfig> preparers;
   std::vector<std::string> warnings;  ///< of keys that have no effect
 };

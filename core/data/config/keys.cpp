@@ -1,5 +1,8 @@
 #include "config/keys.hpp"
 
+#include <algorithm>
+#include <editgauge/context.hpp>
+
 #include "api/names.hpp"
 #include "config/config.hpp"
 
@@ -21,6 +24,14 @@ Option timeout() {
 
 }  // namespace
 
+Option default_precision_key() {
+  const std::vector<Option> of_models = model_options();
+  Option key = *std::ranges::find(of_models, "precision", &Option::name);
+  key.name = "default_precision";
+  key.help = "the precision of every model whose own is auto";
+  return key;
+}
+
 std::vector<Option> top_level_keys() {
   std::vector<Option> keys{
       {"metric_configs", OptionType::group, "the entries, each a column of the results"},
@@ -29,6 +40,7 @@ std::vector<Option> top_level_keys() {
        "the preparers by their keys, each with its options, in the order in which they run"},
       {"parser_grounder_config", OptionType::group, "GEditBench v2's way to write the preparer parser-grounder"},
       timeout(),
+      default_precision_key(),
       {"_base_", OptionType::group, "other files to refer to, by name"}};
   for (const char* name : foreign_keys) keys.push_back({name});
   return keys;

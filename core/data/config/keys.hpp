@@ -12,6 +12,7 @@ namespace editgauge {
 /// GEditBench v2's configs carry these. They may hold anything.
 inline constexpr std::array foreign_keys{"name", "support_task", "expert_configs"};
 
+Option default_precision_key();
 std::vector<Option> top_level_keys();
 std::vector<Option> dataset_keys();
 std::vector<Option> entry_keys();

@@ -54,8 +54,9 @@ std::vector<RuleOutcome> verify_contract(const Config& config, PipelineSettings 
   std::vector<RuleOutcome> outcomes;
   for (const EntryConfig& entry : config.entries) {
     const MakePipeline make = [&] {
-      auto pipeline =
-          std::make_unique<Pipeline>(Config{.entries = {entry}, .dataset = config.dataset}, settings, silent);
+      auto pipeline = std::make_unique<Pipeline>(
+          Config{.entries = {entry}, .dataset = config.dataset, .default_precision = config.default_precision},
+          settings, silent);
       pipeline->prepare_models();
       pipeline->entries().front().load_models();
       return pipeline;

@@ -9,6 +9,7 @@
 #include "config/secrets.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "support/stages.hpp"
 #include "support/text.hpp"
 #include "weights/hub.hpp"
 #include "weights/hub_id.hpp"
@@ -27,6 +28,18 @@ bool is_device(const std::string& name) {
          (name.starts_with(numbered) && parse_number<std::uint8_t>(name.substr(numbered.size())));
 }
 
+/// By its folder, since the Hub's cache has one index for models whose shards differ.
+std::filesystem::path place_of(const std::filesystem::path& file) {
+  return std::filesystem::canonical(file.parent_path()) / file.filename();
+}
+
+Options with_precision(const Options& options, const std::string& in_place_of_auto) {
+  Json values = options.json();
+  if (values.contains("precision") && options.get_or<std::string>("precision", "auto") == "auto")
+    values["precision"] = in_place_of_auto;
+  return Options(values);
+}
+
 }  // namespace
 
 std::string ModelIdentity::key() const { return to_text(json()); }
@@ -42,9 +55,9 @@ Json ModelIdentity::json() const {
   return record;
 }
 
-PooledModel::PooledModel(ModelPool& pool, std::string interface, Options options)
+PooledModel::PooledModel(ModelPool& pool, std::string interface, const Options& options)
     : pool_(pool),
-      request_{.options = std::move(options),
+      request_{.options = with_precision(options, pool.default_precision_),
                .threads = pool.threads_,
                .warn = [&reporter = pool.reporter_](std::string_view message) { reporter.warn(message); },
                .local_rank = pool.local_rank_},
@@ -165,18 +178,42 @@ std::shared_ptr<const Embedding> PooledModel::embedding(const Image& image) {
   return EmbeddingLease::get(key, [&] { return pool_.embeddings_.get(key, encode); });
 }
 
-ModelPool::ModelPool(Registry& registry, int threads, int local_rank, Reporter& reporter)
-    : registry_(registry), threads_(threads), local_rank_(local_rank), reporter_(reporter), embeddings_(0) {}
+ModelPool::ModelPool(Registry& registry, int threads, int local_rank, Reporter& reporter, std::string default_precision)
+    : registry_(registry),
+      threads_(threads),
+      local_rank_(local_rank),
+      reporter_(reporter),
+      default_precision_(std::move(default_precision)),
+      embeddings_(0) {}
 
 std::size_t ModelPool::models_loaded() const {
   const std::scoped_lock lock(mutex_);
   return models_.size();
 }
 
+void ModelPool::hash_ahead(const std::vector<PooledModel*>& models) {
+  const std::scoped_lock lock(mutex_);
+  std::map<std::pair<std::filesystem::path, bool>, std::filesystem::path> wanted;
+  for (PooledModel* model : models) {
+    const auto& found = model->files();
+    if (!found) continue;
+    const std::pair key(place_of(found->weights), registry_.claimant_of(model->interface(), found->weights) == nullptr);
+    if (!files_.contains(key)) wanted.emplace(key, found->weights);
+  }
+  std::mutex adding;
+  in_parallel(wanted.size(), threads_, [&](std::size_t index) {
+    const auto& [key, file] = *std::next(wanted.begin(), static_cast<std::ptrdiff_t>(index));
+    try {
+      HashedFile hashed(file, key.second);
+      const std::scoped_lock in_turn(adding);
+      files_.emplace(key, std::move(hashed));
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): open() meets it again, and knows the entry.
+    }
+  });
+}
+
 const HashedFile& ModelPool::open(const std::filesystem::path& file, bool is_checkpoint) {
-  // By its folder, since the Hub's cache has one index for models whose shards differ.
-  const auto place = std::filesystem::canonical(file.parent_path()) / file.filename();
-  return files_.try_emplace({place, is_checkpoint}, file, is_checkpoint).first->second;
+  return files_.try_emplace({place_of(file), is_checkpoint}, file, is_checkpoint).first->second;
 }
 
 }  // namespace editgauge

@@ -39,7 +39,7 @@ class ModelPool;
 /// One pipe's request for a model. Each step does those before it, and each is done once.
 class PooledModel final : public ModelSlot {
  public:
-  PooledModel(ModelPool& pool, std::string interface, Options options);
+  PooledModel(ModelPool& pool, std::string interface, const Options& options);
 
   [[nodiscard]] const Options& options() const { return request_.options; }
   [[nodiscard]] const std::string& interface() const { return identity_.interface; }
@@ -93,7 +93,11 @@ class PoolContext final : public Context {
 /// Owns a run's models and the embeddings that they have made.
 class ModelPool {
  public:
-  ModelPool(Registry& registry, int threads, int local_rank, Reporter& reporter);
+  ModelPool(Registry& registry, int threads, int local_rank, Reporter& reporter,
+            std::string default_precision = "auto");
+
+  /// Hashes these models' weights side by side. One that fails is left for its model's own step to report.
+  void hash_ahead(const std::vector<PooledModel*>& models);
 
   [[nodiscard]] std::size_t models_loaded() const;
   /// By segmenters, and by all other models.
@@ -109,6 +113,7 @@ class ModelPool {
   int threads_;
   int local_rank_;
   Reporter& reporter_;
+  std::string default_precision_;
   mutable std::recursive_mutex mutex_;  ///< over every step of every PooledModel
   std::map<std::pair<std::filesystem::path, bool>, HashedFile> files_;
   std::map<std::string, std::unique_ptr<Model>> models_;

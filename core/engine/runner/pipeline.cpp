@@ -30,7 +30,7 @@ Pipeline::Pipeline(const Config& config, const PipelineSettings& settings, Repor
       registry_(settings.plugin_folders),
       cache_(settings.cache, reporter),
       chats_(cache_, settings.meter),
-      models_(registry_, threads_, settings.local_rank, reporter) {
+      models_(registry_, threads_, settings.local_rank, reporter, config.default_precision) {
   for (const PreparerConfig& preparer : config.preparers) preparers_.emplace_back(preparer, registry_);
   for (const EntryConfig& entry : config.entries) entries_.emplace_back(entry, registry_);
   plan_ = ColumnPlan(config, entries_);
@@ -70,6 +70,12 @@ std::vector<std::filesystem::path> Pipeline::fetch_models() {
 }
 
 void Pipeline::prepare_models() {
+  std::vector<PooledModel*> models;
+  for_each_model([&](PooledModel& model) {
+    model.files();
+    models.push_back(&model);
+  });
+  models_.hash_ahead(models);
   for_each_model([](PooledModel& model) { model.identity(); });
 }
 

@@ -16,9 +16,9 @@ std::vector<Option> model_options() {
       {.name = "backend_options", .type = OptionType::group, .help = "the options that the back end declares"},
       {.name = "device", .help = "auto, cpu, cuda or cuda:N", .default_value = "auto"},
       {.name = "precision",
-       .help = "auto is fp16 for SAM on a GPU, and otherwise fp32",
+       .help = "auto is the config's `precision`, or else fp32, but fp16 for SAM on a GPU",
        .default_value = "auto",
-       .choices = {"auto", "fp32", "fp16", "bf16"}},
+       .choices = {"auto", "fp32", "fp16", "bf16", "int16", "int8", "fastest"}},
   };
 }
 

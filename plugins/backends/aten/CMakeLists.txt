@@ -4,7 +4,7 @@ target_precompile_headers(editgauge_aten_precompiled PRIVATE aten.hpp ${PROJECT_
 
 # The layers, weights and device handling that back ends share. With them, this is all the code that sees LibTorch.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(editgauge_aten SHARED ${sources} cpu/buffers.cpp cpu/operators.cpp)
+add_library(editgauge_aten SHARED ${sources} cpu/buffers.cpp cpu/onednn.cpp cpu/operators.cpp cpu/processor.cpp)
 set_target_properties(editgauge_aten PROPERTIES UNITY_BUILD ${EDITGAUGE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0 DEFINE_SYMBOL "")
 target_include_directories(editgauge_aten PUBLIC ..)
 target_link_libraries(editgauge_aten PUBLIC editgauge_core editgauge_libtorch Threads::Threads)
@@ -14,16 +14,24 @@ editgauge_install(editgauge_aten lib .)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(avx2_flags -mavx2 -mfma)
   set(avx512_flags -mavx512f -mfma)
+  set(avx512_bf16_flags -mavx512bf16)
+  set(avx512_int16_flags -mavx512vnni)
+  set(avx512_int8_flags -mavx512vnni)
   foreach(instructions avx2 avx512)
-    set(kernels editgauge_${instructions})
-    add_library(${kernels} OBJECT cpu/attention.cpp cpu/norm.cpp cpu/product.cpp)
-    set_target_properties(${kernels} PROPERTIES CXX_VISIBILITY_PRESET hidden)
-    target_include_directories(${kernels} PRIVATE ..)
-    target_compile_definitions(${kernels} PRIVATE EDITGAUGE_INSTRUCTIONS=${instructions})
-    # Whatever the build type: a tile stays in registers only if its loops are unrolled.
-    target_compile_options(${kernels} PRIVATE ${${instructions}_flags} -O3 -ffp-contract=fast -fno-math-errno)
-    target_link_libraries(editgauge_aten PRIVATE ${kernels})
+    foreach(factors fp32 bf16 int16 int8)
+      set(name ${instructions}_${factors})
+      set(kernels editgauge_${name})
+      add_library(${kernels} OBJECT cpu/attention.cpp cpu/norm.cpp cpu/product.cpp)
+      set_target_properties(${kernels} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+      target_include_directories(${kernels} PRIVATE ..)
+      target_compile_definitions(${kernels} PRIVATE EDITGAUGE_KERNELS=${name} EDITGAUGE_FACTORS=${factors})
+      # Whatever the build type: a tile stays in registers only if its loops are unrolled.
+      target_compile_options(${kernels} PRIVATE
+        ${${instructions}_flags} ${${name}_flags} -O3 -ffp-contract=fast -fno-math-errno)
+      target_link_libraries(editgauge_aten PRIVATE ${kernels})
+    endforeach()
   endforeach()
+  target_sources(editgauge_avx2_fp32 PRIVATE cpu/encoding.cpp)
 endif()
 
 # The code for GPUs is linked if LibTorch has its half. A build with tests compiles it anyway, so that it keeps up.

@@ -4,15 +4,12 @@
 #include <cmath>
 
 namespace editgauge::aten {
-namespace {
 
-at::Tensor activated(at::Tensor tokens, Activation activation) {
+at::Tensor Operators::activated(at::Tensor tokens, Activation activation) {
   if (activation == Activation::gelu) at::gelu_(tokens);
   if (activation == Activation::relu) tokens.relu_();
   return tokens;
 }
-
-}  // namespace
 
 at::Tensor Operators::empty(at::IntArrayRef sizes, const at::Tensor& like) const {
   return at::empty(sizes, like.options());

@@ -86,6 +86,7 @@ class Operators {
   [[nodiscard]] virtual Replay record(const std::function<Tensors()>& work) const { return work; }
 
  protected:
+  static at::Tensor activated(at::Tensor tokens, Activation activation);
   /// The queries, keys and values as [batch, heads, tokens, channels / heads], without a copy.
   static Tensors split_heads(const AttentionInputs& inputs);
   static at::Tensor join_heads(const at::Tensor& attended) { return attended.transpose(1, 2).flatten(2); }

@@ -16,6 +16,47 @@ namespace {
 /// The late stages of an encoder have too few tokens to share among more, so further cores take further images.
 constexpr int largest_team = 8;
 
+/// About what SAM 2 has in use at once.
+constexpr std::size_t idle_bytes_a_team = std::size_t{160} << 20;
+
+bool has_kernels() { return FastPaths::from_environment().kernels && !cpu::usable_kernels(cpu::Factors::fp32).empty(); }
+
+void set_precision(Placement& placement, const std::string& precision, const Leeway& leeway) {
+  using enum cpu::Factors;
+  const bool can_round = placement.device.is_cpu() && has_kernels();
+  if (placement.device.is_cuda() && (precision == "auto" || precision == "fastest")) {
+    placement.type = leeway.usual_on_gpu;
+  } else if (precision == "fastest" && can_round) {
+    placement.factors = leeway.fastest_on_cpu;
+  } else if (precision == "bf16" && can_round && !cpu::has_amx()) {
+    placement.factors = bf16;
+  } else if (precision == "bf16" || precision == "fp16") {
+    placement.type = precision == "bf16" ? at::kBFloat16 : at::kHalf;
+  } else if (precision == "int16" || precision == "int8") {
+    if (!can_round) {
+      throw Error(
+          "precision is {}, which needs editgauge's kernels on a CPU with AVX2; set it to fastest, which suits any "
+          "device",
+          precision);
+    }
+    placement.factors = precision == "int8" ? int8 : int16;
+  }
+}
+
+void choose_cpu_operators(Placement& placement) {
+  using enum cpu::Factors;
+  if (cpu::usable_kernels(fp32).empty()) {
+    placement.operators = std::make_shared<cpu::OneDnnOperators>();
+    return;
+  }
+  const auto buffers = std::make_shared<cpu::Buffers>(idle_bytes_a_team * static_cast<std::size_t>(placement.teams()));
+  const auto with = [&](cpu::Factors factors) {
+    return std::make_shared<cpu::CpuOperators>(*cpu::usable_kernels(factors).front(), buffers);
+  };
+  placement.operators = with(placement.factors == int8 ? int16 : placement.factors);
+  if (placement.factors == int8) placement.operators_of_blocks = with(int8);
+}
+
 }  // namespace
 
 at::Device choose_device(const std::string& name, int gpus, int local_rank) {
@@ -35,7 +76,9 @@ at::Device choose_device(const std::string& name, int gpus, int local_rank) {
 
 std::string Placement::precision() const {
   if (type == at::kHalf) return "fp16";
-  return type == at::kBFloat16 ? "bf16" : "fp32";
+  if (type == at::kBFloat16 || factors == cpu::Factors::bf16) return "bf16";
+  if (factors == cpu::Factors::int16) return "int16";
+  return factors == cpu::Factors::int8 ? "int8" : "fp32";
 }
 
 int Placement::teams() const { return device.is_cpu() ? (threads + largest_team - 1) / largest_team : 1; }
@@ -53,15 +96,12 @@ void Placement::settle_for_profile() const {
   if (Stage::is_timed() && device.is_cuda()) torch::cuda::synchronize(device.index());
 }
 
-Placement choose_placement(const ModelRequest& request, at::ScalarType usual_on_gpu) {
+Placement choose_placement(const ModelRequest& request, const Leeway& leeway) {
   const auto name = request.options.get_or<std::string>("device", "auto");
   const int gpus = name == "cpu" ? 0 : static_cast<unsigned char>(torch::cuda::device_count());
   Placement placement{
       .device = choose_device(name, gpus, request.local_rank), .threads = request.threads, .warn = request.warn};
-  const auto precision = request.options.get_or<std::string>("precision", "auto");
-  if (precision == "auto" && placement.device.is_cuda()) placement.type = usual_on_gpu;
-  if (precision == "fp16") placement.type = at::kHalf;
-  if (precision == "bf16") placement.type = at::kBFloat16;
+  set_precision(placement, request.options.get_or<std::string>("precision", "auto"), leeway);
   if (placement.device.is_cuda()) {
     placement.images_a_batch = 8;
     placement.prompts_a_batch = 64;
@@ -84,13 +124,12 @@ Placement with_fast_paths(Placement placement) {
 #endif
     return placement;
   }
-  if (!cpu::multiplies_natively(placement.type)) {
+  if (!cpu::multiplies_natively(placement.factors == cpu::Factors::bf16 ? at::kBFloat16 : placement.type)) {
     placement.warn(
-        fmt::format("this processor has no instructions for {}, which will be very slow; set precision to fp32",
+        fmt::format("this processor has no instructions for {}, so it is slower than fp32; set precision to fastest",
                     placement.precision()));
   }
-  if (const auto usable = cpu::usable_kernels(); paths.kernels && !usable.empty())
-    placement.operators = std::make_shared<cpu::CpuOperators>(*usable.front(), placement.teams());
+  if (paths.kernels) choose_cpu_operators(placement);
   return placement;
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "aten/cpu/factors.hpp"
 #include "aten/operators.hpp"
 
 namespace editgauge::aten {
@@ -13,10 +14,12 @@ namespace editgauge::aten {
 struct Placement {
   at::Device device = at::kCPU;
   at::ScalarType type = at::kFloat;
+  cpu::Factors factors = cpu::Factors::fp32;  ///< what a CPU's kernels round fp32 to, for products alone
   int threads = 1;
   std::size_t images_a_batch = 1;
   std::size_t prompts_a_batch = 4;
   std::shared_ptr<const Operators> operators = std::make_shared<Operators>();
+  std::shared_ptr<const Operators> operators_of_blocks = nullptr;  ///< if they differ; see Weights::of_blocks()
   Warn warn = [](std::string_view) {};
 
   [[nodiscard]] at::Tensor place(const at::Tensor& tensor) const { return tensor.to(device, type).contiguous(); }
@@ -36,9 +39,17 @@ struct Placement {
 /// Where the name has no number, ranks take the GPUs in turn. A launcher may also show each rank just one.
 at::Device choose_device(const std::string& name, int gpus, int local_rank);
 
-/// From the options `device` and `precision`, with the plain operators. Throws for a GPU that is not there.
-/// `auto` is fp32, or on a GPU `usual_on_gpu`.
-Placement choose_placement(const ModelRequest& request, at::ScalarType usual_on_gpu = at::kFloat);
+/// What the precisions `auto` and `fastest` mean for a kind of model.
+struct Leeway {
+  at::ScalarType usual_on_gpu = at::kFloat;
+  cpu::Factors fastest_on_cpu = cpu::Factors::int16;
+};
+
+/// Its masks bear coarser numbers than another model's scores do.
+constexpr Leeway leeway_of_sam{at::kHalf, cpu::Factors::int8};
+
+/// From the options `device` and `precision`, with the plain operators. Throws for what this machine cannot do.
+Placement choose_placement(const ModelRequest& request, const Leeway& leeway = {});
 
 /// With the device's own operators, apart from those that EDITGAUGE_PLAIN names. Call it on the device's thread.
 Placement with_fast_paths(Placement placement);

@@ -67,6 +67,12 @@ Weights Weights::in_float32() const {
   return exact;
 }
 
+Weights Weights::of_blocks() const {
+  Weights coarse = *this;
+  if (placement_.operators_of_blocks) coarse.placement_.operators = placement_.operators_of_blocks;
+  return coarse;
+}
+
 bool Weights::has(const std::string& name) const {
   return source_->checkpoint.tensors().contains((*naming_)(prefix_ + name));
 }

@@ -29,8 +29,11 @@ class Weights {
   [[nodiscard]] Weights named(Naming naming) const;
   [[nodiscard]] Weights placed(Placement placement) const;
 
-  /// For the parts of a model that stay in fp32 whatever its precision.
+  /// For the parts of a model whose tensors stay in fp32 whatever its precision.
   [[nodiscard]] Weights in_float32() const;
+
+  /// For a transformer's blocks. Only they take int8: what lies before and after them needs 16 bits, and costs little.
+  [[nodiscard]] Weights of_blocks() const;
 
   [[nodiscard]] bool has(const std::string& name) const;
   [[nodiscard]] std::int64_t length(const std::string& name, std::size_t axis) const;

@@ -36,7 +36,9 @@ class BackboneBackend final : public Backend {
       }
       return "features." + name;
     };
-    return {checkpoint, naming, aten::choose_placement(request)};
+    aten::Placement placement = aten::choose_placement(request);
+    placement.factors = aten::cpu::Factors::fp32;  // Our kernels have no convolution.
+    return {checkpoint, naming, placement};
   }
 
   const Net& net_;

@@ -86,9 +86,10 @@ class OnnxBackend final : public Backend {
       throw Error("{}: this model must be an ONNX file; set model_path to an export of it, as from optimum or tf2onnx",
                   request.weights.string());
     }
-    if (request.options.get<std::string>("device").starts_with("cuda") ||
-        request.options.get<std::string>("precision").ends_with("16"))
-      throw Error("ONNX files run on the CPU in fp32; set device and precision to auto");
+    const auto precision = request.options.get<std::string>("precision");
+    if (request.options.get<std::string>("device").starts_with("cuda") || precision.ends_with("16") ||
+        precision == "int8")
+      throw Error("ONNX files run on the CPU in fp32; set this model's device to auto, and its precision to fp32");
     return {.architecture = "onnx"};
   }
 

@@ -19,7 +19,7 @@ struct Sam1Segmenter final : sam_common::SamSegmenter {
 std::pair<aten::Weights, Architecture> open(const ModelRequest& request) {
   if (!request.checkpoint) throw Error("the sam1 back end needs weights; set model_path");
   const aten::Weights weights(*request.checkpoint, naming_of(*request.checkpoint),
-                              aten::choose_placement(request, at::kHalf));
+                              aten::choose_placement(request, aten::leeway_of_sam));
   return {weights, Architecture(weights / "vision_encoder", request.checkpoint->path().string())};
 }
 

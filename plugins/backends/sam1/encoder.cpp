@@ -48,7 +48,7 @@ Encoder::Encoder(const aten::Weights& weights, const Architecture& architecture)
       blend_(neck_convolution(weights / "neck.conv2", architecture.channels, architecture.channels, 3)),
       norm2_(weights / "neck.layer_norm2", architecture.channels, norm_epsilon) {
   for (const std::int64_t window_side : architecture.windows)
-    blocks_.emplace_back(weights / "layers" / std::ssize(blocks_), architecture, window_side);
+    blocks_.emplace_back(weights.of_blocks() / "layers" / std::ssize(blocks_), architecture, window_side);
 }
 
 sam_common::ImageFeatures Encoder::operator()(const at::Tensor& pixels) const {

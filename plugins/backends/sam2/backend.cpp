@@ -17,7 +17,7 @@ struct Source {
 Source open(const ModelRequest& request) {
   if (!request.checkpoint) throw Error("the sam2 back end needs weights; set model_path");
   const aten::Weights weights(*request.checkpoint, naming_of(*request.checkpoint),
-                              aten::choose_placement(request, at::kHalf));
+                              aten::choose_placement(request, aten::leeway_of_sam));
   return {weights, identify(request, *request.checkpoint, weights)};
 }
 

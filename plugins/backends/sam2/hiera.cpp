@@ -62,7 +62,7 @@ Hiera::Hiera(const aten::Weights& weights, const Architecture& architecture) : p
       shape.width = architecture.width << stage;
       shape.heads = architecture.heads << stage;
       shape.window_side = is_global ? shape.grid_side : architecture.windows.at(pools ? stage - 1 : stage);
-      stages_.at(stage).emplace_back(weights / "blocks" / index, shape);
+      stages_.at(stage).emplace_back(weights.of_blocks() / "blocks" / index, shape);
       if (pools) shape.grid_side /= 2;
     }
   }

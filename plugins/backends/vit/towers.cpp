@@ -31,7 +31,8 @@ at::Tensor read_positions(const aten::Weights& weights, const Architecture& arch
 
 std::vector<Block> read_blocks(const aten::Weights& weights, const Architecture& architecture) {
   std::vector<Block> blocks;
-  for (std::int64_t i = 0; i < architecture.depth; ++i) blocks.emplace_back(weights / "blocks" / i, architecture);
+  for (std::int64_t i = 0; i < architecture.depth; ++i)
+    blocks.emplace_back(weights.of_blocks() / "blocks" / i, architecture);
   return blocks;
 }
 

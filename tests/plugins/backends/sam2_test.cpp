@@ -48,6 +48,21 @@ TEST_CASE_FIXTURE(Miniature, "SAM 2 in half precision stays near fp32 and choose
   }
 }
 
+TEST_CASE_FIXTURE(Miniature, "SAM 2 in integers stays near fp32, and int16 nearer than int8") {
+  const Box box{20, 15.5, 120, 100};
+  const auto answer_in = [&](const char* precision) {
+    const Json options{{"model_path", data_file("miniature")}, {"device", "cpu"}, {"precision", precision}};
+    return TestSegmenter(options)->segment_boxes(scene, {&box, 1}).at(0);
+  };
+  const Segmentation exact = answer_in("fp32");
+  const double in_int16 = iou(answer_in("int16").mask(exact.best()), exact.best_mask());
+  const double in_int8 = iou(answer_in("int8").mask(exact.best()), exact.best_mask());
+  // The limits of fp16 and bf16. Seeded weights draw masks that are nearly all edge.
+  CHECK(in_int16 > 0.99);
+  CHECK(in_int8 > 0.9);
+  CHECK(in_int8 < in_int16);
+}
+
 TEST_CASE_FIXTURE(Miniature, "SAM 2 takes earlier logits alone but only at its own resolution") {
   const std::vector<Prompt> prompts{{.earlier_logits = cv::Mat1f(128, 128, 1.0F)},
                                     {.earlier_logits = cv::Mat1f(256, 256, 1.0F)}};

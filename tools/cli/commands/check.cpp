@@ -31,7 +31,7 @@ Command add_check(CLI::App& app) {
   CLI::App* command = app.add_subcommand("check", "Find every problem before a model loads");
   command->add_option("CONFIG", arguments->config, "A YAML config, or a shipped one's name")->type_name("")->required();
   add_dataset_options(*command, arguments->dataset);
-  command->add_flag("--deep", arguments->deep, "Also decode every image, and load the models that are here");
+  command->add_flag("--deep", arguments->deep, "Also decode every image, and load and time the models that are here");
   command->add_flag("--json", arguments->json, "Print JSON");
   arguments->add_to(*command);
   command->footer("Example:\n  editgauge check sam-iou --pairs pairs.csv");

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <cstdint>
-
 #include "aten/activation.hpp"
+#include "aten/cpu/factors.hpp"
 
-// Vector kernels in fp32, each for one thread's share of the work. A result's sums run in an order that its own row
-// decides, so its bits depend neither on how the work is shared out nor on the rest of the batch.
+// Vector kernels, each for one thread's share of the work. Their results are in fp32. A result's sums run in an order
+// that its own row decides, so its bits depend neither on how the work is shared out nor on the rest of the batch.
 
 namespace editgauge::aten::cpu {
-
-using Index = std::int64_t;
 
 /// activation(tokens * weights + bias + residual), for a block of the result.
 struct Product {
@@ -20,7 +17,7 @@ struct Product {
   float* result;
   Index result_stride;
   Index rows;
-  Index depth;
+  Index depth;  ///< in words, with the trailer
   Index columns;
   Activation activation;
 };
@@ -64,18 +61,24 @@ struct Kernels {
   static constexpr Index most_queries = 288;
   static constexpr Index widest_head = 128;
 
+  Factors factors;
   Index panel_width;
+  decltype(&cpu::encode) encode;
   void (*multiply)(const Product&);
   void (*attend)(const Attention&);
   void (*normalise)(const Norm&);
 };
 
-// The same source, compiled for each set of instructions.
-namespace avx2 {
-extern const Kernels kernels;
-}
-namespace avx512 {
-extern const Kernels kernels;
-}
+// The same source, compiled for each set of instructions and each type of factors.
+// clang-format off
+namespace avx2_fp32 { extern const Kernels kernels; }
+namespace avx2_bf16 { extern const Kernels kernels; }
+namespace avx2_int16 { extern const Kernels kernels; }
+namespace avx2_int8 { extern const Kernels kernels; }
+namespace avx512_fp32 { extern const Kernels kernels; }
+namespace avx512_bf16 { extern const Kernels kernels; }
+namespace avx512_int16 { extern const Kernels kernels; }
+namespace avx512_int8 { extern const Kernels kernels; }
+// clang-format on
 
 }  // namespace editgauge::aten::cpu

@@ -1,6 +1,6 @@
 #include "aten/cpu/vector.hpp"
 
-namespace editgauge::aten::cpu::EDITGAUGE_INSTRUCTIONS {
+namespace editgauge::aten::cpu::EDITGAUGE_KERNELS {
 
 void normalise(const Norm& norm) {
   const Index width = norm.width;
@@ -28,4 +28,4 @@ void normalise(const Norm& norm) {
   }
 }
 
-}  // namespace editgauge::aten::cpu::EDITGAUGE_INSTRUCTIONS
+}  // namespace editgauge::aten::cpu::EDITGAUGE_KERNELS

@@ -1,7 +1,6 @@
 #include "aten/cpu/operators.hpp"
 
 #include <ATen/Parallel.h>
-#include <ATen/Version.h>
 #include <torch/csrc/stable/c/shim.h>
 
 #include <algorithm>
@@ -10,8 +9,8 @@
 namespace editgauge::aten::cpu {
 namespace {
 
-/// About what SAM 2 has in use at once.
-constexpr std::size_t idle_bytes_a_team = std::size_t{160} << 20;
+/// With fewer queries or keys, encoding them takes longer than it saves.
+constexpr Index fewest_to_encode = 32;
 
 /// A product's weights are read once for so many rows, which is seldom enough for main memory to keep up.
 constexpr Index block_rows = 128;
@@ -63,37 +62,32 @@ struct HeadView {
 
 }  // namespace
 
-std::vector<const Kernels*> usable_kernels() {
-#ifdef __x86_64__
-  const std::string capability = at::get_cpu_capability();
-  if (capability == "AVX512") return {&avx512::kernels, &avx2::kernels};
-  if (capability == "AVX2") return {&avx2::kernels};
-#endif
-  return {};
-}
-
-bool multiplies_natively([[maybe_unused]] at::ScalarType type) {
-#ifdef __x86_64__
-  if (type == at::kBFloat16)
-    return static_cast<bool>(__builtin_cpu_supports("avx512bf16"));  // Every processor with AMX has it too.
-  if (type == at::kHalf) return static_cast<bool>(__builtin_cpu_supports("avx512fp16"));
-#endif
-  return true;
-}
-
-CpuOperators::CpuOperators(const Kernels& kernels, int teams)
-    : kernels_(kernels), buffers_(std::make_shared<Buffers>(idle_bytes_a_team * static_cast<std::size_t>(teams))) {}
-
 at::Tensor CpuOperators::empty(at::IntArrayRef sizes, const at::Tensor& like) const {
   return buffers_->empty(sizes, like.scalar_type());
 }
 
+at::Tensor CpuOperators::as_words(const at::Tensor& rows, Side side) const {
+  const Index length = rows.size(-1);
+  at::Tensor input = rows.contiguous().view({-1, length});
+  if (kernels_.factors == Factors::fp32) return input;
+  const Index count = input.size(0);
+  const Index stride = words_for(kernels_.factors, length) + trailer_length;
+  at::Tensor words = buffers_->empty({count, stride}, at::kFloat);
+  constexpr Index at_a_time = 32;
+  share_out(parts_of(count, at_a_time), [&, from = floats_of(input), to = floats_of(words)](Index block) {
+    std::vector<float> scratch(static_cast<std::size_t>(length + longest_group));
+    for (Index row = block * at_a_time; row < std::min(count, (block + 1) * at_a_time); ++row)
+      kernels_.encode(kernels_.factors, side, from + row * length, length, to + row * stride, scratch.data());
+  });
+  return words;
+}
+
 at::Tensor CpuOperators::pack(const at::Tensor& weight) const {
-  if (weight.scalar_type() != at::kFloat) return weight;
+  if (weight.scalar_type() != at::kFloat) return OneDnnOperators::pack(weight);
   const Index width = kernels_.panel_width;
   const Index columns = weight.size(0);
-  const Index depth = weight.size(1);
-  const at::Tensor rows = weight.contiguous();
+  const at::Tensor rows = as_words(weight, Side::weights);
+  const Index depth = rows.size(1);
   at::Tensor panels = at::empty({parts_of(columns, width), depth, width}, at::kFloat);
   share_out(panels.size(0), [&, from = floats_of(rows), to = floats_of(panels)](Index panel) {
     for (Index step = 0; step < depth; ++step) {
@@ -106,19 +100,19 @@ at::Tensor CpuOperators::pack(const at::Tensor& weight) const {
 
 at::Tensor CpuOperators::product(const at::Tensor& tokens, const at::Tensor& packed, const at::Tensor& bias,
                                  const Epilogue& epilogue) const {
-  if (packed.scalar_type() != at::kFloat) return Operators::product(tokens, packed, bias, epilogue);
+  if (packed.scalar_type() != at::kFloat) return OneDnnOperators::product(tokens, packed, bias, epilogue);
   const Index depth = packed.size(1);
   const Index columns = bias.size(0);
-  const Index rows = tokens.numel() / depth;
+  const at::Tensor input = as_words(tokens, Side::tokens);
+  const Index rows = input.size(0);
   std::vector<Index> sizes = tokens.sizes().vec();
   sizes.back() = columns;
   at::Tensor result = empty(sizes, tokens);
 
-  const at::Tensor input = tokens.contiguous();
   const at::Tensor residual = epilogue.residual.defined() ? epilogue.residual.contiguous() : at::Tensor();
   // No block reaches across the place where a shared residual starts again.
   const Index period = residual.defined() ? residual.numel() / columns : rows;
-  TORCH_CHECK(tokens.size(-1) == depth && rows % period == 0 && (!residual.defined() || residual.size(-1) == columns),
+  TORCH_CHECK(input.size(1) == depth && rows % period == 0 && (!residual.defined() || residual.size(-1) == columns),
               "a product's shapes do not fit");
   const Index blocks_a_period = parts_of(period, block_rows);
   const Index blocks = rows / period * blocks_a_period;
@@ -174,7 +168,7 @@ at::Tensor CpuOperators::norm(const at::Tensor& tokens, const NormWeights& weigh
     part.tokens += block * block_rows * width;
     part.result += block * block_rows * width;
     part.rows = std::min(block_rows, whole.rows - block * block_rows);
-    kernels_.normalise(part);
+    in_fp32_.normalise(part);
   });
   return result;
 }
@@ -216,19 +210,20 @@ at::Tensor CpuOperators::attend_in(const AttentionInputs& inputs, const Scattere
     const HeadView biases(side > 0 ? bias : given[0], group.queries);
     const Index count = group.queries.defined() ? group.queries.size(0) : 1;
     const Index parts = parts_of(queries.all.count, Kernels::most_queries);
+    const Kernels& kernels = std::min(queries.all.count, keys.all.count) < fewest_to_encode ? in_fp32_ : kernels_;
     share_out(batch * count * parts * inputs.heads, [&](Index turn) {
       const Index head = turn % inputs.heads;
       const Index channel = head * width;
       const Index first = turn / inputs.heads % parts * Kernels::most_queries;
       const Index window = turn / inputs.heads / parts % count;
       const Index item = turn / inputs.heads / parts / count;
-      kernels_.attend({.queries = queries.rows(item, window, channel, first, Kernels::most_queries),
-                       .keys = keys.rows(item, window, channel, 0, keys.all.count),
-                       .values = values.rows(item, window, channel, 0, keys.all.count),
-                       .result = results.rows(item, window, channel, first, Kernels::most_queries),
-                       .width = width,
-                       .grid_side = side,
-                       .bias = biases.rows(item, window, head * 2 * side, first, Kernels::most_queries)});
+      kernels.attend({.queries = queries.rows(item, window, channel, first, Kernels::most_queries),
+                      .keys = keys.rows(item, window, channel, 0, keys.all.count),
+                      .values = values.rows(item, window, channel, 0, keys.all.count),
+                      .result = results.rows(item, window, channel, first, Kernels::most_queries),
+                      .width = width,
+                      .grid_side = side,
+                      .bias = biases.rows(item, window, head * 2 * side, first, Kernels::most_queries)});
     });
   }
   return result.to(inputs.queries.scalar_type());

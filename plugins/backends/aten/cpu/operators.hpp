@@ -3,22 +3,17 @@
 #include <memory>
 
 #include "aten/cpu/buffers.hpp"
-#include "aten/cpu/kernels.hpp"
-#include "aten/operators.hpp"
+#include "aten/cpu/onednn.hpp"
+#include "aten/cpu/processor.hpp"
 
 namespace editgauge::aten::cpu {
 
-/// The sets that this processor can run, fastest first. ATEN_CPU_CAPABILITY limits them, as it does LibTorch's own.
-std::vector<const Kernels*> usable_kernels();
-
-/// Whether it multiplies this type in hardware. Otherwise LibTorch emulates it, many times slower than fp32.
-bool multiplies_natively(at::ScalarType type);
-
-/// Gives fp32 to the vector kernels, on the calling thread's team. Products and norms of other types stay ATen's.
-class CpuOperators final : public Operators {
+/// Gives the work to the vector kernels, on the calling thread's team. Tensors stay in fp32 whatever the kernels round
+/// their factors to. Products and norms of other tensors go to the base class.
+class CpuOperators final : public OneDnnOperators {
  public:
-  /// `teams` may use it at once.
-  CpuOperators(const Kernels& kernels, int teams);
+  CpuOperators(const Kernels& kernels, std::shared_ptr<Buffers> buffers)
+      : kernels_(kernels), in_fp32_(*usable_kernels(Factors::fp32).front()), buffers_(std::move(buffers)) {}
 
   [[nodiscard]] at::Tensor empty(at::IntArrayRef sizes, const at::Tensor& like) const override;
   [[nodiscard]] at::Tensor pack(const at::Tensor& weight) const override;
@@ -33,6 +28,9 @@ class CpuOperators final : public Operators {
   [[nodiscard]] at::Tensor attend_on_grid(const AttentionInputs& inputs, const at::Tensor& bias) const override;
 
  private:
+  /// [rows, words with their trailer]
+  [[nodiscard]] at::Tensor as_words(const at::Tensor& rows, Side side) const;
+
   /// In fp32, with no gaps between a token's channels.
   [[nodiscard]] at::Tensor as_floats(const at::Tensor& tokens) const;
 
@@ -41,6 +39,7 @@ class CpuOperators final : public Operators {
                                      const at::Tensor& bias = {}) const;
 
   const Kernels& kernels_;
+  const Kernels& in_fp32_;
   std::shared_ptr<Buffers> buffers_;
 };
 

@@ -1,11 +1,14 @@
-#include "aten/cpu/vector.hpp"
+#include "aten/cpu/tile.hpp"
 
-namespace editgauge::aten::cpu::EDITGAUGE_INSTRUCTIONS {
+namespace editgauge::aten::cpu::EDITGAUGE_KERNELS {
 namespace {
 
 /// So much of the tokens and of a panel stays in the second-level cache together.
 constexpr Index most_steps = 576;
 constexpr Index floats_in_a_cache_line = 16;
+constexpr bool is_encoded = product_factors != Factors::fp32;
+
+Index steps_of(const Product& product) { return product.depth - (is_encoded ? trailer_length : 0); }
 
 /// Where a tile lies in the result, and which steps of its sums are to be done.
 struct Place {
@@ -23,26 +26,40 @@ template <Index Vectors, Activation Function, bool Whole>
   const Index stride = product.result_stride;
   const Index corner = place.row * stride + place.column;
   const float* earlier = place.step == 0 ? product.residual : product.result;
+  const float* tokens = product.tokens + place.row * product.depth;
   float* result = product.result + corner;
+  // What is added only once goes with the first step.
+  const auto once = [&](const float* first, Index i) {
+    return place.step == 0 ? load(first + i * lanes, columns - i * lanes) : Vector{};
+  };
 
-  Vector sums[tile_rows][Vectors];
+  Sum<product_factors> sums[tile_rows][Vectors];
   unrolled<Vectors>([&](Index i) {
-    const Vector bias = place.step == 0 ? load(product.bias + place.column + i * lanes, columns - i * lanes) : Vector{};
+    const Vector bias = once(product.bias + place.column, i);
     unrolled<tile_rows>([&](Index row) {
-      sums[row][i] = bias;
+      sums[row][i] = start_of<product_factors>(bias);
       __builtin_prefetch(result + row * stride + i * lanes, 1);
       if (earlier != nullptr) __builtin_prefetch(earlier + corner + row * stride + i * lanes);
     });
   });
-  accumulate(sums, {product.tokens + place.row * product.depth + place.step, rows, product.depth, 1}, panel,
-             place.steps);
+  accumulate<product_factors>(sums, {tokens + place.step, rows, product.depth, 1}, panel, place.steps);
 
+  const Index trailer = steps_of(product);
+  const float* of_columns = panel + (trailer - place.step) * panel_width;
   unrolled<tile_rows>([&](Index row) {
     if (row >= rows) return;
+    const float* of_row = tokens + row * product.depth + trailer;
     unrolled<Vectors>([&](Index i) {
       const Index at = row * stride + i * lanes;
-      if (earlier != nullptr) sums[row][i] += load(earlier + corner + at, columns - i * lanes);
-      store(result + at, activate(sums[row][i], Function), columns - i * lanes);
+      Vector sum = value_of(sums[row][i]);
+      if constexpr (is_encoded) {
+        const Vector scale = load(of_columns + scale_in_trailer * panel_width + i * lanes) * of_row[scale_in_trailer];
+        sum = sum * scale + once(product.bias + place.column, i);
+      }
+      if constexpr (product_factors == Factors::int8)
+        sum += of_row[offset_in_trailer] * once(of_columns + offset_in_trailer * panel_width, i);
+      if (earlier != nullptr) sum += load(earlier + corner + at, columns - i * lanes);
+      store(result + at, activate(sum, Function), columns - i * lanes);
     });
   });
 }
@@ -66,24 +83,25 @@ void multiply_panel(const Product& product, Place place, const float* panel, con
 }  // namespace
 
 void multiply(const Product& product) {
-  const Index parts = (product.depth + most_steps - 1) / most_steps;
-  const Index part = (product.depth + parts - 1) / parts;
-  for (Index step = 0; step < product.depth; step += part) {
+  const Index all_steps = steps_of(product);
+  const Index parts = (all_steps + most_steps - 1) / most_steps;
+  const Index part = (all_steps + parts - 1) / parts;
+  for (Index step = 0; step < all_steps; step += part) {
     auto* take_panel = multiply_panel<Activation::none>;
-    if (step + part >= product.depth && product.activation == Activation::gelu)
+    if (step + part >= all_steps && product.activation == Activation::gelu)
       take_panel = multiply_panel<Activation::gelu>;
-    if (step + part >= product.depth && product.activation == Activation::relu)
+    if (step + part >= all_steps && product.activation == Activation::relu)
       take_panel = multiply_panel<Activation::relu>;
     for (Index column = 0; column < product.columns; column += panel_width) {
       const float* panel = product.panels + column * product.depth + step * panel_width;
       const bool is_last = column + panel_width >= product.columns;
-      const Index steps = least(part, product.depth - step);
+      const Index steps = least(part, all_steps - step);
       take_panel(product, {0, column, step, steps}, panel,
                  is_last ? product.panels + (step + steps) * panel_width : panel + panel_width * product.depth);
     }
   }
 }
 
-const Kernels kernels{panel_width, multiply, attend, normalise};
+const Kernels kernels{product_factors, panel_width, encode, multiply, attend, normalise};
 
-}  // namespace editgauge::aten::cpu::EDITGAUGE_INSTRUCTIONS
+}  // namespace editgauge::aten::cpu::EDITGAUGE_KERNELS

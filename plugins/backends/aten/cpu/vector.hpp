@@ -5,7 +5,7 @@
 // For the kernels alone. They include nothing that has inline functions outside this namespace: the linker would keep
 // one copy of each for the whole library, and it might be one with instructions that the machine lacks.
 
-namespace editgauge::aten::cpu::EDITGAUGE_INSTRUCTIONS {
+namespace editgauge::aten::cpu::EDITGAUGE_KERNELS {
 
 #ifdef __AVX512F__
 constexpr Index lanes = 16;
@@ -114,45 +114,8 @@ inline Vector activate(Vector x, Activation activation) {
   return activation == Activation::relu ? at_least(x, Vector{}) : x;
 }
 
-// A tile of a product takes most of the registers, and leaves enough for one step's factors.
-constexpr Index tile_vectors = 3;
-constexpr Index panel_width = tile_vectors * lanes;
-
-/// The left factor of a tile: element (row, step) is at `first[row * row_stride + step * step_stride]`.
-struct Left {
-  const float* first;
-  Index rows;  ///< if there are fewer than a tile's, the last stands in for the rest
-  Index row_stride;
-  Index step_stride;
-};
-
-/// sums += left * panel, for a panel of [steps, panel width].
-template <Index Vectors>
-[[gnu::always_inline]] inline void accumulate(Vector (&sums)[tile_rows][Vectors], const Left& left, const float* panel,
-                                              Index steps) {
-  const float* rows[tile_rows];
-  for (Index row = 0; row < tile_rows; ++row) rows[row] = left.first + least(row, left.rows - 1) * left.row_stride;
-  for (Index step = 0; step < steps; ++step, panel += panel_width) {
-    Vector right[Vectors];
-    for (Index i = 0; i < Vectors; ++i) right[i] = load(panel + i * lanes);
-#pragma GCC unroll 8
-    for (Index row = 0; row < tile_rows; ++row) {
-      const float factor = rows[row][step * left.step_stride];
-      for (Index i = 0; i < Vectors; ++i) sums[row][i] += factor * right[i];
-    }
-  }
-}
-
-/// Calls `work.operator()<Vectors>()` with as few vectors as hold that many columns of a panel.
-template <class Work>
-[[gnu::always_inline]] inline void with_vectors_for(Index columns, Work work) {
-  if (columns > 2 * lanes) return work.template operator()<3>();
-  if (columns > lanes) return work.template operator()<2>();
-  work.template operator()<1>();
-}
-
 void multiply(const Product& product);
 void attend(const Attention& attention);
 void normalise(const Norm& norm);
 
-}  // namespace editgauge::aten::cpu::EDITGAUGE_INSTRUCTIONS
+}  // namespace editgauge::aten::cpu::EDITGAUGE_KERNELS

@@ -10,7 +10,7 @@ namespace {
 TEST_CASE("precision auto is fp32 but for a model that asks for another on a GPU") {
   const ModelRequest request{.options = Options(Json{{"device", test_device()}, {"precision", "auto"}})};
   CHECK(aten::choose_placement(request).precision() == "fp32");
-  CHECK(aten::choose_placement(request, at::kHalf).precision() == (test_device() == "cpu" ? "fp32" : "fp16"));
+  CHECK(aten::choose_placement(request, aten::leeway_of_sam).precision() == (test_device() == "cpu" ? "fp32" : "fp16"));
 }
 
 TEST_CASE("fp32 stays fp32 in a process that allows TF32") {

@@ -10,16 +10,24 @@ namespace {
 
 using aten::Activation;
 using aten::Placement;
+using aten::cpu::Factors;
 
 /// ATen's operators in fp64 on the CPU are the measure.
 const Placement exact{.type = at::kDouble};
 
+/// Each is about twice the step of its type. int8 has that of 7 bits, since it rounds whole rows to one step.
 double tolerance_of(const Placement& placement) {
-  if (placement.type == at::kFloat) return 1e-5;
-  return placement.type == at::kHalf ? 4e-3 : 3e-2;
+  if (placement.factors == Factors::int16) return 1e-3;
+  if (placement.factors != Factors::fp32 || placement.type == at::kBFloat16) return 3e-2;
+  return placement.type == at::kHalf ? 4e-3 : 1e-5;
 }
 
-/// Runs `check` on the device's thread: for each precision, and on a CPU for each set of kernels that it can run.
+std::shared_ptr<aten::cpu::CpuOperators> operators_on(const aten::cpu::Kernels& kernels) {
+  return std::make_shared<aten::cpu::CpuOperators>(kernels, std::make_shared<aten::cpu::Buffers>(1 << 20));
+}
+
+/// Runs `check` on the device's thread: for each precision, for each set of kernels that the CPU can run, and for
+/// oneDNN.
 void for_each_fast_path(const std::function<void(const Placement&)>& check) {
   Log log;
   aten::DeviceThread(2, 1).run([&] {
@@ -27,10 +35,15 @@ void for_each_fast_path(const std::function<void(const Placement&)>& check) {
       INFO(std::string(precision));
       check(aten::with_fast_paths(test_placement(log, precision)));
     }
-    for (const aten::cpu::Kernels* kernels : aten::cpu::usable_kernels()) {
-      INFO("panels of ", kernels->panel_width);
-      check({.operators = std::make_shared<aten::cpu::CpuOperators>(*kernels, 1)});
+    for (const Factors factors : {Factors::fp32, Factors::bf16, Factors::int16, Factors::int8}) {
+      for (const aten::cpu::Kernels* kernels : aten::cpu::usable_kernels(factors)) {
+        const Placement placement{.factors = factors, .operators = operators_on(*kernels)};
+        INFO(placement.precision(), " in panels of ", kernels->panel_width);
+        check(placement);
+      }
     }
+    INFO("oneDNN");
+    check({.operators = std::make_shared<aten::cpu::OneDnnOperators>()});
   });
   CHECK_FALSE(log.warnings == Has("failed its check"));
 }
@@ -52,7 +65,7 @@ TEST_CASE("fast products agree with plain ones for any shape and epilogue") {
     for (int trial = 0; trial < (fast.type == at::kFloat ? 60 : 6); ++trial) {
       const std::int64_t batch = noise.between(1, 3);
       const std::int64_t rows = noise.between(1, 200);
-      const std::int64_t depth = noise.between(1, trial % 4 == 3 ? 1300 : 100);
+      const std::int64_t depth = noise.between(1, trial % 4 == 3 ? 2600 : 100);
       const std::int64_t columns = noise.between(1, 150);
       INFO(batch, "x", rows, "x", depth, " to ", columns);
       const aten::Tensors inputs{noise({batch, rows, depth + 1}), noise({columns, depth}) / std::sqrt(depth),
@@ -134,8 +147,8 @@ TEST_CASE("attention on a grid agrees with a softmax that holds every score") {
 }
 
 TEST_CASE("the kernels' GELU is within 5e-7 of the exact one and their softmax takes huge scores") {
-  for (const aten::cpu::Kernels* kernels : aten::cpu::usable_kernels()) {
-    const aten::cpu::CpuOperators fast(*kernels, 1);
+  for (const aten::cpu::Kernels* kernels : aten::cpu::usable_kernels(Factors::fp32)) {
+    const aten::cpu::CpuOperators fast = *operators_on(*kernels);
     const at::Tensor x = at::linspace(-20, 4, 20'001).unsqueeze(1);
     const at::Tensor found =
         fast.product(x, fast.pack(at::tensor({1.0F}).view({1, 1})), at::tensor({0.0F}), {Activation::gelu});
@@ -145,6 +158,77 @@ TEST_CASE("the kernels' GELU is within 5e-7 of the exact one and their softmax t
     const at::Tensor keys = at::linspace(-1000, 1000, 101).view({1, 101, 1});
     CHECK(fast.attend({at::tensor({50.0F}).view({1, 1, 1}), keys, keys}).item<float>() == 1000);
   }
+}
+
+TEST_CASE("no sum of integers overflows, and a row keeps its digits whatever its size") {
+  // Equal or opposite rows give the largest sums there are. After the Hadamard transform, so does a lone channel.
+  Noise noise;
+  const at::Tensor lone = at::zeros({4000});
+  lone.slice(0, 0, 4000, 32).fill_(1);
+  const at::Tensor rows = at::stack({at::zeros({4000}) + 1, noise({4000}).sign(), lone, noise({4000})});
+  const at::Tensor weights = at::cat({rows, -rows});
+  for_each_fast_path([&](const Placement& fast) {
+    if (fast.factors == Factors::fp32) return;
+    for (const double size : {1e-9, 1.0, -1e9}) {
+      for (std::int64_t row = 0; row < rows.size(0); ++row) {
+        INFO("row ", row, " times ", size);
+        compare(fast, {rows.slice(0, row, row + 1) * size, weights, at::zeros({8})},
+                [](const Placement& on, const aten::Tensors& in) {
+                  return on.operators->product(in[0], on.operators->pack(in[1]), in[2], {});
+                });
+      }
+    }
+    const at::Tensor bias = noise({8});
+    CHECK(error_in(fast.operators->product(at::zeros({1, 4000}), fast.operators->pack(weights), bias, {})[0], bias) <
+          1e-9);
+  });
+}
+
+TEST_CASE("int8 keeps the small channels beside one that is a hundred times as large") {
+  Noise noise;
+  const at::Tensor tokens = noise({50, 384});
+  const at::Tensor weights = noise({40, 384});
+  tokens.select(1, 7).fill_(100);
+  weights.select(1, 7).zero_();
+  const at::Tensor expected = at::linear(tokens, weights);
+  for (const aten::cpu::Kernels* kernels : aten::cpu::usable_kernels(Factors::int8)) {
+    const auto fast = operators_on(*kernels);
+    const at::Tensor found = fast->product(tokens, fast->pack(weights), at::zeros({40}), {});
+    // Rounded as they are, to steps of 0.4, the tokens would be 11% off.
+    CHECK(((found - expected).norm() / expected.norm()).item<double>() < 0.075);
+  }
+}
+
+TEST_CASE("attention keeps many small weights beside one large one, and bears equal ones") {
+  for_each_fast_path([](const Placement& fast) {
+    if (fast.type != at::kFloat) return;
+    for (const float lead : {0.0F, 10.0F}) {
+      // With the lead, each other key weighs 1/22,000 of the first. Together they make up a sixth of the result.
+      const at::Tensor keys = at::zeros({1, 4096, 1});
+      const at::Tensor values = keys + 1;
+      keys[0][0].fill_(lead);
+      values[0][0].fill_(-1);
+      const double first = std::exp(lead);
+      const at::Tensor found =
+          fast.operators->attend({fast.place(at::zeros({1, 40, 1}) + 1), fast.place(keys), fast.place(values)});
+      CHECK(found[0][39].item<double>() == doctest::Approx((4095 - first) / (4095 + first)).epsilon(0.005));
+    }
+  });
+}
+
+TEST_CASE("a precision is what the device can do for the kind of model, or else an error with the cure") {
+  const auto chosen = [](const char* precision, const aten::Leeway& leeway = {}) {
+    return aten::choose_placement({.options = Options(Json{{"device", "cpu"}, {"precision", precision}})}, leeway)
+        .precision();
+  };
+  for (const char* precision : {"fp32", "fp16", "bf16", "int16", "int8"}) CHECK(chosen(precision) == precision);
+  CHECK(chosen("auto", aten::leeway_of_sam) == "fp32");
+  CHECK(chosen("fastest", aten::leeway_of_sam) == "int8");
+  CHECK(chosen("fastest") == "int16");
+
+  const Variable plain("EDITGAUGE_PLAIN", "kernels");
+  CHECK(chosen("fastest") == "fp32");
+  CHECK(error_of([&] { chosen("int8"); }) == Has("int8", "AVX2", "fastest"));
 }
 
 TEST_CASE("no fast path turns a NaN into a number") {

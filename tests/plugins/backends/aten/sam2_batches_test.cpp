@@ -114,8 +114,11 @@ TEST_CASE("the device's fast paths give what the CPU's plain path gives") {
 }
 
 TEST_CASE("the CPU's kernels give the same bits on any number of threads") {
-  const auto fast = [] { return aten::with_fast_paths({}); };
-  CHECK(worst_difference(Miniature(fast, 1), Miniature(fast, 3)) == 0);
+  using enum aten::cpu::Factors;
+  for (const auto factors : {fp32, int16, int8}) {
+    const auto fast = [&] { return aten::with_fast_paths({.factors = factors}); };
+    CHECK(worst_difference(Miniature(fast, 1), Miniature(fast, 3)) == 0);
+  }
 }
 
 TEST_CASE("an overflow in fp16 is a failure that names the cure") {

@@ -1,0 +1,47 @@
+#include "check/speed.hpp"
+
+#include <chrono>
+
+namespace editgauge {
+namespace {
+
+double seconds_for_an_image(const ImageEncoder& encoder) {
+  cv::Mat3b noise(512, 512);
+  cv::RNG().fill(noise, cv::RNG::UNIFORM, 0, 256);
+  const Image image = Image::from_rgb(noise);
+  const auto start = std::chrono::steady_clock::now();
+  std::ignore = encoder.encode(image);
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace
+
+std::optional<std::string> promise_of_speed() {
+  if (!cv::checkHardwareSupport(CV_CPU_AVX2)) return std::nullopt;
+  const bool has_vnni = cv::checkHardwareSupport(CV_CPU_AVX_512VNNI);
+  return fmt::format(
+      "With {}, this CPU multiplies int8 up to {} times as fast as fp32. --set default_precision=fastest uses that, "
+      "and --deep times it.",
+      has_vnni ? "VNNI" : "AVX2", has_vnni ? 4 : 2);
+}
+
+std::optional<std::string> measure_speed(PooledModel& model) {
+  const ModelPlan& plan = model.identity().plan;
+  const auto* usual = dynamic_cast<const ImageEncoder*>(&model.model());
+  if (usual == nullptr || plan.device != "cpu") return std::nullopt;
+  Json options = model.options().json();
+  options["precision"] = "fastest";
+  PooledModel other(model.pool(), model.interface(), Options(options));
+  try {
+    if (other.identity().plan.precision == plan.precision) return std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;  // A plugin's back end may refuse that precision.
+  }
+  const double slow = seconds_for_an_image(*usual);
+  const double fast = seconds_for_an_image(dynamic_cast<const ImageEncoder&>(other.model()));
+  return fmt::format(
+      "{} takes {:.2f} s an image in {}. With precision: fastest, which is {}, it is {:.1f} times as fast.",
+      plan.architecture, slow, plan.precision, other.identity().plan.precision, slow / fast);
+}
+
+}  // namespace editgauge

@@ -1,0 +1,42 @@
+#include "aten/cpu/processor.hpp"
+
+#include <ATen/Version.h>
+
+namespace editgauge::aten::cpu {
+
+#ifdef __x86_64__
+
+std::vector<const Kernels*> usable_kernels(Factors factors) {
+  const bool has_avx512 = at::get_cpu_capability() == "AVX512";
+  const bool has_avx2 = has_avx512 || at::get_cpu_capability() == "AVX2";
+  const bool has_vnni = has_avx512 && __builtin_cpu_supports("avx512vnni") != 0;
+  std::vector<const Kernels*> usable;
+  for (const auto& [kernels, can_run] : {std::pair(&avx512_fp32::kernels, has_avx512),
+                                         {&avx512_bf16::kernels, has_avx512 && multiplies_natively(at::kBFloat16)},
+                                         {&avx512_int16::kernels, has_vnni},
+                                         {&avx512_int8::kernels, has_vnni},
+                                         {&avx2_fp32::kernels, has_avx2},
+                                         {&avx2_bf16::kernels, has_avx2},
+                                         {&avx2_int16::kernels, has_avx2},
+                                         {&avx2_int8::kernels, has_avx2}}) {
+    if (can_run && kernels->factors == factors) usable.push_back(kernels);
+  }
+  return usable;
+}
+
+bool has_amx() { return at::get_cpu_capability() == "AVX512" && __builtin_cpu_supports("amx-bf16") != 0; }
+
+bool multiplies_natively(at::ScalarType type) {
+  if (type == at::kBFloat16) return __builtin_cpu_supports("avx512bf16") != 0;  // Every processor with AMX has it too.
+  return type != at::kHalf || __builtin_cpu_supports("avx512fp16") != 0;
+}
+
+#else
+
+std::vector<const Kernels*> usable_kernels(Factors /*factors*/) { return {}; }
+bool has_amx() { return false; }
+bool multiplies_natively(at::ScalarType /*type*/) { return true; }
+
+#endif
+
+}  // namespace editgauge::aten::cpu
