@@ -96,12 +96,14 @@ parity: build
 	$(BIN)/python tools/dev/parity.py build/bin/editgauge $(if $(SIZES),--sizes $(SIZES))
 	$(BIN)/python tools/dev/grading_parity.py build/bin/editgauge
 
+# What torch.compile builds with our compiler needs our libstdc++.
 bench: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
 bench: build $(PEERS)/.complete
 	$(BIN)/cmake --build --preset default --target model_timer scripted_pipe
 	PYTHONPATH=build/python $(BIN)/python tools/dev/bench/python_call.py build/tests/fixtures/scripted_pipe
 	$(BIN)/python tools/dev/bench/judge_calls.py build/bin/editgauge
-	PYTHONPATH=tools/dev/reference $(PEERS)/bin/python tools/dev/bench/bench.py build --device $(DEVICE) \
+	LD_PRELOAD=$(ENVIRONMENT)/lib/libstdc++.so.6 PYTHONPATH=tools/dev:tools/dev/reference \
+	  $(PEERS)/bin/python tools/dev/bench/bench.py build --device $(DEVICE) \
 	  $(if $(FULL),--full) $(if $(SIZES),--sizes $(SIZES)) $(OPTIONS)
 
 cuda-check: $(cuda_ENVIRONMENT)/.complete

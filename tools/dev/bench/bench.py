@@ -1,4 +1,4 @@
-"""Times editgauge against its peers. They take turns in one run, with equal threads and precision."""
+"""Times editgauge against its peers. They take turns in one run, with equal threads."""
 
 import argparse
 import os
@@ -8,13 +8,15 @@ from pathlib import Path
 
 import torch
 
+from auto_cost import time_auto
+from cores import time_cores
 from model_alone import time_model
 from setting import TYPES, Setting
 from suite_metrics import time_dino, time_ssim
 from whole_runs import time_runs
 from workloads import made_pairs, real_pairs, seeded_model
 
-PARTS = ["model", "pairs", "suites", "pie-bench"]
+PARTS = ["model", "pairs", "auto", "suites", "pie-bench", "cores"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -22,7 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("build", type=Path, help="the build folder")
     parser.add_argument("--full", action="store_true", help="large too, more rounds, and all the pairs")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--sizes", nargs="+", help="the pairs are scored with the first")
+    parser.add_argument("--sizes", nargs="+", help="the first scores all the pairs, and the others two")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--precision", choices=TYPES, help="by default fp32 on a CPU, and fp16 on a GPU")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
@@ -45,14 +47,17 @@ def main() -> None:
         folder = Path(name)
         models = [seeded_model(size, folder) if arguments.seeded else f"facebook/sam2.1-hiera-{size}" for size in sizes]
         settings = [Setting(str(model), arguments.device, precision, arguments.threads) for model in models]
+        count = (18 if arguments.full else 2) if on_cpu else (1000 if arguments.full else 400)
+        data = Path(os.environ["EDITGAUGE_TEST_DATA"]) if on_cpu and os.environ.get("EDITGAUGE_TEST_DATA") else None
+        pairs = real_pairs(data)[:count] if data else made_pairs(count, folder)
         if "model" in arguments.parts:
-            for setting in settings:
-                time_model(arguments.build / "tools/dev/bench/model_timer", setting, rounds, setting is settings[0])
+            time_model(arguments.build, settings[0], pairs, rounds, with_decoder=True)
+            for setting in settings[1:]:
+                time_model(arguments.build, setting, pairs[:2], rounds, with_decoder=False)
         if "pairs" in arguments.parts:
-            count = (18 if arguments.full else 2) if on_cpu else (1000 if arguments.full else 400)
-            data = os.environ.get("EDITGAUGE_TEST_DATA") if on_cpu else None
-            pairs = real_pairs(Path(data))[:count] if data else made_pairs(count, folder)
             time_runs(arguments.build / "bin/editgauge", settings[0], pairs, 18, arguments.full, folder)
+        if "auto" in arguments.parts and on_cpu:
+            time_auto(arguments.build, arguments.threads, 30 if arguments.full else 10, data, folder)
         if "suites" in arguments.parts:
             time_ssim(arguments.build / "tools/dev/bench/model_timer", settings[0], rounds, folder)
             time_dino(arguments.build / "tools/dev/bench/model_timer", settings[0], rounds)
@@ -60,6 +65,8 @@ def main() -> None:
             from pie_table import time_pie_bench  # It needs lpips, which a GPU's host may lack.
 
             time_pie_bench(arguments.build / "bin/editgauge", settings[0], 20 if arguments.full else 6, folder)
+        if "cores" in arguments.parts and on_cpu:
+            time_cores(arguments.build / "tools/dev/bench/model_timer", settings[0], rounds)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,24 @@
 """The encoder and the decoder by themselves, loaded and warm."""
 
+import contextlib
+import functools
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import torch
 from PIL import Image
 
+from mask_error import MaskError, errors_of_editgauge, errors_of_peers
 from predictor import Predictor, model_input
 from runtimes import runtimes
-from setting import PHOTO, TYPES, Setting, Timer, print_table, repeated, take_turns
+from setting import HAS_BF16, PHOTO, PYTORCH, TYPES, Setting, Timer, groups_of, print_table, repeated, take_turns
+from workloads import Pair
 
-PYTORCH = f"PyTorch {torch.__version__.split('+')[0]}"
 GRID = 8
+FASTER_MODES = ["bf16"] * HAS_BF16 + ["int16", "int8"]
 
 
 def needed_gflop(trunk: Any) -> float:
@@ -44,11 +49,12 @@ def square_products(setting: Setting) -> tuple[float, list[Callable[[], object]]
     return 2e-9 * side**3 * times, [repeated(way, times, setting) for way in ways]
 
 
-def time_model(program: Path, setting: Setting, rounds: int, with_decoder: bool) -> None:
+def time_model(build: Path, setting: Setting, pairs: list[Pair], rounds: int, with_decoder: bool) -> None:
+    """In fp32 on a CPU, every faster mode of each side takes part too, and each one's masks are judged."""
+    program = build / "tools/dev/bench/model_timer"
     model, timer = setting.load(), Timer(program, "segmenter", setting.init_config(), PHOTO, setting.threads)
     trunk = model.config.vision_config.backbone_config
-    # editgauge takes an image for every eight threads, and a GPU takes batches.
-    images, batch = (-(-setting.threads // 8), 1) if setting.device == "cpu" else (128, 8)
+    images, batch = (groups_of(setting.threads), 1) if setting.device == "cpu" else (128, 8)
     pixels = model_input(Image.open(PHOTO), trunk.image_size[0]).to(model.device, model.dtype).repeat(batch, 1, 1, 1)
 
     contenders: dict[str, Callable[[], object]] = {
@@ -56,19 +62,31 @@ def time_model(program: Path, setting: Setting, rounds: int, with_decoder: bool)
         PYTORCH: repeated(lambda: model.get_image_embeddings(pixels), images // batch, setting),
     }
     warm_ups = 1 if setting.device == "cpu" else 3
-    with timer.process, tempfile.TemporaryDirectory() as folder:
+    errors: dict[str, MaskError] = {}
+    with timer.process, tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as others:
         if (setting.device, setting.precision) == ("cpu", "fp32"):
-            for name, encode in runtimes(model, pixels, setting.threads, Path(folder)).items():
-                contenders[name] = repeated(encode, images, setting)
+            found = errors_of_editgauge(build / "bin/editgauge", setting, FASTER_MODES, pairs, Path(folder))
+            for precision, error in zip(FASTER_MODES, found, strict=True):
+                options = replace(setting, precision=precision).init_config()
+                faster = Timer(program, "segmenter", options, PHOTO, setting.threads)
+                others.enter_context(faster.process)
+                contenders[f"editgauge, {precision}"] = functools.partial(faster.do, f"encode {images}")
+                errors[f"editgauge, {precision}"] = error
+            peers = runtimes(model, pixels, setting.threads, Path(folder))
+            errors |= errors_of_peers(model, peers, pairs)
+            contenders |= {
+                name: repeated(functools.partial(one, pixels), images, setting) for name, one in peers.items()
+            }
         gflop, products = square_products(setting)
         times = take_turns(contenders | {f"product {i}": way for i, way in enumerate(products)}, rounds, warm_ups)
         rate = gflop / min(seconds for name, seconds in times.items() if name not in contenders)
         floor = needed_gflop(trunk) / rate * images
         print_table(
             f"{Path(setting.model).name}'s encoder: {needed_gflop(trunk):.0f} GFLOP, best product {rate:.0f} GFLOP/s",
-            ["", "ms an image", "editgauge's lead", "of the best product"],
+            ["", "ms an image", "editgauge's lead", "of the best product", "masks' IoU", "other candidate"],
             [
                 [name, f"{1e3 * t / images:.1f}", f"{t / times['editgauge']:.2f}", f"{floor / t:.0%}"]
+                + (errors[name].cells() if name in errors else ["", ""])
                 for name, t in times.items()
                 if name in contenders
             ],

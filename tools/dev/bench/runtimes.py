@@ -1,16 +1,19 @@
-"""transformers' SAM 2 encoder, exported to ONNX and run by ONNX Runtime and by OpenVINO, in fp32 on the CPU."""
+"""transformers' SAM 2 encoder, in each peer on the CPU, at that peer's defaults and at its best."""
 
+import contextlib
 import sys
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
 import torch
+from PIL import Image
 from transformers import Sam2Model
 
-TOLERANCE = 1e-3  # of the largest value
+from mask_error import Encoder
+from predictor import model_input
+from setting import HAS_BF16, PYTORCH, ROOT
 
 
 def export(model: Sam2Model, pixels: torch.Tensor, file: Path) -> None:
@@ -33,33 +36,48 @@ def export(model: Sam2Model, pixels: torch.Tensor, file: Path) -> None:
         torch.onnx.export(Encoder().eval(), (pixels,), file, input_names=["pixels"], verbose=False)
 
 
-def runtimes(model: Sam2Model, pixels: torch.Tensor, threads: int, folder: Path) -> dict[str, Callable[[], object]]:
-    """Each is first checked against PyTorch, so that it is known to do the same work."""
+def _in_onnx_runtime(file: Path, threads: int) -> dict[str, Encoder]:
     import onnxruntime
 
-    # OpenVINO goes without its usage reports if their package cannot be imported.
-    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
-    import openvino
-
-    file = folder / "encoder.onnx"
-    export(model, pixels, file)
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
-    # Left to itself, it would take bf16 where the processor has it.
-    hints = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": threads, "PERFORMANCE_HINT": "LATENCY"}
-    request = openvino.Core().compile_model(str(file), "CPU", hints).create_infer_request()
+    return {f"ONNX Runtime {onnxruntime.__version__}": lambda pixels: session.run(None, {"pixels": pixels.numpy()})}
 
-    inputs = {"pixels": pixels.numpy()}
-    contenders: dict[str, Callable[[], Any]] = {
-        f"ONNX Runtime {onnxruntime.__version__}": lambda: session.run(None, inputs),
-        f"OpenVINO {openvino.__version__.split('-')[0]}": lambda: request.infer(inputs, share_outputs=True).to_tuple(),
-    }
-    with torch.inference_mode():
-        expected = model.get_image_embeddings(pixels)
-    for name, encode in contenders.items():
-        for found, wanted in zip(encode(), expected, strict=True):
-            if not (torch.from_numpy(found) - wanted).abs().max() <= TOLERANCE * wanted.abs().max():
-                sys.exit(f"{name} does not give PyTorch's embedding")
-    return dict(contenders)
+
+def _in_openvino(file: Path, threads: int, side: int) -> dict[str, Encoder]:
+    """Its default is bf16 where the processor has that. NNCF calibrates int8 on the demo's pictures, mirrored."""
+    # Both go without their usage reports if this package cannot be imported.
+    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+    import nncf
+    import openvino
+
+    def compiled(network: Any, **hints: str) -> Encoder:
+        settings = {"INFERENCE_NUM_THREADS": threads, "PERFORMANCE_HINT": "LATENCY", **hints}
+        request = core.compile_model(network, "CPU", settings).create_infer_request()
+        return lambda pixels: request.infer({"pixels": pixels.numpy()}, share_outputs=True).to_tuple()
+
+    core, name = openvino.Core(), f"OpenVINO {openvino.__version__.split('-')[0]}"
+    photos = sorted((ROOT / "configs/demo").glob("*/*.jpg"))
+    samples = nncf.Dataset([model_input(Image.open(file).convert("RGB"), side).flip(3).numpy() for file in photos])
+    with contextlib.redirect_stdout(sys.stderr):
+        quantised = nncf.quantize(core.read_model(file), samples, model_type=nncf.ModelType.TRANSFORMER)
+    encoders = {f"{name}, int8": compiled(quantised), f"{name}, fp32": compiled(file, INFERENCE_PRECISION_HINT="f32")}
+    return encoders | ({f"{name}, its default": compiled(file)} if HAS_BF16 else {})
+
+
+def _in_pytorch(model: Sam2Model) -> dict[str, Encoder]:
+    def in_bf16(pixels: torch.Tensor) -> Any:
+        with torch.autocast("cpu", torch.bfloat16):
+            return model.get_image_embeddings(pixels)
+
+    if HAS_BF16:
+        return {f"{PYTORCH}, bf16": in_bf16, f"{PYTORCH}, bf16, compiled": torch.compile(in_bf16)}
+    return {f"{PYTORCH}, compiled": torch.compile(model.get_image_embeddings)}
+
+
+def runtimes(model: Sam2Model, pixels: torch.Tensor, threads: int, folder: Path) -> dict[str, Encoder]:
+    file = folder / "encoder.onnx"
+    export(model, pixels, file)
+    return _in_pytorch(model) | _in_onnx_runtime(file, threads) | _in_openvino(file, threads, pixels.shape[2])

@@ -14,6 +14,8 @@ from transformers import Sam2Model, logging
 
 ROOT = Path(__file__).resolve().parents[3]
 PHOTO = ROOT / "configs" / "demo" / "ref" / "dog.jpg"
+PYTORCH = f"PyTorch {torch.__version__.split('+')[0]}"
+HAS_BF16 = "avx512_bf16" in Path("/proc/cpuinfo").read_text()  # Elsewhere it is emulated, and many times slower.
 TYPES = {"fp32": torch.float32, "fp16": torch.float16, "bf16": torch.bfloat16}
 
 
@@ -36,6 +38,11 @@ class Setting:
     def wait(self) -> None:
         if self.device != "cpu":
             torch.cuda.synchronize()
+
+
+def groups_of(threads: int) -> int:
+    """How many images editgauge takes at once on a CPU."""
+    return -(-threads // 8)
 
 
 def repeated(work: Callable[[], object], times: int, setting: Setting) -> Callable[[], object]:

@@ -14,8 +14,9 @@ from pathlib import Path
 from setting import Setting, print_table
 from workloads import Pair, write_pairs
 
-# Of a pair's score. In half precision a near-tie among the candidates may fall either way, so the median pair counts.
-TOLERANCE = {"fp32": 0.002, "fp16": 0.01, "bf16": 0.05}
+# Of a pair's score. Below fp32, a near-tie among the candidates may fall either way, so the median pair counts.
+TOLERANCE = {"fp32": 0.002, "fp16": 0.01, "bf16": 0.05, "fastest": 0.05}
+AT_ITS_FASTEST = "editgauge, fastest"
 
 
 @dataclass
@@ -85,10 +86,13 @@ def time_runs(
         return run_editgauge(program, setting, file, shutil.copytree(folder / "first-cache", folder / "cache"), like)
 
     turns: dict[str, list[Outcome]] = {"editgauge": [], "editgauge, second night": []}
+    fastest = dataclasses.replace(setting, precision="fastest")
     for name, procedure in (("the Python pipe", "pipe"), ("a careful script", "careful"), ("", "")):
         if thrice or procedure == "careful":
             turns["editgauge"].append(run_editgauge(program, setting, file, like=like))
             turns["editgauge, second night"].append(second_night())
+            if setting.device == "cpu":
+                turns.setdefault(AT_ITS_FASTEST, []).append(run_editgauge(program, fastest, file))
         if procedure:
             turns[name] = [run_python(procedure, setting, fewer)]
 
@@ -114,4 +118,4 @@ def time_runs(
         print(f"\nWithout its start-up and its first quarter of the pairs, editgauge does {rate:.3g} pairs/s.")
     print(outcomes["editgauge"].profile, flush=True)
     for name, outcome in outcomes.items():
-        require_agreement(name, outcome, pipe, setting.precision)
+        require_agreement(name, outcome, pipe, (fastest if name == AT_ITS_FASTEST else setting).precision)
