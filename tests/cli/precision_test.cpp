@@ -33,6 +33,16 @@ TEST_CASE_FIXTURE(TwoPrecisions, "default_precision reaches the models that name
         Has("default_precision", "int4", "fastest"));
 }
 
+TEST_CASE_FIXTURE(TwoPrecisions, "default_precision reaches a search for objects, and a key like it gets advice") {
+  const std::string find = fmt::format(
+      "objects find objects ref.png --out found --set search.object_size=20 --set search.device=cpu --set "
+      "search.model_path={}",
+      data_file("miniature").string());
+  CHECK(editgauge(find + " --set default_precision=int16").errors == Has("in int16"));
+  CHECK(editgauge("run two.yaml --pairs pairs.jsonl --out typo --set precision=int8").errors ==
+        Has("Did you mean 'default_precision'?"));
+}
+
 TEST_CASE_FIXTURE(TwoPrecisions, "check says what a faster precision would gain, unless one is chosen") {
   CHECK(editgauge("check two.yaml").out == Has("this CPU multiplies int8", "default_precision=fastest"));
   const Json timed = Json::parse(editgauge("check two.yaml --deep --json").out)["speed"];

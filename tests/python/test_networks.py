@@ -95,7 +95,7 @@ def test_weights_in_a_file_of_their_own_count_as_the_models():
         (model("both"), "one of the network's outputs: mean, sum"),
         (model("embedder"), "set init_config.index"),
         (model("embedder") | {"size": [64, 64]}, "takes 112x112 pixels"),
-        (model("embedder") | {"precision": "fp16"}, "in fp32"),
+        (model("embedder") | {"device": "cuda"}, "run on the CPU"),
         (model("embedder") | {"mean": [124, 116, 104]}, "from 0 to 1"),
         (DINO, "must be an ONNX file"),
         ({"model_path": "./broken.onnx"}, "broken.onnx: it cannot be run"),

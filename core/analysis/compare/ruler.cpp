@@ -50,9 +50,9 @@ Json ruler_of(const Json& fingerprint) {
        const auto& [key, preparer] : preparers.items()) {
     // With its place, since each sees what the earlier ones found.
     ruler["prepare." + key] =
-        fmt::format("step {}, version {}, with weights {} in {}",
-                    std::distance(preparers.begin(), preparers.find(key)) + 1, to_text(preparer.at("version")),
-                    of_each_model(preparer, "weights_sha256"), of_each_model(preparer, "precision"));
+        fmt::format("step {}, version {}, with weights {}", std::distance(preparers.begin(), preparers.find(key)) + 1,
+                    to_text(preparer.at("version")), of_each_model(preparer, "weights_sha256"));
+    if (!preparer.at("models").empty()) ruler["prepare." + key + ".precision"] = of_each_model(preparer, "precision");
     add_model_details(preparer, "prepare." + key + ".", ruler);
     for (const auto& [name, value] : preparer.at("options").items())
       ruler["prepare." + key + name.substr(name.find('.'))] = value;
@@ -181,6 +181,7 @@ std::string text_of(const StoredPair& pair, const std::string& field) {
 bool covers(std::string_view allowed, std::string_view field) {
   if (allowed == "reference") return field == "ref";
   if (allowed == "decoding" && field == "background") return true;
+  if (allowed == "precision" && field.starts_with("prepare.")) return field.ends_with(".precision");
   if (allowed == "options") return field.find('.') != std::string_view::npos;
   return field == allowed || field.starts_with(fmt::format("{}.", allowed));
 }

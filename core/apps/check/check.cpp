@@ -64,15 +64,15 @@ void check_model(PooledModel& model, bool deep, Findings& findings) {
     throw Error("device is '{}', but this machine has no GPU; set it to auto", device);
 }
 
-/// For the models that are left to run in fp32 on the CPU.
 void advise_on_speed(const std::vector<PooledModel*>& models, bool deep, Findings& findings) {
   std::set<std::string> timed;
   for (PooledModel* model : models) {
     const Options& options = model->options();
-    const bool is_on_cpu = options.get_or<std::string>("device", "auto") == "cpu" || !has_gpu_driver();
-    if (member_or_null(options.json(), "precision") != "auto" || !is_on_cpu || !options.has("model_path")) continue;
+    if (!options.has("model_path")) continue;
     if (!deep) {
-      if (const auto promise = promise_of_speed()) findings.speed = {*promise};
+      const bool is_on_cpu = options.get_or<std::string>("device", "auto") == "cpu" || !has_gpu_driver();
+      const auto promise = promise_of_speed();
+      if (promise && is_on_cpu && member_or_null(options.json(), "precision") == "auto") findings.speed = {*promise};
     } else if (!model->needs_download() && timed.insert(model->identity().key()).second) {
       if (const auto measured = measure_speed(*model)) findings.speed.push_back(*measured);
     }

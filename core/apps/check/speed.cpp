@@ -9,9 +9,17 @@ double seconds_for_an_image(const ImageEncoder& encoder) {
   cv::Mat3b noise(512, 512);
   cv::RNG().fill(noise, cv::RNG::UNIFORM, 0, 256);
   const Image image = Image::from_rgb(noise);
-  const auto start = std::chrono::steady_clock::now();
-  std::ignore = encoder.encode(image);
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  // The first pass touches new memory. A quick model gets more passes, to be rid of the noise.
+  double best = HUGE_VAL;
+  double spent = 0;
+  for (int pass = 0; pass < 2 || spent < 0.3; ++pass) {
+    const auto start = std::chrono::steady_clock::now();
+    std::ignore = encoder.encode(image);
+    const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
+    best = std::min(best, seconds.count());
+    spent += seconds.count();
+  }
+  return best;
 }
 
 }  // namespace
@@ -28,8 +36,9 @@ std::optional<std::string> promise_of_speed() {
 std::optional<std::string> measure_speed(PooledModel& model) {
   const ModelPlan& plan = model.identity().plan;
   const auto* usual = dynamic_cast<const ImageEncoder*>(&model.model());
-  if (usual == nullptr || plan.device != "cpu") return std::nullopt;
+  if (usual == nullptr || plan.device != "cpu" || plan.precision != "fp32") return std::nullopt;
   Json options = model.options().json();
+  if (!options.contains("precision")) return std::nullopt;
   options["precision"] = "fastest";
   PooledModel other(model.pool(), model.interface(), Options(options));
   try {
@@ -40,8 +49,8 @@ std::optional<std::string> measure_speed(PooledModel& model) {
   const double slow = seconds_for_an_image(*usual);
   const double fast = seconds_for_an_image(dynamic_cast<const ImageEncoder&>(other.model()));
   return fmt::format(
-      "{} takes {:.2f} s an image in {}. With precision: fastest, which is {}, it is {:.1f} times as fast.",
-      plan.architecture, slow, plan.precision, other.identity().plan.precision, slow / fast);
+      "{} takes {:.0f} ms an image in {}. With precision: fastest, which is {}, it is {:.1f} times as fast.",
+      plan.architecture, 1000 * slow, plan.precision, other.identity().plan.precision, slow / fast);
 }
 
 }  // namespace editgauge

@@ -8,6 +8,7 @@
 #include "config/bind.hpp"
 #include "config/override.hpp"
 #include "config/yaml.hpp"
+#include "models/model_pool.hpp"
 #include "runner/entry.hpp"
 #include "search/search.hpp"
 #include "support/text.hpp"
@@ -28,7 +29,8 @@ ConfiguredSearch search_in(const Config& config, const std::string& name,
     if (!name.empty() && name != entry.name) continue;
     Json search;
     for (const Option& option : search_options()) search[option.name] = entry.pipe_options.json().at(option.name);
-    searches.emplace_back(std::move(search));
+    search["detector"] = with_default_precision(search["detector"], config.default_precision);
+    searches.emplace_back(with_default_precision(search, config.default_precision));
   }
   if (names.empty())
     throw Error("{}: no entry searches for objects; add one with pipe_name: objects-pipe, or take the config objects",

@@ -62,9 +62,12 @@ std::size_t edit_distance(std::string_view first, std::string_view second) {
 
 std::string suggest(std::string_view given, std::span<const std::string> known) {
   if (known.empty()) return "There are none to choose from.";
-  const std::string& nearest =
-      *std::ranges::min_element(known, {}, [&](const std::string& name) { return edit_distance(given, name); });
-  const bool close = 2 * edit_distance(given, nearest) <= std::max(given.size(), nearest.size());
+  // A name's first words are easily left out.
+  const auto distance = [&](const std::string& name) {
+    return name.ends_with(fmt::format("_{}", given)) ? std::size_t{2} : edit_distance(given, name);
+  };
+  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
+  const bool close = 2 * distance(nearest) <= std::max(given.size(), nearest.size());
   const std::string question = close ? fmt::format("Did you mean '{}'? ", nearest) : "";
   return fmt::format("{}Choices: {}.", question, fmt::join(known, ", "));
 }

@@ -69,6 +69,14 @@ NodePointer apply_override(const NodePointer& root, const std::string& assignmen
   if (steps.front() == "_base_") {
     throw Error("{}: the bases are loaded already; set a value inside one, as NAME.KEY=VALUE", origin.place);
   }
+  if (!checked_keys.empty() && root->find(steps.front()) == nullptr &&
+      std::ranges::count(checked_keys, steps.front()) == 0) {
+    std::vector<std::string> known(checked_keys.begin(), checked_keys.end());
+    for (const Member& member : root->members) {
+      if (std::ranges::count(known, member.key) == 0) known.push_back(member.key);
+    }
+    throw Error("{}: unknown key '{}'. {}", origin.place, steps.front(), suggest(steps.front(), known));
+  }
   Override change{
       .substitution = Substitution(root),
       .value = parse_yaml_value(assignment.substr(equals + 1), origin, true),

@@ -33,14 +33,13 @@ std::filesystem::path place_of(const std::filesystem::path& file) {
   return std::filesystem::canonical(file.parent_path()) / file.filename();
 }
 
-Options with_precision(const Options& options, const std::string& in_place_of_auto) {
-  Json values = options.json();
-  if (values.contains("precision") && options.get_or<std::string>("precision", "auto") == "auto")
-    values["precision"] = in_place_of_auto;
-  return Options(values);
-}
-
 }  // namespace
+
+Json with_default_precision(Json options, const std::string& precision) {
+  if (options.contains("precision") && (options["precision"].is_null() || options["precision"] == "auto"))
+    options["precision"] = precision;
+  return options;
+}
 
 std::string ModelIdentity::key() const { return to_text(json()); }
 
@@ -57,9 +56,9 @@ Json ModelIdentity::json() const {
 
 PooledModel::PooledModel(ModelPool& pool, std::string interface, const Options& options)
     : pool_(pool),
-      request_{.options = with_precision(options, pool.default_precision_),
+      request_{.options = Options(with_default_precision(options.json(), pool.default_precision_)),
                .threads = pool.threads_,
-               .warn = [&reporter = pool.reporter_](std::string_view message) { reporter.warn(message); },
+               .warn = [&pool](std::string_view message) { pool.warn_once(message); },
                .local_rank = pool.local_rank_},
       identity_{.interface = std::move(interface)} {
   if (!request_.options.has("model_path") && !request_.options.has("backend")) {
@@ -189,6 +188,11 @@ ModelPool::ModelPool(Registry& registry, int threads, int local_rank, Reporter& 
 std::size_t ModelPool::models_loaded() const {
   const std::scoped_lock lock(mutex_);
   return models_.size();
+}
+
+void ModelPool::warn_once(std::string_view message) {
+  const std::scoped_lock lock(warning_);
+  if (warned_.emplace(message).second) reporter_.warn(message);
 }
 
 void ModelPool::hash_ahead(const std::vector<PooledModel*>& models) {

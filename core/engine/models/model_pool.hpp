@@ -10,6 +10,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "process/embedding_lease.hpp"
@@ -33,6 +34,9 @@ struct ModelIdentity {
   std::filesystem::path library;  ///< the back end's
   Json details = Json::object();  ///< `files`, the hashes of the others by name, and `backend_options`, if it has any
 };
+
+/// A model's options, with `precision` in place of auto.
+Json with_default_precision(Json options, const std::string& precision);
 
 class ModelPool;
 
@@ -108,12 +112,15 @@ class ModelPool {
   friend class PooledModel;
 
   const HashedFile& open(const std::filesystem::path& file, bool is_checkpoint);
+  void warn_once(std::string_view message);
 
   Registry& registry_;
   int threads_;
   int local_rank_;
   Reporter& reporter_;
   std::string default_precision_;
+  std::mutex warning_;  ///< apart from `mutex_`, since a model that is loading warns on its own thread
+  std::set<std::string> warned_;
   mutable std::recursive_mutex mutex_;  ///< over every step of every PooledModel
   std::map<std::pair<std::filesystem::path, bool>, HashedFile> files_;
   std::map<std::string, std::unique_ptr<Model>> models_;

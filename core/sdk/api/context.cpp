@@ -16,7 +16,7 @@ std::vector<Option> model_options() {
       {.name = "backend_options", .type = OptionType::group, .help = "the options that the back end declares"},
       {.name = "device", .help = "auto, cpu, cuda or cuda:N", .default_value = "auto"},
       {.name = "precision",
-       .help = "auto is the config's `precision`, or else fp32, but fp16 for SAM on a GPU",
+       .help = "auto is the config's default_precision, or else fp32, but fp16 for SAM on a GPU",
        .default_value = "auto",
        .choices = {"auto", "fp32", "fp16", "bf16", "int16", "int8", "fastest"}},
   };

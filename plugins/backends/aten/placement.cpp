@@ -35,8 +35,8 @@ void set_precision(Placement& placement, const std::string& precision, const Lee
   } else if (precision == "int16" || precision == "int8") {
     if (!can_round) {
       throw Error(
-          "precision is {}, which needs editgauge's kernels on a CPU with AVX2; set it to fastest, which suits any "
-          "device",
+          "the precision {} needs a CPU with AVX2, and its kernels not turned off by EDITGAUGE_PLAIN; choose fastest, "
+          "which suits any device",
           precision);
     }
     placement.factors = precision == "int8" ? int8 : int16;
@@ -125,9 +125,9 @@ Placement with_fast_paths(Placement placement) {
     return placement;
   }
   if (!cpu::multiplies_natively(placement.factors == cpu::Factors::bf16 ? at::kBFloat16 : placement.type)) {
-    placement.warn(
-        fmt::format("this processor has no instructions for {}, so it is slower than fp32; set precision to fastest",
-                    placement.precision()));
+    placement.warn(fmt::format(
+        "this processor has no instructions for {}, so it is slower than fp32; choose the precision fastest",
+        placement.precision()));
   }
   if (paths.kernels) choose_cpu_operators(placement);
   return placement;

@@ -86,10 +86,11 @@ class OnnxBackend final : public Backend {
       throw Error("{}: this model must be an ONNX file; set model_path to an export of it, as from optimum or tf2onnx",
                   request.weights.string());
     }
-    const auto precision = request.options.get<std::string>("precision");
-    if (request.options.get<std::string>("device").starts_with("cuda") || precision.ends_with("16") ||
-        precision == "int8")
-      throw Error("ONNX files run on the CPU in fp32; set this model's device to auto, and its precision to fp32");
+    if (request.options.get<std::string>("device").starts_with("cuda"))
+      throw Error("ONNX files run on the CPU; set this model's device to auto");
+    if (const auto precision = request.options.get<std::string>("precision");
+        precision.ends_with("16") || precision == "int8")
+      request.warn(fmt::format("ONNX files stay in fp32, and not {}", precision));
     return {.architecture = "onnx"};
   }
 
