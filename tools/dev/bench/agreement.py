@@ -24,7 +24,8 @@ def masks_of(program: Path, pairs: Path, init_config: dict[str, str], plain: str
     command += ["--set=dataset.decoding=stored"]  # As the Python pipe reads them.
     command += ["--min-coverage=1", f"--set=metric_configs.region_iou.init_config={json.dumps(init_config)}"]
     ran = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "EDITGAUGE_PLAIN": plain})
-    if ran.returncode != 0 or "warning" in ran.stderr:
+    has_warned = any("warning" in line and "has no instructions" not in line for line in ran.stderr.splitlines())
+    if ran.returncode != 0 or has_warned:
         raise RuntimeError(f"exit status {ran.returncode}: {ran.stderr}")
     boxes = [box for row in read_lines(out / "evidence.jsonl") for box in row["boxes"]]
     return [box[side] for box in boxes for side in ("ref", "edited")]

@@ -14,11 +14,11 @@ from PIL import Image
 from mask_error import MaskError, errors_of_editgauge, errors_of_peers
 from predictor import Predictor, model_input
 from runtimes import runtimes
-from setting import HAS_BF16, PHOTO, PYTORCH, TYPES, Setting, Timer, groups_of, print_table, repeated, take_turns
+from setting import PHOTO, PYTORCH, TYPES, Setting, Timer, groups_of, print_table, repeated, take_turns
 from workloads import Pair
 
 GRID = 8
-FASTER_MODES = ["bf16"] * HAS_BF16 + ["int16", "int8"]
+FASTER_MODES = ["bf16", "int16", "int8"]
 
 
 def needed_gflop(trunk: Any) -> float:

@@ -59,7 +59,7 @@ def _in_openvino(file: Path, threads: int, side: int) -> dict[str, Encoder]:
         return lambda pixels: request.infer({"pixels": pixels.numpy()}, share_outputs=True).to_tuple()
 
     core, name = openvino.Core(), f"OpenVINO {openvino.__version__.split('-')[0]}"
-    photos = sorted((ROOT / "configs/demo").glob("*/*.jpg"))
+    photos = sorted((ROOT / "configs/demo").glob("*/*"))
     samples = nncf.Dataset([model_input(Image.open(file).convert("RGB"), side).flip(3).numpy() for file in photos])
     with contextlib.redirect_stdout(sys.stderr):
         quantised = nncf.quantize(core.read_model(file), samples, model_type=nncf.ModelType.TRANSFORMER)
