@@ -26,19 +26,21 @@ def fingerprint(unit: dict[str, str]) -> str:
     return digest.hexdigest()
 
 
-def check(unit: dict[str, str], build: Path, cache: Path) -> bool:
-    mark = cache / fingerprint(unit)
-    if mark.exists():
+def check(units: list[dict[str, str]], build: Path, cache: Path) -> bool:
+    """One file, in every way that it is compiled."""
+    marks = [cache / fingerprint(unit) for unit in units]
+    if all(mark.exists() for mark in marks):
         return True
     # The environment's GCC adds this folder by itself, so it is not in the command.
     include = Path(os.environ["CONDA_PREFIX"]) / "include"
     extras = [f"--extra-arg=-isystem{include}", "--extra-arg=-Wno-unknown-warning-option"]
-    command = ["clang-tidy", "--quiet", "-p", str(build), *extras, unit["file"]]
+    command = ["clang-tidy", "--quiet", "-p", str(build), *extras, units[0]["file"]]
     outcome = subprocess.run(command, capture_output=True, text=True, check=False)
     if outcome.returncode != 0:
         print(outcome.stdout or outcome.stderr, flush=True)
         return False
-    mark.touch()
+    for mark in marks:
+        mark.touch()
     return True
 
 
@@ -50,9 +52,11 @@ def main() -> int:
     arguments = parser.parse_args()
 
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    units = json.loads((arguments.build / "compile_commands.json").read_text())
+    by_file: dict[str, list[dict[str, str]]] = {}
+    for unit in json.loads((arguments.build / "compile_commands.json").read_text()):
+        by_file.setdefault(unit["file"], []).append(unit)
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        clean = list(pool.map(lambda unit: check(unit, arguments.build, arguments.cache), units))
+        clean = list(pool.map(lambda units: check(units, arguments.build, arguments.cache), by_file.values()))
     print(f"clang-tidy: {sum(clean)} of {len(clean)} files are clean")
     return 0 if clean and all(clean) else 1
 

@@ -1,6 +1,7 @@
 #include "check/speed.hpp"
 
 #include <chrono>
+#include <opencv2/core.hpp>
 
 namespace editgauge {
 namespace {

@@ -105,7 +105,7 @@ template <class Row>
 }
 
 /// Each channel gets its own scale, since the product runs over the keys.
-void encode_values(KeyBlock& block, Index width) {
+[[maybe_unused]] void encode_values(KeyBlock& block, Index width) {
   for (Index channel = 0; channel < width; channel += lanes) {
     const auto of_key = [&](Index key) -> Vector& { return *reinterpret_cast<Vector*>(block.values[key] + channel); };
     Vector length{};

@@ -9,7 +9,7 @@ namespace editgauge::aten::cpu {
 std::vector<const Kernels*> usable_kernels(Factors factors) {
   const bool has_avx512 = at::get_cpu_capability() == "AVX512";
   const bool has_avx2 = has_avx512 || at::get_cpu_capability() == "AVX2";
-  const bool has_vnni = has_avx512 && __builtin_cpu_supports("avx512vnni") != 0;
+  const bool has_vnni = has_avx512 && static_cast<bool>(__builtin_cpu_supports("avx512vnni"));
   std::vector<const Kernels*> usable;
   for (const auto& [kernels, can_run] : {std::pair(&avx512_fp32::kernels, has_avx512),
                                          {&avx512_bf16::kernels, has_avx512 && multiplies_natively(at::kBFloat16)},
@@ -24,11 +24,12 @@ std::vector<const Kernels*> usable_kernels(Factors factors) {
   return usable;
 }
 
-bool has_amx() { return at::get_cpu_capability() == "AVX512" && __builtin_cpu_supports("amx-bf16") != 0; }
+bool has_amx() { return at::get_cpu_capability() == "AVX512" && static_cast<bool>(__builtin_cpu_supports("amx-bf16")); }
 
 bool multiplies_natively(at::ScalarType type) {
-  if (type == at::kBFloat16) return __builtin_cpu_supports("avx512bf16") != 0;  // Every processor with AMX has it too.
-  return type != at::kHalf || __builtin_cpu_supports("avx512fp16") != 0;
+  if (type == at::kBFloat16)
+    return static_cast<bool>(__builtin_cpu_supports("avx512bf16"));  // Every processor with AMX has it too.
+  return type != at::kHalf || static_cast<bool>(__builtin_cpu_supports("avx512fp16"));
 }
 
 #else
