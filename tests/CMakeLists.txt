@@ -103,7 +103,7 @@ if(EDITGAUGE_BUILD_BACKENDS)
 endif()
 
 if(EDITGAUGE_BUILD_PYTHON AND EDITGAUGE_BUILD_BACKENDS)
-  foreach(subject pipe pipeline display masks grounding keeps judge judged_suites tables hub_data suite_tables networks rank agree formulas python_pipes training commands process cluster manual)
+  foreach(subject pipe pipeline display masks grounding keeps judge judged_suites tables hub_data suite_tables networks rank agree formulas python_pipes python_cache python_loading training commands process cluster manual)
     add_test(NAME "Python: ${subject}" COMMAND Python::Interpreter -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python/test_${subject}.py)
     # A skip outranks a failure in CTest, so this matches only a summary without failures.
     set_tests_properties("Python: ${subject}" PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
