@@ -187,13 +187,15 @@ simulate: build/build.ninja
 	$(BIN)/cmake --build --preset default --parallel $(JOBS) --target simulate_gate
 	build/tests/simulate_gate
 
+# The targets of quality come last, so that one which is missed does not stop the other checks.
 verify: export EDITGAUGE_TEST_DATA ?= $(wildcard ../shared)
-verify: parity scale grounding agreement judging objects cluster simulate sanitize fuzz packages check-wheels cuda-check $(REFERENCE)/.complete
+verify: parity scale judging objects cluster simulate sanitize fuzz packages check-wheels cuda-check $(REFERENCE)/.complete
 	$(REFERENCE_PYTHON) tools/dev/reference/check_schema.py
 	$(REFERENCE_PYTHON) tools/dev/reference/check_meta_checkpoint.py build/bin/editgauge
 	$(REFERENCE_PYTHON) tools/dev/reference/check_suite_models.py build/bin/editgauge
 	$(REFERENCE_PYTHON) tools/dev/reference/check_sam1.py build/bin/editgauge
 	$(REFERENCE_PYTHON) tools/dev/reference/check_grading.py build/bin/editgauge
+	$(MAKE) --keep-going grounding agreement
 
 test-data: $(REFERENCE)/.complete
 	for name in values checkpoints miniature sam1_miniature demo_expected suite_values grading display text_models rankings agreement tables networks; do \
