@@ -7,7 +7,6 @@
 #include "config/shipped.hpp"
 #include "support/files.hpp"
 #include "support/system.hpp"
-#include "support/text.hpp"
 
 namespace editgauge {
 namespace {
@@ -64,21 +63,6 @@ void check_model(PooledModel& model, bool deep, Findings& findings) {
     throw Error("device is '{}', but this machine has no GPU; set it to auto", device);
 }
 
-void advise_on_speed(const std::vector<PooledModel*>& models, bool deep, Findings& findings) {
-  std::set<std::string> timed;
-  for (PooledModel* model : models) {
-    const Options& options = model->options();
-    if (!options.has("model_path")) continue;
-    if (!deep) {
-      const bool is_on_cpu = options.get_or<std::string>("device", "auto") == "cpu" || !has_gpu_driver();
-      const auto promise = promise_of_speed();
-      if (promise && is_on_cpu && member_or_null(options.json(), "precision") == "auto") findings.speed = {*promise};
-    } else if (!model->needs_download() && timed.insert(model->identity().key()).second) {
-      if (const auto measured = measure_speed(*model)) findings.speed.push_back(*measured);
-    }
-  }
-}
-
 std::vector<Demand> check_entries(Config config, const CheckSettings& settings, Findings& findings) {
   // Each by itself, so that the first fault does not hide the others.
   const Registry registry(settings.pipeline.plugin_folders);
@@ -113,7 +97,8 @@ std::vector<Demand> check_entries(Config config, const CheckSettings& settings, 
       demands.push_back({entry.view, *entry.metric, entry.pipe_options, entry.metric_options, finds_boxes});
       check_models(entry);
     }
-    if (findings.count(error) == 0) advise_on_speed(checked, settings.deep, findings);
+    if (findings.count(error) == 0)
+      findings.speed = settings.deep ? measured_gains(checked) : promised_gains(checked, has_gpu_driver());
   });
   return demands;
 }

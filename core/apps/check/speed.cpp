@@ -1,7 +1,11 @@
 #include "check/speed.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <opencv2/core.hpp>
+#include <set>
+
+#include "support/text.hpp"
 
 namespace editgauge {
 namespace {
@@ -23,18 +27,7 @@ double seconds_for_an_image(const ImageEncoder& encoder) {
   return best;
 }
 
-}  // namespace
-
-std::optional<std::string> promise_of_speed() {
-  if (!cv::checkHardwareSupport(CV_CPU_AVX2)) return std::nullopt;
-  const bool has_vnni = cv::checkHardwareSupport(CV_CPU_AVX_512VNNI);
-  return fmt::format(
-      "With {}, this CPU multiplies int8 up to {} times as fast as fp32. --set default_precision=fastest uses that, "
-      "and --deep times it.",
-      has_vnni ? "VNNI" : "AVX2", has_vnni ? 4 : 2);
-}
-
-std::optional<std::string> measure_speed(PooledModel& model) {
+std::optional<std::string> measured_gain(PooledModel& model) {
   const ModelPlan& plan = model.identity().plan;
   const auto* usual = dynamic_cast<const ImageEncoder*>(&model.model());
   if (usual == nullptr || plan.device != "cpu" || plan.precision != "fp32") return std::nullopt;
@@ -52,6 +45,32 @@ std::optional<std::string> measure_speed(PooledModel& model) {
   return fmt::format(
       "{} takes {:.0f} ms an image in {}. With precision: fastest, which is {}, it is {:.1f} times as fast.",
       plan.architecture, 1000 * slow, plan.precision, other.identity().plan.precision, slow / fast);
+}
+
+}  // namespace
+
+std::vector<std::string> promised_gains(std::span<PooledModel* const> models, bool has_gpu) {
+  const auto could_gain = [&](const PooledModel* model) {
+    const Options& options = model->options();
+    return options.has("model_path") && member_or_null(options.json(), "precision") == "auto" &&
+           (!has_gpu || options.get_or<std::string>("device", "auto") == "cpu");
+  };
+  if (!cv::checkHardwareSupport(CV_CPU_AVX2) || std::ranges::none_of(models, could_gain)) return {};
+  const bool has_vnni = cv::checkHardwareSupport(CV_CPU_AVX_512VNNI);
+  return {fmt::format(
+      "With {}, this CPU multiplies int8 up to {} times as fast as fp32. --set default_precision=fastest uses that, "
+      "and --deep times it.",
+      has_vnni ? "VNNI" : "AVX2", has_vnni ? 4 : 2)};
+}
+
+std::vector<std::string> measured_gains(std::span<PooledModel* const> models) {
+  std::vector<std::string> gains;
+  std::set<std::string> timed;
+  for (PooledModel* model : models) {
+    if (model->needs_download() || !timed.insert(model->identity().key()).second) continue;
+    if (const auto gain = measured_gain(*model)) gains.push_back(*gain);
+  }
+  return gains;
 }
 
 }  // namespace editgauge

@@ -1,16 +1,18 @@
 #pragma once
 
-#include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "models/model_pool.hpp"
 
+// What a faster precision would gain on this CPU, in sentences.
 namespace editgauge {
 
-/// What this processor's instructions promise for the faster precisions. Nothing if they promise no gain.
-std::optional<std::string> promise_of_speed();
+/// From the processor's instructions, if one of the models is left to its default there. It loads nothing.
+std::vector<std::string> promised_gains(std::span<PooledModel* const> models, bool has_gpu);
 
-/// Times one image through the model, and through the same at its fastest. Only for fp32 on a CPU.
-std::optional<std::string> measure_speed(PooledModel& model);
+/// Times each image encoder that is in fp32 on the CPU, and the same at its fastest.
+std::vector<std::string> measured_gains(std::span<PooledModel* const> models);
 
 }  // namespace editgauge

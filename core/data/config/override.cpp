@@ -20,8 +20,8 @@ struct Override {
   bool may_add_keys = false;
   std::size_t depth_of_entries = 0;  ///< how many steps are left at an entry's name
 
-  /// A copy of `node` with the value at the end of `steps`.
-  NodePointer apply(const NodePointer& node, std::span<const std::string> steps) {
+  /// A copy of `node` with the value at the end of `steps`. A message also offers the `known` keys, which it may lack.
+  NodePointer apply(const NodePointer& node, std::span<const std::string> steps, std::vector<std::string> known = {}) {
     if (steps.empty()) return value;
     const std::string& key = steps.front();
     Node copy = *substitution.follow(node);
@@ -31,9 +31,12 @@ struct Override {
     }
     copy.kind = Node::Kind::mapping;
     if (copy.find(key) == nullptr) {
+      for (const Member& member : copy.members) {
+        if (std::ranges::count(known, member.key) == 0) known.push_back(member.key);
+      }
       // Switching off an entry that is not there can only be a typo.
       if (!may_add_keys || (value->kind == Node::Kind::empty && depth_of_entries == steps.size()))
-        throw Error("{}: unknown key '{}'. {}", value->origin.place, key, suggest(key, copy.keys()));
+        throw Error("{}: unknown key '{}'. {}", value->origin.place, key, suggest(key, known));
       copy.members.push_back({key, value->origin, std::make_shared<Node>(Node{.origin = value->origin})});
     }
     Member& member = *std::ranges::find(copy.members, key, &Member::key);
@@ -69,20 +72,12 @@ NodePointer apply_override(const NodePointer& root, const std::string& assignmen
   if (steps.front() == "_base_") {
     throw Error("{}: the bases are loaded already; set a value inside one, as NAME.KEY=VALUE", origin.place);
   }
-  if (!checked_keys.empty() && root->find(steps.front()) == nullptr &&
-      std::ranges::count(checked_keys, steps.front()) == 0) {
-    std::vector<std::string> known(checked_keys.begin(), checked_keys.end());
-    for (const Member& member : root->members) {
-      if (std::ranges::count(known, member.key) == 0) known.push_back(member.key);
-    }
-    throw Error("{}: unknown key '{}'. {}", origin.place, steps.front(), suggest(steps.front(), known));
-  }
   Override change{
       .substitution = Substitution(root),
       .value = parse_yaml_value(assignment.substr(equals + 1), origin, true),
       .may_add_keys = std::ranges::count(checked_keys, steps.front()) > 0 || is_taken_by_an_entry(*root, steps),
       .depth_of_entries = steps.front() == "metric_configs" ? steps.size() - 1 : 0};
-  return change.apply(root, steps);
+  return change.apply(root, steps, {checked_keys.begin(), checked_keys.end()});
 }
 
 }  // namespace editgauge
