@@ -1,5 +1,7 @@
 #include "aten/operators.hpp"
 
+#include <ATen/ops/silu.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,6 +10,9 @@ namespace editgauge::aten {
 at::Tensor Operators::activated(at::Tensor tokens, Activation activation) {
   if (activation == Activation::gelu) at::gelu_(tokens);
   if (activation == Activation::relu) tokens.relu_();
+  if (activation == Activation::silu) at::silu_(tokens);
+  if (activation == Activation::quick_gelu) tokens.mul_((1.702 * tokens).sigmoid_());
+  if (activation == Activation::tanh_gelu) at::gelu_(tokens, "tanh");
   return tokens;
 }
 

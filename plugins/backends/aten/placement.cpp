@@ -6,6 +6,7 @@
 #include <editgauge/error.hpp>
 #include <editgauge/stage.hpp>
 
+#include "aten/cpu/onednn.hpp"
 #include "aten/cpu/operators.hpp"
 #include "aten/cuda/operators.hpp"
 #include "aten/fast_paths.hpp"
@@ -28,7 +29,7 @@ void set_precision(Placement& placement, const std::string& precision, const Lee
     placement.type = leeway.usual_on_gpu;
   } else if (precision == "fastest" && can_round) {
     placement.factors = leeway.fastest_on_cpu;
-  } else if (precision == "bf16" && can_round && !cpu::has_amx()) {
+  } else if (precision == "bf16" && can_round) {
     placement.factors = bf16;
   } else if (precision == "bf16" || precision == "fp16") {
     placement.type = precision == "bf16" ? at::kBFloat16 : at::kHalf;

@@ -30,7 +30,7 @@ class AttentionPool {
   at::Tensor operator()(const at::Tensor& tokens) const {
     const aten::Tensors halves = keys_and_values_(tokens).chunk(2, -1);
     const at::Tensor pooled = projection_(operators_->attend({query_, halves[0], halves[1], heads_}));
-    return down_(at::gelu(up_(norm_(pooled)), "tanh"), {.residual = pooled}).select(1, 0);
+    return down_(up_(norm_(pooled), {.activation = aten::Activation::tanh_gelu}), {.residual = pooled}).select(1, 0);
   }
 
  private:

@@ -12,7 +12,7 @@ namespace editgauge::vit {
 namespace {
 
 constexpr std::array family_names{"dinov2", "dinov3", "clip", "siglip", "owlvit", "dino"};
-constexpr std::array nonlinearity_names{"gelu", "silu", "quick_gelu", "gelu_pytorch_tanh"};
+constexpr std::array activation_names{"linear", "gelu", "relu", "silu", "quick_gelu", "gelu_pytorch_tanh"};
 constexpr std::int64_t dino_input_side = 224;
 constexpr std::int64_t usual_head_width = 64;
 
@@ -22,11 +22,11 @@ void apply(const Json& config, bool is_always_silu, Architecture& architecture) 
   if (architecture.family == Family::dinov3)
     architecture.rotary_base = config.value("rope_theta", architecture.rotary_base);
   if (!config.contains("hidden_act") || is_always_silu) return;
-  const auto* found = std::ranges::find(nonlinearity_names, config.at("hidden_act").get<std::string>());
-  if (found == nonlinearity_names.end())
+  const auto* found = std::ranges::find(activation_names, config.at("hidden_act").get<std::string>());
+  if (found == activation_names.end())
     throw Error("hidden_act is {}, and only {} are supported", config.at("hidden_act").dump(),
-                fmt::join(nonlinearity_names, ", "));
-  architecture.nonlinearity = static_cast<Nonlinearity>(found - nonlinearity_names.begin());
+                fmt::join(activation_names, ", "));
+  architecture.activation = static_cast<aten::Activation>(found - activation_names.begin());
 }
 
 /// What open_clip's config says of a tower, in the words of transformers.
@@ -45,9 +45,9 @@ Architecture completed(Architecture found, const ModelRequest& request, const at
   while ((weights / "blocks" / found.depth).has("norm1.weight")) ++found.depth;
   found.heads = found.width / usual_head_width;
   found.epsilon = family == Family::dinov2 || family == Family::dino || family == Family::siglip ? 1e-6 : 1e-5;
-  if (is_always_silu || weights.has("blocks.0.mlp.gate_proj.weight")) found.nonlinearity = Nonlinearity::silu;
-  if (family == Family::clip || family == Family::owlvit) found.nonlinearity = Nonlinearity::quick_gelu;
-  if (family == Family::siglip) found.nonlinearity = Nonlinearity::tanh_gelu;
+  if (is_always_silu || weights.has("blocks.0.mlp.gate_proj.weight")) found.activation = aten::Activation::silu;
+  if (family == Family::clip || family == Family::owlvit) found.activation = aten::Activation::quick_gelu;
+  if (family == Family::siglip) found.activation = aten::Activation::tanh_gelu;
 
   // OpenAI's and LAION's differ in their activation, which no tensor shows.
   if (family == Family::clip && weights.has("blocks.0.attention.qkv.weight") && !request.hub_config) {
@@ -75,7 +75,7 @@ Architecture completed(Architecture found, const ModelRequest& request, const at
 std::string Architecture::name() const {
   return fmt::format("{}-width{}-depth{}-heads{}-patch{}-input{}-{}-eps{}{}",
                      family_names.at(static_cast<std::size_t>(family)), width, depth, heads, patch_side,
-                     grid_side * patch_side, nonlinearity_names.at(static_cast<std::size_t>(nonlinearity)), epsilon,
+                     grid_side * patch_side, activation_names.at(static_cast<std::size_t>(activation)), epsilon,
                      rotary_base > 0 ? fmt::format("-rope{}", rotary_base) : "");
 }
 

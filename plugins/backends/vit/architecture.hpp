@@ -4,12 +4,10 @@
 #include <editgauge/backend.hpp>
 #include <string>
 
+#include "aten/activation.hpp"
 #include "vit/tensor_names.hpp"
 
 namespace editgauge::vit {
-
-/// quick_gelu is x * sigmoid(1.702 x), as OpenAI's CLIP has it.
-enum class Nonlinearity : std::uint8_t { gelu, silu, quick_gelu, tanh_gelu };
 
 struct Architecture {
   Family family = Family::dinov2;
@@ -19,7 +17,7 @@ struct Architecture {
   std::int64_t registers = 0;
   std::int64_t patch_side = 0;
   std::int64_t grid_side = 0;
-  Nonlinearity nonlinearity = Nonlinearity::gelu;
+  aten::Activation activation = aten::Activation::gelu;
   double epsilon = 0;
   double rotary_base = 0;  ///< DINOv3's alone
   bool is_causal = false;  ///< a token attends to none after it

@@ -30,16 +30,13 @@ class Block {
   [[nodiscard]] at::Tensor keys(aten::Residual& tokens) const { return qkv_(tokens.normed(norm1_)).chunk(3, -1)[1]; }
 
  private:
-  [[nodiscard]] at::Tensor hidden(const at::Tensor& normed) const;
-
   std::shared_ptr<const aten::Operators> operators_;
   Architecture architecture_;
-  bool is_gated_;
   aten::LayerNorm norm1_;
   aten::Linear qkv_;
   aten::Linear projection_;  ///< with the layer scale folded in, as is `down_`
   aten::LayerNorm norm2_;
-  aten::Linear up_;  ///< the gate's outputs come first, if there is one
+  std::vector<aten::Linear> up_;  ///< the gate comes first, if there is one
   aten::Linear down_;
 };
 

@@ -8,9 +8,14 @@ namespace {
 using namespace EDITGAUGE_KERNELS;
 static_assert(lanes == words_a_group);
 
-/// Scales the row to the length that 16 bits allow.
 template <Factors Type>
-void encode_in_pairs(const float* row, Index length, float* words) {
+void encode_in_pairs(const float* row, Index length, float factor, float* words) {
+  for (Index i = 0; i < length; i += 2 * lanes, words += lanes)
+    store(words, pair_of<Type>(load(row + i, length - i) * factor, load(row + i + lanes, length - i - lanes) * factor));
+}
+
+/// Scales the row to the length that 16 bits allow.
+void encode_in_int16(const float* row, Index length, float* words) {
   Vector squares[2]{};
   for (Index i = 0; i < length; i += 2 * lanes) {
     unrolled<2>([&](Index half) {
@@ -19,9 +24,8 @@ void encode_in_pairs(const float* row, Index length, float* words) {
     });
   }
   const float norm = __builtin_sqrtf(sum_of(squares[0] + squares[1])[0]) + least_length;
-  const float factor = length_in_16_bits / norm;
-  for (Index i = 0; i < length; i += 2 * lanes, words += lanes)
-    store(words, pair_of<Type>(load(row + i, length - i) * factor, load(row + i + lanes, length - i - lanes) * factor));
+  encode_in_pairs<Factors::int16>(row, length, length_in_16_bits / norm, words);
+  words += words_for(Factors::int16, length);
   words[scale_in_trailer] = norm / length_in_16_bits;
   words[offset_in_trailer] = 0;
 }
@@ -48,8 +52,6 @@ float highest_of(Vector vector) {
   if constexpr (Step > 1) return highest_of<Step / 2>(vector);
   return vector[0];
 }
-
-Vector at_most(Vector value, Vector ceiling) { return ceiling < value ? ceiling : value; }
 
 /// Tokens go from 0 to 255. Weights are signed, and so small that neither of a word's two pairs passes 128 together:
 /// without VNNI, a pair's products are summed in 16 bits.
@@ -95,8 +97,8 @@ void encode_in_bytes(const float* row, Index length, float* words, float* scratc
 }  // namespace
 
 void encode(Factors factors, Side side, const float* row, Index length, float* words, float* scratch) {
-  if (factors == Factors::bf16) return encode_in_pairs<Factors::bf16>(row, length, words);
-  if (factors == Factors::int16) return encode_in_pairs<Factors::int16>(row, length, words);
+  if (factors == Factors::bf16) return encode_in_pairs<Factors::bf16>(row, length, 1, words);
+  if (factors == Factors::int16) return encode_in_int16(row, length, words);
   if (side == Side::tokens) return encode_in_bytes<Side::tokens>(row, length, words, scratch);
   encode_in_bytes<Side::weights>(row, length, words, scratch);
 }

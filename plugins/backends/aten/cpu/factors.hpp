@@ -10,7 +10,7 @@ using Index = std::int64_t;
 enum class Factors : std::uint8_t { fp32, bf16, int16, int8 };
 
 // The kernels multiply words: 32 bits, held as a float, with one, two or four factors in them. A row in fp32 is its own
-// words. Any other row is encoded as words, and then a trailer of two floats:
+// words. A row of integers is scaled, and its words are followed by a trailer of two floats:
 //
 //   tokens * weights = their words' product * scale of the tokens * scale of the weights + offset * total
 //
@@ -18,7 +18,6 @@ enum class Factors : std::uint8_t { fp32, bf16, int16, int8 };
 
 constexpr Index scale_in_trailer = 0;
 constexpr Index offset_in_trailer = 1;  ///< for a row of weights, its total
-constexpr Index trailer_length = 2;
 
 /// A row is encoded eight words at a time, and filled up with zeros.
 constexpr Index words_a_group = 8;
@@ -32,6 +31,12 @@ enum class Side : std::uint8_t { tokens, weights };
   const Index group = factors == Factors::int8 ? longest_group : 2 * words_a_group;
   return (length + group - 1) / group * words_a_group;
 }
+
+[[gnu::always_inline]] constexpr bool is_scaled(Factors factors) {
+  return factors == Factors::int16 || factors == Factors::int8;
+}
+
+[[gnu::always_inline]] constexpr Index trailer_length(Factors factors) { return is_scaled(factors) ? 2 : 0; }
 
 /// For all but fp32. int8 alone needs `scratch`, with room for the row and one group more.
 void encode(Factors factors, Side side, const float* row, Index length, float* words, float* scratch = nullptr);

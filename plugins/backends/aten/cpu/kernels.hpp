@@ -43,6 +43,8 @@ struct Attention {
   // If the keys are a square grid: each query's bias for the keys of each row, and then for those of each column.
   Index grid_side;  ///< at most half of Kernels::widest_head; 0 without a bias
   Rows bias;
+
+  const float* blocks = nullptr;  ///< if calls share their keys and values: what Kernels::gather made of them all
 };
 
 /// LayerNorm of rows without gaps.
@@ -59,12 +61,15 @@ struct Norm {
 
 struct Kernels {
   static constexpr Index most_queries = 288;
+  static constexpr Index keys_a_block = 64;
   static constexpr Index widest_head = 128;
 
   Factors factors;
   Index panel_width;
   decltype(&cpu::encode) encode;
   void (*multiply)(const Product&);
+  Index (*block_length)(Index width);
+  void (*gather)(const Attention&, Index first_key, float* block);
   void (*attend)(const Attention&);
   void (*normalise)(const Norm&);
 };
@@ -79,6 +84,7 @@ namespace avx512_fp32 { extern const Kernels kernels; }
 namespace avx512_bf16 { extern const Kernels kernels; }
 namespace avx512_int16 { extern const Kernels kernels; }
 namespace avx512_int8 { extern const Kernels kernels; }
+namespace amx_bf16 { extern const Kernels kernels; }
 // clang-format on
 
 }  // namespace editgauge::aten::cpu

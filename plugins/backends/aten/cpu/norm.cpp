@@ -23,8 +23,9 @@ void normalise(const Norm& norm) {
     for (Index i = 0; i < width; i += lanes) {
       const Vector scaled = (load(token + i, width - i) - mean) * scale;
       const Vector normed = scaled * load(norm.weight + i, width - i) + load(norm.bias + i, width - i);
-      store(norm.result + row * width + i, activate(normed, norm.activation), width - i);
+      store(norm.result + row * width + i, normed, width - i);
     }
+    if (norm.activation != Activation::none) activate(norm.activation, norm.result + row * width, 1, width, width);
   }
 }
 

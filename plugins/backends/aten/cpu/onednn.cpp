@@ -3,8 +3,6 @@
 #include <ATen/Context.h>
 #include <ATen/core/dispatch/Dispatcher.h>
 
-#include "aten/cpu/processor.hpp"
-
 namespace editgauge::aten::cpu {
 namespace {
 
@@ -17,8 +15,7 @@ at::Tensor call(const char* name, torch::jit::Stack arguments) {
 }  // namespace
 
 at::Tensor OneDnnOperators::pack(const at::Tensor& weight) const {
-  const bool is_served = weight.scalar_type() == at::kFloat || (weight.scalar_type() == at::kBFloat16 && has_amx());
-  if (!at::hasMKLDNN() || !is_served) return weight;
+  if (!at::hasMKLDNN() || weight.scalar_type() != at::kFloat) return weight;
   constexpr std::int64_t usual_rows = 4096;
   return call("mkldnn::_reorder_linear_weight", {weight.contiguous(), usual_rows});
 }

@@ -4,8 +4,8 @@
 
 namespace editgauge::aten::cpu {
 
-/// Gives products to the oneDNN inside LibTorch, with packed weights and fused epilogues. It serves AMX, and
-/// processors that our kernels do not. A type that oneDNN lacks here keeps the plain path.
+/// Gives products to the oneDNN inside LibTorch, with packed weights and fused epilogues. It serves the
+/// processors that our kernels do not. Other types than fp32 keep the plain path.
 class OneDnnOperators : public Operators {
  public:
   [[nodiscard]] at::Tensor pack(const at::Tensor& weight) const override;

@@ -71,7 +71,7 @@ at::Tensor CpuOperators::as_words(const at::Tensor& rows, Side side) const {
   at::Tensor input = rows.contiguous().view({-1, length});
   if (kernels_.factors == Factors::fp32) return input;
   const Index count = input.size(0);
-  const Index stride = words_for(kernels_.factors, length) + trailer_length;
+  const Index stride = words_for(kernels_.factors, length) + trailer_length(kernels_.factors);
   at::Tensor words = buffers_->empty({count, stride}, at::kFloat);
   constexpr Index at_a_time = 32;
   share_out(parts_of(count, at_a_time), [&, from = floats_of(input), to = floats_of(words)](Index block) {
@@ -83,7 +83,7 @@ at::Tensor CpuOperators::as_words(const at::Tensor& rows, Side side) const {
 }
 
 at::Tensor CpuOperators::pack(const at::Tensor& weight) const {
-  if (weight.scalar_type() != at::kFloat) return OneDnnOperators::pack(weight);
+  if (weight.scalar_type() != at::kFloat) return Operators::pack(weight);
   const Index width = kernels_.panel_width;
   const Index columns = weight.size(0);
   const at::Tensor rows = as_words(weight, Side::weights);
@@ -100,7 +100,7 @@ at::Tensor CpuOperators::pack(const at::Tensor& weight) const {
 
 at::Tensor CpuOperators::product(const at::Tensor& tokens, const at::Tensor& packed, const at::Tensor& bias,
                                  const Epilogue& epilogue) const {
-  if (packed.scalar_type() != at::kFloat) return OneDnnOperators::product(tokens, packed, bias, epilogue);
+  if (packed.scalar_type() != at::kFloat) return Operators::product(tokens, packed, bias, epilogue);
   const Index depth = packed.size(1);
   const Index columns = bias.size(0);
   const at::Tensor input = as_words(tokens, Side::tokens);
@@ -211,19 +211,38 @@ at::Tensor CpuOperators::attend_in(const AttentionInputs& inputs, const Scattere
     const Index count = group.queries.defined() ? group.queries.size(0) : 1;
     const Index parts = parts_of(queries.all.count, Kernels::most_queries);
     const Kernels& kernels = std::min(queries.all.count, keys.all.count) < fewest_to_encode ? in_fp32_ : kernels_;
-    share_out(batch * count * parts * inputs.heads, [&](Index turn) {
-      const Index head = turn % inputs.heads;
-      const Index channel = head * width;
-      const Index first = turn / inputs.heads % parts * Kernels::most_queries;
-      const Index window = turn / inputs.heads / parts % count;
-      const Index item = turn / inputs.heads / parts / count;
-      kernels.attend({.queries = queries.rows(item, window, channel, first, Kernels::most_queries),
-                      .keys = keys.rows(item, window, channel, 0, keys.all.count),
-                      .values = values.rows(item, window, channel, 0, keys.all.count),
-                      .result = results.rows(item, window, channel, first, Kernels::most_queries),
-                      .width = width,
-                      .grid_side = side,
-                      .bias = biases.rows(item, window, head * 2 * side, first, Kernels::most_queries)});
+    // A task is one head in one window.
+    const auto part_of = [&](Index task, Index part) {
+      const Index head = task % inputs.heads;
+      const Index window = task / inputs.heads % count;
+      const Index item = task / inputs.heads / count;
+      const Index first = part * Kernels::most_queries;
+      return Attention{.queries = queries.rows(item, window, head * width, first, Kernels::most_queries),
+                       .keys = keys.rows(item, window, head * width, 0, keys.all.count),
+                       .values = values.rows(item, window, head * width, 0, keys.all.count),
+                       .result = results.rows(item, window, head * width, first, Kernels::most_queries),
+                       .width = width,
+                       .grid_side = side,
+                       .bias = biases.rows(item, window, head * 2 * side, first, Kernels::most_queries)};
+    };
+    const Index tasks = batch * count * inputs.heads;
+    if (parts == 1) {
+      share_out(tasks, [&](Index task) { kernels.attend(part_of(task, 0)); });
+      continue;
+    }
+
+    // The parts of a head's queries share its keys and values, so those are gathered first, and only once.
+    const Index blocks = parts_of(keys.all.count, Kernels::keys_a_block);
+    const Index length = kernels.block_length(width);
+    const at::Tensor gathered = buffers_->empty({tasks, blocks, length}, at::kFloat);
+    float* const first_block = floats_of(gathered);
+    share_out(tasks * blocks, [&](Index turn) {
+      kernels.gather(part_of(turn / blocks, 0), turn % blocks * Kernels::keys_a_block, first_block + turn * length);
+    });
+    share_out(tasks * parts, [&](Index turn) {
+      Attention part = part_of(turn / parts, turn % parts);
+      part.blocks = first_block + turn / parts * blocks * length;
+      kernels.attend(part);
     });
   }
   return result.to(inputs.queries.scalar_type());

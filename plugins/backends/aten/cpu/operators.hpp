@@ -3,14 +3,14 @@
 #include <memory>
 
 #include "aten/cpu/buffers.hpp"
-#include "aten/cpu/onednn.hpp"
 #include "aten/cpu/processor.hpp"
+#include "aten/operators.hpp"
 
 namespace editgauge::aten::cpu {
 
 /// Gives the work to the vector kernels, on the calling thread's team. Tensors stay in fp32 whatever the kernels round
 /// their factors to. Products and norms of other tensors go to the base class.
-class CpuOperators final : public OneDnnOperators {
+class CpuOperators final : public Operators {
  public:
   CpuOperators(const Kernels& kernels, std::shared_ptr<Buffers> buffers)
       : kernels_(kernels), in_fp32_(*usable_kernels(Factors::fp32).front()), buffers_(std::move(buffers)) {}

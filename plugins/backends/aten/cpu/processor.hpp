@@ -12,8 +12,6 @@ namespace editgauge::aten::cpu {
 /// Fastest first. With AVX2 there are some for every type of factors, and without it none.
 std::vector<const Kernels*> usable_kernels(Factors factors);
 
-bool has_amx();
-
 /// Whether it multiplies this type in hardware. Emulated, the type is slower than fp32.
 bool multiplies_natively(at::ScalarType type);
 

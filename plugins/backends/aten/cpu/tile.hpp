@@ -1,7 +1,6 @@
 #pragma once
 
-#include <immintrin.h>
-
+#include "aten/cpu/amx.hpp"
 #include "aten/cpu/vector.hpp"
 
 // All that depends on the type of the factors. See factors.hpp.
@@ -13,14 +12,11 @@ constexpr Factors product_factors = Factors::EDITGAUGE_FACTORS;
 /// Eight bits are too few for a softmax's weights.
 constexpr Factors attention_factors = product_factors == Factors::int8 ? Factors::int16 : product_factors;
 
-/// Factors of 16 bits are scaled to this Euclidean length. Each then fits, and no sum of products can pass int32.
+/// Rows in int16 are scaled to this Euclidean length. Each then fits, and no sum of products can pass int32.
 constexpr float length_in_16_bits = 32000;
 
 /// Stands in for the length of a row that has none, or whose squares underflow.
 constexpr float least_length = 1e-15F;
-
-inline Bits bits_of(Vector vector) { return __builtin_bit_cast(Bits, vector); }
-inline Vector words_of(Bits bits) { return __builtin_bit_cast(Vector, bits); }
 
 /// The nearest integers, in the low 22 bits: floats of this size have no fraction.
 inline Bits nearest(Vector vector) { return bits_of(vector + 0x1.8p23F); }
@@ -31,11 +27,9 @@ Vector pair_of(Vector low, Vector high) {
   return words_of((bits_of(low) + 0x8000U) >> 16 | ((bits_of(high) + 0x8000U) & 0xffff0000U));
 }
 
-using Integers [[gnu::vector_size(lanes * 4)]] = std::int32_t;
-
 template <Factors Type>
 auto no_sum() {
-  if constexpr (Type == Factors::int16 || Type == Factors::int8) {
+  if constexpr (is_scaled(Type)) {
     return Integers{};
   } else {
     return Vector{};
@@ -44,16 +38,6 @@ auto no_sum() {
 
 template <Factors Type>
 using Sum = decltype(no_sum<Type>());
-
-/// A sum in fp32 starts from what is to be added to it. Any other has to be scaled first, and starts from zero.
-template <Factors Type>
-Sum<Type> start_of([[maybe_unused]] Vector addend) {
-  if constexpr (Type == Factors::fp32) {
-    return addend;
-  } else {
-    return no_sum<Type>();
-  }
-}
 
 inline Vector value_of(Vector sum) { return sum; }
 inline Vector value_of(Integers sum) { return __builtin_convertvector(sum, Vector); }
@@ -90,35 +74,69 @@ template <Factors Type>
 
 // NOLINTEND(*-cstyle-cast, portability-simd-intrinsics)
 
-// A tile of a product takes most of the registers, and leaves enough for one step's factors.
 constexpr Index tile_vectors = 3;
 constexpr Index panel_width = tile_vectors * lanes;
 
-/// The left factor of a tile: word (row, step) is at `first[row * row_stride + step * step_stride]`.
+/// The left factor of a tile: rows of words.
 struct Left {
   const float* first;
-  Index rows;  ///< if there are fewer than a tile's, the last stands in for the rest
-  Index row_stride;
-  Index step_stride;
+  Index rows;  ///< at most a tile's
+  Index stride;
 };
 
-/// sums += left * panel, for a panel of [steps, panel width].
-template <Factors Type, Index Vectors>
-[[gnu::always_inline]] inline void accumulate(Sum<Type> (&sums)[tile_rows][Vectors], const Left& left,
-                                              const float* panel, Index steps) {
+#ifdef EDITGAUGE_ON_AMX
+
+/// A call of oneDNN takes a while, so its tile is as large as the first-level cache allows.
+constexpr Index tile_rows = 128;
+
+template <Factors Type, Index Vectors, class Finish>
+void multiply_tile(const Left& left, const float* panel, Index steps, const Finish& finish) {
+  Vector sums[tile_rows][Vectors];
+  amx::multiply({left.first, left.stride}, {panel, panel_width}, reinterpret_cast<float*>(sums), left.rows,
+                Vectors * lanes, steps);
+  for (Index row = 0; row < left.rows; ++row) unrolled<Vectors>([&](Index i) { finish(row, i, sums[row][i]); });
+}
+
+using TileRegisters = amx::Registers;
+
+#else
+
+/// A tile takes most of the registers, and leaves enough for one step's factors.
+constexpr Index tile_rows = lanes / 2;
+
+/// Calls `finish(row, i, sums)` for each vector of left * panel. The panel is [steps, panel width].
+template <Factors Type, Index Vectors, class Finish>
+[[gnu::always_inline]] inline void multiply_tile(const Left& left, const float* panel, Index steps,
+                                                 const Finish& finish) {
+  // With integers, AVX2 has registers for only some of a step's vectors. Each row reads the others anew.
+  constexpr Index kept = least(Vectors, lanes > 8 || !is_scaled(Type) ? 3 : Type == Factors::int16 ? 2 : 1);
+  Sum<Type> sums[tile_rows][Vectors];
   const float* rows[tile_rows];
-  for (Index row = 0; row < tile_rows; ++row) rows[row] = left.first + least(row, left.rows - 1) * left.row_stride;
+  unrolled<tile_rows>([&](Index row) {
+    rows[row] = left.first + least(row, left.rows - 1) * left.stride;
+    unrolled<Vectors>([&](Index i) { sums[row][i] = no_sum<Type>(); });
+  });
   for (Index step = 0; step < steps; ++step, panel += panel_width) {
     Vector right[Vectors];
-    for (Index i = 0; i < Vectors; ++i) right[i] = load(panel + i * lanes);
+    for (Index i = 0; i < kept; ++i) right[i] = load(panel + i * lanes);
 #pragma GCC unroll 8
     for (Index row = 0; row < tile_rows; ++row) {
-      const float word = rows[row][step * left.step_stride];
+      const float word = rows[row][step];
+      if constexpr (kept < Vectors) asm volatile("" : "+r"(panel));  // Otherwise the compiler keeps them all.
+      for (Index i = kept; i < Vectors; ++i) right[i] = load(panel + i * lanes);
 #pragma GCC unroll 3
       for (Index i = 0; i < Vectors; ++i) sums[row][i] = multiply_add<Type>(sums[row][i], word, right[i]);
     }
   }
+  unrolled<tile_rows>([&](Index row) {
+    if (row < left.rows) unrolled<Vectors>([&](Index i) { finish(row, i, value_of(sums[row][i])); });
+  });
 }
+
+/// Lives as long as tiles are multiplied.
+struct TileRegisters {};
+
+#endif
 
 /// Calls `work.operator()<Vectors>()` with as few vectors as hold that many columns of a panel.
 template <class Work>

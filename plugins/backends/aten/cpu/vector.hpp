@@ -1,5 +1,7 @@
 #pragma once
 
+#include <immintrin.h>
+
 #include "aten/cpu/kernels.hpp"
 
 // For the kernels alone. They include nothing that has inline functions outside this namespace: the linker would keep
@@ -9,16 +11,17 @@ namespace editgauge::aten::cpu::EDITGAUGE_KERNELS {
 
 #ifdef __AVX512F__
 constexpr Index lanes = 16;
-constexpr Index tile_rows = 8;
 #else
 constexpr Index lanes = 8;
-constexpr Index tile_rows = 4;
 #endif
+constexpr Index floats_in_a_cache_line = 16;
 
 using Vector [[gnu::vector_size(lanes * 4)]] = float;
 using Bits [[gnu::vector_size(lanes * 4)]] = std::uint32_t;
+using Integers [[gnu::vector_size(lanes * 4)]] = std::int32_t;
 
 constexpr Index least(Index first, Index second) { return first < second ? first : second; }
+constexpr Index rounded_up(Index count, Index step) { return (count + step - 1) / step * step; }
 
 /// Calls `work(i)` for each i below `Count`. An array of vectors stays in registers only if its indices are constants.
 template <Index Count, class Work>
@@ -29,28 +32,43 @@ template <Index Count, class Work>
 
 inline Vector all(float value) { return value - Vector{}; }
 
+inline Bits bits_of(Vector vector) { return __builtin_bit_cast(Bits, vector); }
+inline Vector words_of(Bits bits) { return __builtin_bit_cast(Vector, bits); }
+
+// NOLINTBEGIN(portability-simd-intrinsics)
+#ifdef __AVX512F__
+inline __mmask16 first_lanes(Index count) { return static_cast<__mmask16>(count > 0 ? (1U << count) - 1 : 0); }
+inline Vector load_some(const float* source, Index count) { return _mm512_maskz_loadu_ps(first_lanes(count), source); }
+inline void store_some(float* to, Vector vector, Index count) { _mm512_mask_storeu_ps(to, first_lanes(count), vector); }
+#else
+inline Vector load_some(const float* source, Index count) {
+  const Integers is_wanted = Integers{0, 1, 2, 3, 4, 5, 6, 7} < static_cast<std::int32_t>(count);
+  return _mm256_maskload_ps(source, __builtin_bit_cast(__m256i, is_wanted));
+}
+inline void store_some(float* to, Vector vector, Index count) {
+  for (Index lane = 0; lane < count; ++lane) to[lane] = vector[lane];  // A masked store is slower on AMD's processors.
+}
+#endif
+// NOLINTEND(portability-simd-intrinsics)
+
 /// Lanes from `count` on are zero.
 inline Vector load(const float* source, Index count = lanes) {
-  Vector vector{};
-  if (count >= lanes) [[likely]] {
-    __builtin_memcpy(&vector, source, sizeof vector);
-    return vector;
-  }
-  Vector some{};
-  for (Index lane = 0; lane < count; ++lane) some[lane] = source[lane];
-  return some;
+  if (count < lanes) [[unlikely]]
+    return load_some(source, count);
+  Vector vector;
+  __builtin_memcpy(&vector, source, sizeof vector);
+  return vector;
 }
 
 inline void store(float* destination, Vector vector, Index count = lanes) {
-  if (count >= lanes) [[likely]] {
-    __builtin_memcpy(destination, &vector, sizeof vector);
-  } else {
-    for (Index lane = 0; lane < count; ++lane) destination[lane] = vector[lane];
-  }
+  if (count < lanes) [[unlikely]]
+    return store_some(destination, vector, count);
+  __builtin_memcpy(destination, &vector, sizeof vector);
 }
 
 /// A NaN in `value` stays, so that a fault cannot pass for a number.
 inline Vector at_least(Vector value, Vector floor) { return floor > value ? floor : value; }
+inline Vector at_most(Vector value, Vector ceiling) { return ceiling < value ? ceiling : value; }
 
 /// Lane i of the result is lane `source(i)` of `first` and `second` together.
 template <auto source, Index... Lane>
@@ -87,34 +105,41 @@ template <Index Step = lanes / 2>
 
 constexpr float log2_of_e = 1.44269504F;
 
-/// 2^x for x up to 0, within 2e-7 of its size. It stops falling at 2^-100, as denormal numbers are slow.
-inline Vector exp2(Vector x) {
-  x = at_least(x, all(-100));
+/// first + x * (the polynomial of the rest)
+template <class... Rest>
+Vector polynomial(Vector x, float first, Rest... rest) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return all(first);
+  } else {
+    return polynomial(x, rest...) * x + first;
+  }
+}
+
+/// 2^x for x from -126 to 0, within 2e-7 of its size, or roughly within 8e-5. tools/dev/reference/fit_polynomials.py
+/// gives the coefficients.
+template <bool Roughly = false>
+Vector exp2_in_range(Vector x) {
   // Floats of this size have no fraction, so adding it rounds x, and leaves the exponent of 2^x in the lowest bits.
   constexpr float rounder = 0x1.8p23F + 127;
   const Vector rounded = x + rounder;
-  const Vector f = x - (rounded - rounder);
-  // Taylor's series: the powers of ln 2 over the factorials.
-  Vector series = f * 1.54035304e-4F + 1.33335581e-3F;
-  series = (((series * f + 9.61812911e-3F) * f + 5.55041087e-2F) * f + 0.240226507F) * f + 0.693147181F;
-  return (series * f + 1) * __builtin_bit_cast(Vector, __builtin_bit_cast(Bits, rounded) << 23);
+  const Vector rest = x - (rounded - rounder);
+  const Vector power = words_of(bits_of(rounded) << 23);
+  if constexpr (Roughly) return power * polynomial(rest, 0.99992806F, 0.69326097F, 0.2426113F, 0.05517173F);
+  return power * polynomial(rest, 1.0F, 0.693147F, 0.24022242F, 0.055507336F, 0.009671515F, 0.0013264733F);
 }
 
-/// By Abramowitz and Stegun's formula 7.1.26, which is within 1.5e-7 of erf.
-inline Vector gelu(Vector x) {
-  const auto size = __builtin_bit_cast(Vector, __builtin_bit_cast(Bits, x) & 0x7fffffffU);
-  const Vector t = 1 / (size * (0.3275911F * 0.707106781F) + 1);
-  const Vector series = (((t * 1.061405429F - 1.453152027F) * t + 1.421413741F) * t - 0.284496736F) * t + 0.254829592F;
-  const Vector tail = series * t * exp2(x * x * (-0.5F * log2_of_e) - 1);  // of the normal distribution
-  return at_least(x, Vector{}) - size * tail;
+/// For x up to 0. It stops falling at 2^-100, as denormal numbers are slow.
+template <bool Roughly = false>
+Vector exp2(Vector x) {
+  return exp2_in_range<Roughly>(at_least(x, all(-100)));
 }
 
-inline Vector activate(Vector x, Activation activation) {
-  if (activation == Activation::gelu) return gelu(x);
-  return activation == Activation::relu ? at_least(x, Vector{}) : x;
-}
+/// Some rows of a result, in place.
+void activate(Activation activation, float* first, Index rows, Index stride, Index columns);
 
 void multiply(const Product& product);
+Index block_length(Index width);
+void gather(const Attention& attention, Index first, float* block);
 void attend(const Attention& attention);
 void normalise(const Norm& norm);
 

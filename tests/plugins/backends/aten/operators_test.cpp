@@ -2,6 +2,7 @@
 
 #include <ATen/ops/linspace.h>
 
+#include "aten/cpu/onednn.hpp"
 #include "aten/fast_paths.hpp"
 #include "tensors.hpp"
 
@@ -14,6 +15,9 @@ using aten::cpu::Factors;
 
 /// ATen's operators in fp64 on the CPU are the measure.
 const Placement exact{.type = at::kDouble};
+
+constexpr std::array activations{Activation::gelu, Activation::none,       Activation::relu,
+                                 Activation::silu, Activation::quick_gelu, Activation::tanh_gelu};
 
 /// Each is about twice the step of its type. int8 has that of 7 bits, since it rounds whole rows to one step.
 double tolerance_of(const Placement& placement) {
@@ -71,8 +75,9 @@ TEST_CASE("fast products agree with plain ones for any shape and epilogue") {
       const aten::Tensors inputs{noise({batch, rows, depth + 1}), noise({columns, depth}) / std::sqrt(depth),
                                  noise({columns}), noise({trial % 5 == 0 ? batch : 1, rows, columns})};
       compare(fast, inputs, [&](const Placement& on, const aten::Tensors& in) {
-        return on.operators->product(in[0].slice(2, 1), on.operators->pack(in[1]), in[2],
-                                     {static_cast<Activation>(trial % 3), trial % 2 == 0 ? in[3] : at::Tensor()});
+        return on.operators->product(
+            in[0].slice(2, 1), on.operators->pack(in[1]), in[2],
+            {activations.at(static_cast<std::size_t>(trial / 2 % 6)), trial % 2 == 0 ? in[3] : at::Tensor()});
       });
     }
   });
@@ -146,13 +151,19 @@ TEST_CASE("attention on a grid agrees with a softmax that holds every score") {
   });
 }
 
-TEST_CASE("the kernels' GELU is within 5e-7 of the exact one and their softmax takes huge scores") {
+TEST_CASE("the kernels' activations are within 5e-7 of the exact ones and their softmax takes huge scores") {
   for (const aten::cpu::Kernels* kernels : aten::cpu::usable_kernels(Factors::fp32)) {
     const aten::cpu::CpuOperators fast = *operators_on(*kernels);
     const at::Tensor x = at::linspace(-20, 4, 20'001).unsqueeze(1);
-    const at::Tensor found =
-        fast.product(x, fast.pack(at::tensor({1.0F}).view({1, 1})), at::tensor({0.0F}), {Activation::gelu});
-    CHECK((found - at::gelu(x.to(at::kDouble))).abs().max().item<double>() < 5e-7);
+    const at::Tensor precise = x.to(at::kDouble);
+    for (const auto& [activation, expected] : {std::pair(Activation::gelu, at::gelu(precise)),
+                                               {Activation::tanh_gelu, at::gelu(precise, "tanh")},
+                                               {Activation::silu, precise * precise.sigmoid()},
+                                               {Activation::quick_gelu, precise * (1.702 * precise).sigmoid()}}) {
+      const at::Tensor found =
+          fast.product(x, fast.pack(at::tensor({1.0F}).view({1, 1})), at::tensor({0.0F}), {activation});
+      CHECK((found - expected).abs().max().item<double>() < 5e-7);
+    }
 
     // The last key outweighs all the others, in a later block than theirs.
     const at::Tensor keys = at::linspace(-1000, 1000, 101).view({1, 101, 1});
@@ -239,7 +250,7 @@ TEST_CASE("no fast path turns a NaN into a number") {
     spoilt[0][3][5].fill_(NAN);
     const aten::Operators& operators = *fast.operators;
     const auto has_nan = [](const at::Tensor& result) { return result[0][3].isnan().any().item<bool>(); };
-    for (const Activation activation : {Activation::none, Activation::gelu, Activation::relu}) {
+    for (const Activation activation : activations) {
       CHECK(has_nan(operators.product(spoilt, operators.pack(sound[0].slice(0, 0, 32)), sound[0][0], {activation})));
       CHECK(has_nan(operators.norm(spoilt, {sound[0][0], sound[0][1], 1e-6}, activation)));
     }
