@@ -10,6 +10,15 @@
 namespace editgauge {
 namespace {
 
+bool has_vnni() {
+#ifdef __x86_64__
+  return static_cast<bool>(__builtin_cpu_supports("avx512vnni")) ||
+         static_cast<bool>(__builtin_cpu_supports("avxvnni"));
+#else
+  return false;
+#endif
+}
+
 double seconds_for_an_image(const ImageEncoder& encoder) {
   cv::Mat3b noise(512, 512);
   cv::RNG().fill(noise, cv::RNG::UNIFORM, 0, 256);
@@ -56,11 +65,10 @@ std::vector<std::string> promised_gains(std::span<PooledModel* const> models, bo
            (!has_gpu || options.get_or<std::string>("device", "auto") == "cpu");
   };
   if (!cv::checkHardwareSupport(CV_CPU_AVX2) || std::ranges::none_of(models, could_gain)) return {};
-  const bool has_vnni = cv::checkHardwareSupport(CV_CPU_AVX_512VNNI);
   return {fmt::format(
       "With {}, this CPU multiplies int8 up to {} times as fast as fp32. --set default_precision=fastest uses that, "
       "and --deep times it.",
-      has_vnni ? "VNNI" : "AVX2", has_vnni ? 4 : 2)};
+      has_vnni() ? "VNNI" : "AVX2", has_vnni() ? 4 : 2)};
 }
 
 std::vector<std::string> measured_gains(std::span<PooledModel* const> models) {

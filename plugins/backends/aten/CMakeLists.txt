@@ -4,7 +4,8 @@ target_precompile_headers(editgauge_aten_precompiled PRIVATE aten.hpp ${PROJECT_
 
 # The layers, weights and device handling that back ends share. With them, this is all the code that sees LibTorch.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(editgauge_aten SHARED ${sources} cpu/amx.cpp cpu/buffers.cpp cpu/onednn.cpp cpu/operators.cpp cpu/processor.cpp)
+add_library(editgauge_aten SHARED ${sources}
+  cpu/amx.cpp cpu/buffers.cpp cpu/onednn.cpp cpu/operators.cpp cpu/processor.cpp cpu/team.cpp)
 set_target_properties(editgauge_aten PROPERTIES UNITY_BUILD ${EDITGAUGE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0 DEFINE_SYMBOL "")
 target_include_directories(editgauge_aten PUBLIC ..)
 target_link_libraries(editgauge_aten PUBLIC editgauge_core editgauge_libtorch Threads::Threads)
@@ -26,6 +27,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   foreach(factors fp32 bf16 int16 int8)
     editgauge_add_kernels(avx2 ${factors} -mavx2)
   endforeach()
+  editgauge_add_kernels(avxvnni int16 -mavx2 -mavxvnni)
+  editgauge_add_kernels(avxvnni int8 -mavx2 -mavxvnni)
   editgauge_add_kernels(avx512 fp32 -mavx512f)
   editgauge_add_kernels(avx512 bf16 -mavx512f -mavx512bf16)
   editgauge_add_kernels(avx512 int16 -mavx512f -mavx512vnni)

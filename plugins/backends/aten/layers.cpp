@@ -1,6 +1,11 @@
 #include "aten/layers.hpp"
 
+#include <c10/core/InferenceMode.h>
+
+#include <mutex>
 #include <utility>
+
+#include "aten/cpu/team.hpp"
 
 namespace editgauge::aten {
 
@@ -50,7 +55,7 @@ const at::Tensor& Residual::sum() {
 }
 
 Mlp::Mlp(const Weights& weights, std::int64_t in, std::int64_t out, Activation activation, int inner_layers)
-    : activation_(activation) {
+    : placement_(weights.placement()), activation_(activation) {
   const std::int64_t hidden = weights.length("proj_in.weight", 0);
   layers_.emplace_back(weights / "proj_in", in, hidden);
   for (int i = 0; i < inner_layers; ++i) layers_.emplace_back(weights / "layers" / i, hidden, hidden);
@@ -62,20 +67,30 @@ at::Tensor Mlp::hidden(at::Tensor tokens) const {
   return tokens;
 }
 
+void Mlp::add_to(Residual& residual, const LayerNorm& norm) const {
+  if (!placement_.device.is_cpu()) return residual.add(layers_.back(), hidden(residual.normed(norm)));
+  constexpr std::int64_t cache_sized_run = 128;
+  const at::Tensor rows = residual.sum().flatten(0, -2);
+  const auto forward = [&](Run run) { return (*this)(norm(run.of(rows)), {.residual = run.of(rows)}); };
+  residual = Residual(in_runs(*placement_.operators, rows, cache_sized_run, forward).view(residual.sum().sizes()));
+}
+
 at::Tensor in_runs(const Operators& operators, const at::Tensor& tokens, std::int64_t run,
                    const std::function<at::Tensor(Run)>& work) {
-  if (!tokens.is_cpu() || tokens.size(0) <= run || tokens.size(0) % run != 0) return work({0, tokens.size(0)});
   const std::int64_t runs = tokens.size(0) / run;
+  if (!tokens.is_cpu() || runs < 4 * cpu::team_size() || runs * run != tokens.size(0)) return work({0, tokens.size(0)});
   at::Tensor whole;
-  for (std::int64_t i = 0; i < runs; ++i) {
+  std::once_flag has_shape;
+  cpu::share_out(runs, [&, is_inference = c10::InferenceMode::is_enabled()](std::int64_t i) {
+    const c10::InferenceMode as_the_caller(is_inference);
     const at::Tensor part = work({i * run, run});
-    if (i == 0) {
+    std::call_once(has_shape, [&] {
       std::vector<std::int64_t> sizes = part.sizes().vec();
       sizes.front() *= runs;
       whole = operators.empty(sizes, part);
-    }
+    });
     whole.narrow(0, i * part.size(0), part.size(0)).copy_(part);
-  }
+  });
   return whole;
 }
 

@@ -85,11 +85,14 @@ class Mlp {
   at::Tensor operator()(const at::Tensor& tokens, const Epilogue& epilogue = {}) const {
     return layers_.back()(hidden(tokens), epilogue);
   }
-  void add_to(Residual& residual, const at::Tensor& tokens) const { residual.add(layers_.back(), hidden(tokens)); }
+
+  /// Adds to the residual what this makes of its norm.
+  void add_to(Residual& residual, const LayerNorm& norm) const;
 
  private:
   [[nodiscard]] at::Tensor hidden(at::Tensor tokens) const;
 
+  Placement placement_;
   std::vector<Linear> layers_;
   Activation activation_;
 };
@@ -102,8 +105,9 @@ struct Run {
   [[nodiscard]] at::Tensor of(const at::Tensor& tokens) const { return tokens.narrow(0, first, count); }
 };
 
-/// `work` on all of `tokens`, for work in which each `run` of the first axis is independent of the others. A CPU takes
-/// one run after another, so that what lies between the steps of the work stays in its cache.
+/// `work` on all of `tokens`, for work in which each `run` of the first axis is independent of the others. If there are
+/// enough runs, each thread of a CPU takes whole ones. What lies between the steps of the work then stays in that
+/// core's cache, and no thread waits for another.
 at::Tensor in_runs(const Operators& operators, const at::Tensor& tokens, std::int64_t run,
                    const std::function<at::Tensor(Run)>& work);
 

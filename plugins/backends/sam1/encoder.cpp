@@ -34,7 +34,7 @@ Block::Block(const aten::Weights& weights, const Architecture& architecture, std
 
 void Block::operator()(aten::Residual& tokens) const {
   tokens.add(projection_, attention_(tokens.normed(norm1_)));
-  mlp_.add_to(tokens, tokens.normed(norm2_));
+  mlp_.add_to(tokens, norm2_);
 }
 
 Encoder::Encoder(const aten::Weights& weights, const Architecture& architecture)

@@ -9,8 +9,8 @@ namespace {
 
 constexpr double norm_epsilon = 1e-6;
 
-/// The early stages are bound by memory. On this many tokens, a block's intermediate results stay in a CPU's cache.
-constexpr std::int64_t cache_sized_run = 4096;
+/// The early stages are bound by memory. On this many tokens, a block's intermediate results stay in a core's cache.
+constexpr std::int64_t cache_sized_run = 256;
 
 }  // namespace
 
@@ -45,7 +45,7 @@ aten::Residual HieraBlock::forward_run(aten::Residual tokens) const {
   const std::vector<at::Tensor> padding = qkv_.bias().chunk(3);
   tokens.add(projection_, windows_.attend({qkv[0], qkv[1], qkv[2], shape_.heads}, padding[1], padding[2]));
   qkv.clear();
-  mlp_.add_to(tokens, tokens.normed(norm2_));
+  mlp_.add_to(tokens, norm2_);
   return tokens;
 }
 

@@ -72,8 +72,12 @@ DecodedMasks MaskDecoder::operator()(const ImageFeatures& image, const at::Tenso
         .unflatten(0, {-1, mask_count});
   };
   const at::Tensor scores = score_head_(mixed.prompt.select(1, first_mask_token - 1).to(at::kFloat));
-  return {.logits = aten::in_runs(*operators_, mixed.image, 1, logits_of),
-          .scores = design_.is_first() ? scores : scores.sigmoid()};
+  // A CPU takes one prompt after another, whose pixels then stay in its cache.
+  const std::int64_t at_a_time = tokens.is_cpu() ? 1 : tokens.size(0);
+  aten::Tensors logits;
+  for (std::int64_t first = 0; first < tokens.size(0); first += at_a_time)
+    logits.push_back(logits_of({first, at_a_time}));
+  return {.logits = at::cat(logits), .scores = design_.is_first() ? scores : scores.sigmoid()};
 }
 
 }  // namespace editgauge::sam_common

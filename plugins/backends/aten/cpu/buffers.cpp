@@ -15,7 +15,7 @@ constexpr std::size_t smallest_block = std::size_t{128} << 10;
 }  // namespace
 
 Buffers::~Buffers() {
-  for (const Block block : idle_) ::munmap(block.data(), block.size());
+  for (const Idle& one : idle_) ::munmap(one.block.data(), one.block.size());
 }
 
 at::Tensor Buffers::empty(at::IntArrayRef sizes, at::ScalarType type) {
@@ -29,10 +29,15 @@ at::Tensor Buffers::empty(at::IntArrayRef sizes, at::ScalarType type) {
 Buffers::Block Buffers::take(std::size_t bytes) {
   {
     const std::scoped_lock lock(mutex_);
-    const auto found = std::ranges::find_if(
-        idle_, [&](Block block) { return block.size() >= bytes && block.size() <= bytes + bytes / 3; });
+    const auto fits = [&](const Idle& one) {
+      return one.block.size() >= bytes && one.block.size() <= bytes + bytes / 3;
+    };
+    // What this thread freed may still be in its core's cache.
+    auto found = std::ranges::find_if(
+        idle_, [&](const Idle& one) { return fits(one) && one.user == std::this_thread::get_id(); });
+    if (found == idle_.end()) found = std::ranges::find_if(idle_, fits);
     if (found != idle_.end()) {
-      const Block block = *found;
+      const Block block = found->block;
       idle_.erase(found);
       idle_bytes_ -= block.size();
       return block;
@@ -46,10 +51,11 @@ Buffers::Block Buffers::take(std::size_t bytes) {
 
 void Buffers::give_back(Block block) {
   const std::scoped_lock lock(mutex_);
-  idle_.push_front(block);
+  idle_.push_front({block, std::this_thread::get_id()});
   for (idle_bytes_ += block.size(); idle_bytes_ > most_idle_bytes_; idle_.pop_back()) {
-    ::munmap(idle_.back().data(), idle_.back().size());
-    idle_bytes_ -= idle_.back().size();
+    const Block oldest = idle_.back().block;
+    ::munmap(oldest.data(), oldest.size());
+    idle_bytes_ -= oldest.size();
   }
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <thread>
 
 #include "aten/aten.hpp"
 
@@ -24,12 +25,17 @@ class Buffers : public std::enable_shared_from_this<Buffers> {
  private:
   using Block = std::span<std::byte>;
 
+  struct Idle {
+    Block block;
+    std::thread::id user;  ///< who freed it
+  };
+
   Block take(std::size_t bytes);
   void give_back(Block block);
 
   std::size_t most_idle_bytes_;
   std::mutex mutex_;
-  std::list<Block> idle_;  ///< the last used first, as it is the likeliest to be in a cache
+  std::list<Idle> idle_;  ///< the last used first, as it is the likeliest to be in a cache
   std::size_t idle_bytes_ = 0;
 };
 

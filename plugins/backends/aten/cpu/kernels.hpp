@@ -80,6 +80,8 @@ namespace avx2_fp32 { extern const Kernels kernels; }
 namespace avx2_bf16 { extern const Kernels kernels; }
 namespace avx2_int16 { extern const Kernels kernels; }
 namespace avx2_int8 { extern const Kernels kernels; }
+namespace avxvnni_int16 { extern const Kernels kernels; }
+namespace avxvnni_int8 { extern const Kernels kernels; }
 namespace avx512_fp32 { extern const Kernels kernels; }
 namespace avx512_bf16 { extern const Kernels kernels; }
 namespace avx512_int16 { extern const Kernels kernels; }

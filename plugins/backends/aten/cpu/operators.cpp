@@ -1,10 +1,8 @@
 #include "aten/cpu/operators.hpp"
 
-#include <ATen/Parallel.h>
-#include <torch/csrc/stable/c/shim.h>
-
 #include <algorithm>
-#include <atomic>
+
+#include "aten/cpu/team.hpp"
 
 namespace editgauge::aten::cpu {
 namespace {
@@ -16,24 +14,6 @@ constexpr Index fewest_to_encode = 32;
 constexpr Index block_rows = 128;
 
 Index parts_of(Index whole, Index part) { return (whole + part - 1) / part; }
-
-/// Calls `work(i)` for each i below `count` on LibTorch's threads. Each takes the next that is left, so one that shares
-/// its core with another job does not hold up the rest.
-template <class Work>
-void share_out(Index count, const Work& work) {
-  const Index threads = std::min<Index>(count, at::get_num_threads());
-  const Index at_a_time = std::max<Index>(1, count / (64 * std::max<Index>(threads, 1)));
-  std::atomic<Index> next = 0;
-  auto take_turns = [&] {
-    for (Index first = next.fetch_add(at_a_time); first < count; first = next.fetch_add(at_a_time)) {
-      for (Index i = first; i < std::min(first + at_a_time, count); ++i) work(i);
-    }
-  };
-  // at::parallel_for is a template, and would tie this library to the compiler's OpenMP rather than LibTorch's.
-  const auto call = [](Index, Index, void* turns) { (*static_cast<decltype(take_turns)*>(turns))(); };
-  TORCH_CHECK(torch_parallel_for(0, threads, 1, call, &take_turns) == AOTI_TORCH_SUCCESS,
-              "no threads could be started");
-}
 
 float* floats_of(const at::Tensor& tensor) { return tensor.defined() ? tensor.data_ptr<float>() : nullptr; }
 
@@ -117,7 +97,7 @@ at::Tensor CpuOperators::product(const at::Tensor& tokens, const at::Tensor& pac
   const Index blocks_a_period = parts_of(period, block_rows);
   const Index blocks = rows / period * blocks_a_period;
   // Few rows are shared out by columns as well, so that every thread has several turns.
-  const Index strips = parts_of(Index{8} * at::get_num_threads(), blocks);
+  const Index strips = team_size() == 1 ? 1 : parts_of(8 * team_size(), blocks);
   const Index strip = parts_of(packed.size(0), strips) * kernels_.panel_width;
   const Index strips_a_block = parts_of(columns, strip);
 

@@ -12,6 +12,7 @@ std::vector<const Kernels*> usable_kernels(Factors factors) {
   const bool has_avx512 = at::get_cpu_capability() == "AVX512";
   const bool has_avx2 = has_avx512 || at::get_cpu_capability() == "AVX2";
   const bool has_vnni = has_avx512 && static_cast<bool>(__builtin_cpu_supports("avx512vnni"));
+  const bool has_narrow_vnni = has_avx2 && static_cast<bool>(__builtin_cpu_supports("avxvnni"));
   // Asking for AMX makes Linux keep a larger state for the process.
   const bool has_amx = has_avx512 && factors == Factors::bf16 && amx::is_usable();
   std::vector<const Kernels*> usable;
@@ -20,6 +21,8 @@ std::vector<const Kernels*> usable_kernels(Factors factors) {
                                          {&avx512_bf16::kernels, has_avx512 && multiplies_natively(at::kBFloat16)},
                                          {&avx512_int16::kernels, has_vnni},
                                          {&avx512_int8::kernels, has_vnni},
+                                         {&avxvnni_int16::kernels, has_narrow_vnni},
+                                         {&avxvnni_int8::kernels, has_narrow_vnni},
                                          {&avx2_fp32::kernels, has_avx2},
                                          {&avx2_bf16::kernels, has_avx2},
                                          {&avx2_int16::kernels, has_avx2},

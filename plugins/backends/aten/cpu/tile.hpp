@@ -58,6 +58,11 @@ template <Factors Type>
     return (Integers)_mm512_dpwssd_epi32((__m512i)sum, (__m512i)left, (__m512i)right);
   } else {
     return (Integers)_mm512_dpbusd_epi32((__m512i)sum, (__m512i)left, (__m512i)right);
+#elif defined(__AVXVNNI__)
+  } else if constexpr (Type == Factors::int16) {
+    return (Integers)_mm256_dpwssd_avx_epi32((__m256i)sum, (__m256i)left, (__m256i)right);
+  } else {
+    return (Integers)_mm256_dpbusd_avx_epi32((__m256i)sum, (__m256i)left, (__m256i)right);
 #elif !defined(__AVX512F__)
   } else if constexpr (Type == Factors::bf16) {
     sum += words_of(left & 0xffff0000U) * words_of(bits_of(right) & 0xffff0000U);
@@ -104,12 +109,20 @@ using TileRegisters = amx::Registers;
 /// A tile takes most of the registers, and leaves enough for one step's factors.
 constexpr Index tile_rows = lanes / 2;
 
+/// Without VNNI, a product of integers takes several steps. So many of a panel's vectors give up their registers for
+/// that, and each row reads them anew.
+constexpr Index registers_for_products([[maybe_unused]] Factors factors) {
+#if !defined(__AVX512VNNI__) && !defined(__AVXVNNI__)
+  if (is_scaled(factors)) return factors == Factors::int8 ? 2 : 1;
+#endif
+  return 0;
+}
+
 /// Calls `finish(row, i, sums)` for each vector of left * panel. The panel is [steps, panel width].
 template <Factors Type, Index Vectors, class Finish>
 [[gnu::always_inline]] inline void multiply_tile(const Left& left, const float* panel, Index steps,
                                                  const Finish& finish) {
-  // With integers, AVX2 has registers for only some of a step's vectors. Each row reads the others anew.
-  constexpr Index kept = least(Vectors, lanes > 8 || !is_scaled(Type) ? 3 : Type == Factors::int16 ? 2 : 1);
+  constexpr Index kept = least(Vectors, tile_vectors - registers_for_products(Type));
   Sum<Type> sums[tile_rows][Vectors];
   const float* rows[tile_rows];
   unrolled<tile_rows>([&](Index row) {

@@ -227,6 +227,17 @@ TEST_CASE("attention keeps many small weights beside one large one, and bears eq
   });
 }
 
+TEST_CASE("a product is the same after LibTorch has used the processor's matrix unit on that thread") {
+  for_each_fast_path([](const Placement& fast) {
+    const at::Tensor square = fast.place(Noise()({48, 48}));
+    const at::Tensor packed = fast.operators->pack(square);
+    const at::Tensor before = fast.operators->product(square, packed, square[0], {});
+    const at::Tensor other = Noise()({100, 70}).to(at::kBFloat16);
+    std::ignore = at::linear(other, other);
+    CHECK(fast.operators->product(square, packed, square[0], {}).equal(before));
+  });
+}
+
 TEST_CASE("a precision is what the device can do for the kind of model, or else an error with the cure") {
   const auto chosen = [](const char* precision, const aten::Leeway& leeway = {}) {
     return aten::choose_placement({.options = Options(Json{{"device", "cpu"}, {"precision", precision}})}, leeway)

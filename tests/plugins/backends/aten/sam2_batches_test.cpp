@@ -115,7 +115,7 @@ TEST_CASE("the device's fast paths give what the CPU's plain path gives") {
 
 TEST_CASE("the CPU's kernels give the same bits on any number of threads") {
   using enum aten::cpu::Factors;
-  for (const auto factors : {fp32, int16, int8}) {
+  for (const auto factors : {fp32, bf16, int16, int8}) {
     const auto fast = [&] { return aten::with_fast_paths({.factors = factors}); };
     CHECK(worst_difference(Miniature(fast, 1), Miniature(fast, 3)) == 0);
   }

@@ -3,6 +3,8 @@
 #include <latch>
 
 #include "aten/gatherer.hpp"
+#include "aten/layers.hpp"
+#include "aten/morton.hpp"
 #include "aten/replayer.hpp"
 #include "aten/self_check.hpp"
 #include "support/stages.hpp"
@@ -83,6 +85,30 @@ TEST_CASE_FIXTURE(Batches, "another fault reaches the batch's callers without a 
   before_batch = [](std::size_t) { TORCH_CHECK(false, "bad shape"); };
   for (const std::string& answer : gather(4)) CHECK(answer == "LibTorch: bad shape");
   CHECK(limit.largest() == 8);
+}
+
+TEST_CASE("enough runs are shared among the threads, and few or uneven ones stay whole") {
+  aten::DeviceThread(3, 1).run([] {
+    const aten::Operators plain;
+    for (const auto& [rows, calls] : {std::pair(96, 12), {88, 1}, {100, 1}}) {
+      const at::Tensor tokens = Noise()({rows, 5});
+      std::atomic<int> made = 0;
+      const at::Tensor found = aten::in_runs(plain, tokens, 8, [&](aten::Run run) {
+        ++made;
+        return aten::max_pool(run.of(tokens).mul_(2));
+      });
+      CHECK(made == calls);
+      CHECK(found.equal(2 * Noise()({rows, 5}).view({-1, 4, 5}).amax(1)));
+    }
+  });
+}
+
+TEST_CASE("what one run throws on another thread reaches the caller as it is") {
+  aten::DeviceThread(3, 1).run([] {
+    const at::Tensor tokens = at::zeros({96});
+    const auto work = [&](aten::Run run) { return run.first == 80 ? throw std::bad_alloc() : run.of(tokens); };
+    CHECK_THROWS_AS(aten::in_runs(aten::Operators(), tokens, 8, work), std::bad_alloc);
+  });
 }
 
 TEST_CASE("many threads form teams of at most eight that work at once") {
