@@ -17,9 +17,11 @@ const Json& fingerprint_of(const StoredRun& run, const std::string& entry) {
   return run.summary.at("fingerprint").at(entry);
 }
 
+/// A value that all the models share is given once.
 std::string of_each_model(const Json& fingerprint, const char* field) {
   std::vector<std::string> values;
   for (const Json& model : fingerprint.at("models")) values.push_back(plain_text(model.value(field, Json())));
+  if (std::set(values.begin(), values.end()).size() == 1) return values.front();
   return fmt::format("{}", fmt::join(values, " and "));
 }
 
@@ -287,14 +289,20 @@ std::vector<RulerChange> require_same_ruler(const StoredRun& baseline, const Sto
   }
 
   std::string refused;
-  std::set<std::string> cures;
+  std::set<std::string> fields;
   for (const RulerChange& change : changes) {
     if (std::ranges::any_of(allowed, [&](const std::string& name) { return covers(name, change.field); })) continue;
+    // Every entry has the same preparers.
+    if (!fields.insert(change.field).second && change.field.starts_with("prepare.")) continue;
     refused += fmt::format("  {}: {}\n", change.field, change.description);
     if (change.field == "served_model") refused += "    The cache has the old replies, so set model to the new name.\n";
-    cures.insert("--allow-change " + change.field);
   }
   if (refused.empty()) return changes;
+  std::vector<std::string> cures;
+  for (const std::string& field : fields) {
+    const auto also_allows = [&](const std::string& other) { return other != field && covers(other, field); };
+    if (std::ranges::none_of(fields, also_allows)) cures.push_back("--allow-change " + field);
+  }
   throw Error(
       "{} was not measured as {} was, so a difference need not be the editor's:\n{}Score the baseline again with the "
       "new settings, or add {}",

@@ -76,7 +76,9 @@ PromptEncoder::PromptEncoder(const aten::Weights& model, const Design& design)
 }
 
 at::Tensor PromptEncoder::encode_positions(const at::Tensor& points) const {
-  const at::Tensor phases = (2 * points - 1).matmul(frequencies_) * (2 * std::numbers::pi);
+  // The last digit of a matrix product from MKL would depend on the number of threads.
+  const aten::Tensors axes = (2 * points - 1).chunk(2, 1);
+  const at::Tensor phases = (axes[0] * frequencies_[0] + axes[1] * frequencies_[1]) * (2 * std::numbers::pi);
   return at::cat({phases.sin(), phases.cos()}, -1);
 }
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <editgauge/error.hpp>
+#include <editgauge/stage.hpp>
 #include <map>
 #include <opencv2/core.hpp>
 
@@ -107,6 +108,7 @@ TextTower::TextTower(const aten::Weights& weights, const Architecture& architect
       projection_(projection, placement_) {}
 
 at::Tensor TextTower::operator()(std::span<const TokenIds> texts) const {
+  const Stage stage("encode text");
   constexpr std::int64_t texts_at_once = 64;
   std::map<std::int64_t, TokenIds> ids_by_length;
   std::map<std::int64_t, std::vector<std::int64_t>> places_by_length;

@@ -117,7 +117,7 @@ TEST_CASE("the CPU's kernels give the same bits on any number of threads") {
   using enum aten::cpu::Factors;
   for (const auto factors : {fp32, bf16, int16, int8}) {
     const auto fast = [&] { return aten::with_fast_paths({.factors = factors}); };
-    CHECK(worst_difference(Miniature(fast, 1), Miniature(fast, 3)) == 0);
+    for (const int threads : {2, 3}) CHECK(worst_difference(Miniature(fast, 1), Miniature(fast, threads)) == 0);
   }
 }
 
