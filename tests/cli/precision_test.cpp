@@ -33,6 +33,20 @@ TEST_CASE_FIXTURE(TwoPrecisions, "default_precision reaches the models that name
         Has("default_precision", "int4", "fastest"));
 }
 
+TEST_CASE_FIXTURE(TwoPrecisions, "one --allow-change covers the precision of a preparer's models too") {
+  for (const std::string precision : {"fp32", "int16"}) {
+    precisions_of(precision, "--set default_precision=" + precision);
+    Json summary = read_json(folder / precision / "summary.json");
+    const Json model{{"precision", precision}};
+    for (Json& entry : summary["fingerprint"])
+      entry["prepare"]["ground"] = {{"version", 1}, {"options", Json::object()}, {"models", {model, model}}};
+    folder.write(precision + "/summary.json", summary.dump());
+  }
+  const std::string refused = refusal("compare fp32 int16");
+  CHECK(refused == Has("prepare.ground.precision", "it was fp32 and is int16\n", "add --allow-change precision\n"));
+  CHECK(editgauge("compare fp32 int16 --allow-change precision").status != 2);
+}
+
 TEST_CASE_FIXTURE(TwoPrecisions, "default_precision reaches a search for objects, and a key like it gets advice") {
   const std::string find = fmt::format(
       "objects find objects ref.png --out found --set search.object_size=20 --set search.device=cpu --set "

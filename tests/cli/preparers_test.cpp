@@ -94,7 +94,9 @@ TEST_CASE_FIXTURE(Prepared, "runs that were prepared differently are not compare
   run("--set 'prepare.boxes={}'");
   fs::rename(folder / "run", folder / "before");
   run("--set prepare.boxes.side=20");
-  CHECK(refusal("compare before run") == Has("prepare.boxes", "side"));
+  const std::string refused = refusal("compare before run");
+  CHECK(refused == Has("prepare.boxes", "side"));
+  CHECK(refused.find("side:") == refused.rfind("side:"));  // Once, though it holds for both entries.
   run("--set 'prepare.boxes={}' --set 'metric_configs={" + std::string(fake_iou) + "}'" + with_fake());
   REQUIRE(editgauge("report run --out report.html").status == 0);
   CHECK(read_file(folder / "report.html") == Has("square"));
