@@ -7,12 +7,17 @@
 #include <cmath>
 #include <editgauge/error.hpp>
 #include <fstream>
+#include <ranges>
 
 namespace editgauge::vit {
 namespace {
 
 constexpr std::array family_names{"dinov2", "dinov3", "clip", "siglip", "owlvit", "dino"};
-constexpr std::array activation_names{"linear", "gelu", "relu", "silu", "quick_gelu", "gelu_pytorch_tanh"};
+using NamedActivation = std::pair<std::string_view, aten::Activation>;
+constexpr std::array<NamedActivation, 4> activations{{{"gelu", aten::Activation::gelu},
+                                                      {"silu", aten::Activation::silu},
+                                                      {"quick_gelu", aten::Activation::quick_gelu},
+                                                      {"gelu_pytorch_tanh", aten::Activation::tanh_gelu}}};
 constexpr std::int64_t dino_input_side = 224;
 constexpr std::int64_t usual_head_width = 64;
 
@@ -22,11 +27,12 @@ void apply(const Json& config, bool is_always_silu, Architecture& architecture) 
   if (architecture.family == Family::dinov3)
     architecture.rotary_base = config.value("rope_theta", architecture.rotary_base);
   if (!config.contains("hidden_act") || is_always_silu) return;
-  const auto* found = std::ranges::find(activation_names, config.at("hidden_act").get<std::string>());
-  if (found == activation_names.end())
+  const auto* found =
+      std::ranges::find(activations, config.at("hidden_act").get<std::string>(), &NamedActivation::first);
+  if (found == activations.end())
     throw Error("hidden_act is {}, and only {} are supported", config.at("hidden_act").dump(),
-                fmt::join(activation_names, ", "));
-  architecture.activation = static_cast<aten::Activation>(found - activation_names.begin());
+                fmt::join(std::views::keys(activations), ", "));
+  architecture.activation = found->second;
 }
 
 /// What open_clip's config says of a tower, in the words of transformers.
@@ -75,7 +81,8 @@ Architecture completed(Architecture found, const ModelRequest& request, const at
 std::string Architecture::name() const {
   return fmt::format("{}-width{}-depth{}-heads{}-patch{}-input{}-{}-eps{}{}",
                      family_names.at(static_cast<std::size_t>(family)), width, depth, heads, patch_side,
-                     grid_side * patch_side, activation_names.at(static_cast<std::size_t>(activation)), epsilon,
+                     grid_side * patch_side,
+                     std::ranges::find(activations, activation, &NamedActivation::second)->first, epsilon,
                      rotary_base > 0 ? fmt::format("-rope{}", rotary_base) : "");
 }
 
